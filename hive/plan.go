@@ -78,7 +78,7 @@ const NoInsert = -1
 
 // Sink is an operator that writes files.
 type Sink struct {
-	// Insert is the index of the INSERT clause served, or NoInsert.
+	// Insert is the place in Statement.Inserts of the write served, or NoInsert.
 	Insert int `json:"insert"`
 	// Sorted is true where rows arrive partition by partition, so that one
 	// file is open at a time.

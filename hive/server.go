@@ -43,6 +43,7 @@ type Server struct {
 	Settings conf.Values `json:"settings"`
 	// Refusals holds, by spelling, the keys that a session cannot change.
 	Refusals map[string]Refusal `json:"refusals,omitempty"`
+	Cluster  Cluster            `json:"cluster,omitzero"`
 	// Assumed is true where there is no server, and all this is a version's defaults.
 	Assumed bool `json:"-"`
 }

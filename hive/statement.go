@@ -35,7 +35,7 @@ type Statement struct {
 	// Secrets must be masked in whatever is shown of the statement.
 	Secrets *conf.Secrets
 
-	// Inserts has one entry for each of Command.Inserts.
+	// Inserts lists the writes, which need not match Command.Inserts one to one: see Clause.
 	Inserts []Insert
 	// Job is nil where Gap says why. Sorted and Unsorted are the same job with
 	// sorted dynamic partitioning on and off, for a dynamic insert.
@@ -46,8 +46,19 @@ type Statement struct {
 	NeedsPartitionFilter bool
 	// ClientVariables were found only in our own environment, not the server's.
 	ClientVariables []string
-	// Rewritten holds, by insert, the DISTRIBUTE BY keys that were added.
+	// Rewritten holds, by write, the DISTRIBUTE BY keys that were added.
 	Rewritten map[int]string
+}
+
+// Clause returns the place in Command.Inserts of the clause that spells out a
+// write, or false if none does. The writes that have one are in the clauses' order.
+func (s *Statement) Clause(write int) (at int, ok bool) {
+	for _, earlier := range s.Inserts[:write] {
+		if !earlier.Implied {
+			at++
+		}
+	}
+	return at, !s.Inserts[write].Implied && at < len(s.Command.Inserts)
 }
 
 // NoIndex is Statement.Index for an entry that is no statement of a script.
@@ -110,8 +121,10 @@ type Job struct {
 	Sketched bool
 }
 
-// Insert is what one INSERT clause writes.
+// Insert is one write of a statement: a stream of rows into a table or directory.
 type Insert struct {
+	// Implied is true for a write that no INSERT clause spells out, as those of a MERGE.
+	Implied bool
 	// Target is as written, with known variables substituted.
 	Target string
 	// Table is nil where the target is a directory or is not known.

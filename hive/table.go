@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // Format is a table's file format.
@@ -114,18 +115,11 @@ func (t *Table) ApplyProperties(property func(key string) string) {
 func (t *Table) Quoted() string { return QuoteTable(t.Name) }
 
 // QuoteTable quotes both parts of "database.table".
-func QuoteTable(name string) string {
-	database, table, _ := strings.Cut(name, ".")
-	return hql.QuoteName(database) + "." + hql.QuoteName(table)
-}
+func QuoteTable(name string) string { return build.Table(name) }
 
 // PartitionClause returns the PARTITION clause that names one partition.
 func (t *Table) PartitionClause(values []string) string {
-	parts := make([]string, len(values))
-	for i, value := range values {
-		parts[i] = hql.QuoteName(t.PartitionColumns[i]) + "=" + hql.QuoteString(value)
-	}
-	return "PARTITION (" + strings.Join(parts, ", ") + ")"
+	return build.Partition(t.PartitionColumns, values)
 }
 
 // Scan returns the scan of all of an unpartitioned table.
@@ -173,4 +167,4 @@ type Partition struct {
 }
 
 // DefaultPartition is the value under which Hive keeps NULL and "".
-const DefaultPartition = "__HIVE_DEFAULT_PARTITION__"
+const DefaultPartition = build.DefaultPartition

@@ -154,7 +154,7 @@ func (s *Storage) harmless(key string) bool {
 		return !strings.Contains(key, "evolution")
 	case strings.HasPrefix(key, "parquet."):
 		return !strings.Contains(key, "access")
-	case key == HeaderLines, key == FooterLines, key == "serialization.encoding", key == "line.delim", key == "avro.output.codec":
+	case key == HeaderLines, key == FooterLines, key == "serialization.encoding", key == "line.delim", key == conf.AvroCodec:
 		return true // What these may not be has been ruled out.
 	case !s.delimited():
 		return strings.HasSuffix(key, ".delim") || strings.HasPrefix(key, "serialization.")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -49,12 +50,12 @@ func (c *Catalog) readCodecs(ctx context.Context, table *warehouse.Table) error 
 // codecOf reads a file's header, or its last kilobyte. HiveServer2 sends that
 // as lines of text, in which only the bytes under 128 arrive whole.
 func (c *Catalog) codecOf(ctx context.Context, format hive.Format, file string) (hive.Codec, error) {
-	command := "dfs -cat "
+	read := build.Cat
 	if format.Columnar() {
-		command = "dfs -tail "
+		read = build.Tail
 	}
 	var text strings.Builder
-	err := c.session.Query(ctx, command+(&batch{roots: []string{file}}).arguments(false), func(row []string) error {
+	err := c.session.Query(ctx, read.Of((&batch{roots: []string{file}}).arguments(false)), func(row []string) error {
 		if text.WriteString(row[0] + "\n"); text.Len() > mostHeaderBytes {
 			return errEnough
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // MostListedFiles is the most files of one table that are listed one by one.
@@ -172,10 +173,10 @@ func (c *Catalog) count(ctx context.Context, b *batch) error {
 	if b.command == "" {
 		b.command = b.arguments(false)
 	}
-	lines, err := c.session.lines(ctx, "dfs -count "+b.flags+b.command)
+	lines, err := c.session.lines(ctx, build.Count.Of(b.flags+b.command))
 	if rejection := Rejection(err); rejection != nil && len(b.roots) > 1 && !dfsDenied.MatchString(rejection.Message) {
 		b.command = b.arguments(true)
-		lines, err = c.session.lines(ctx, "dfs -count "+b.flags+b.command)
+		lines, err = c.session.lines(ctx, build.Count.Of(b.flags+b.command))
 	}
 	if err != nil {
 		return err
@@ -221,7 +222,7 @@ func sum(byPath map[string]totals) (all totals) {
 func (c *Catalog) listBatch(ctx context.Context, table *hive.Table, b *batch) error {
 	l := newListing(table, b.partitions, b.counted)
 	l.forRepair = c.auditing && table.Transactions == ""
-	if err := c.session.Query(ctx, "dfs -ls -R "+b.command, func(row []string) error { return l.line(row[0]) }); err != nil {
+	if err := c.session.Query(ctx, build.List.Of(b.command), func(row []string) error { return l.line(row[0]) }); err != nil {
 		return err
 	}
 	if before := sum(b.counted); l.all != before {

@@ -3,10 +3,10 @@ package catalog
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/explain"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // Plan has the server explain a statement. What names the statement to users.
@@ -17,7 +17,7 @@ func (c *Catalog) Plan(ctx context.Context, scope Scope, sql, what string, optio
 }
 
 func (c *Catalog) plan(ctx context.Context, scope Scope, sql string, options explain.Options) (*hive.Plan, error) {
-	reader, err := c.explain(ctx, scope, "EXPLAIN EXTENDED "+sql)
+	reader, err := c.explain(ctx, scope, build.ExplainExtended(sql))
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (c *Catalog) Evaluate(ctx context.Context, expressions []string) ([]string,
 	values, err := remember(c, c.known.Constants, digest(expressions...), "computed partition values", func() ([]string, error) {
 		var all []string
 		for batch := range slices.Chunk(expressions, constantsPerStatement) {
-			reader, err := c.explain(ctx, Scope{}, "EXPLAIN SELECT "+strings.Join(batch, ", "))
+			reader, err := c.explain(ctx, Scope{}, build.Explain(build.Constants(batch)))
 			if err != nil {
 				return nil, err
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 var possibleNames = regexp.MustCompile(`\(possible column names are: (.*)\)$`)
@@ -16,7 +17,7 @@ var possibleNames = regexp.MustCompile(`\(possible column names are: (.*)\)$`)
 // statement that tells them, but lists them when asked for one that is missing.
 func (c *Catalog) OutputNames(ctx context.Context, scope Scope, with, query, what string) ([]string, error) {
 	const missing = "hiveset_no_such_column"
-	sql := "EXPLAIN " + with + " SELECT " + missing + " FROM (" + query + ") x"
+	sql := build.Explain(build.Query{With: with, Body: query}.Selecting(missing))
 	return remember(c, c.known.OutputNames, scope.key(sql), "the columns of "+what, func() ([]string, error) {
 		_, err := c.explain(ctx, scope, sql)
 		if rejection := Rejection(err); rejection != nil && strings.Contains(rejection.Message, "'"+missing+"'") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/hql/build"
 	"github.com/hiveset/hiveset/hive/hs2"
 )
 
@@ -54,7 +55,7 @@ func (s *session) quieten(ctx context.Context) (*locking, error) {
 
 // pin sets a key for the rest of the session, and reports whether the server took it.
 func (s *session) pin(ctx context.Context, name, value string) (bool, error) {
-	err := s.Query(ctx, "SET "+name+"="+value, nil)
+	err := s.Query(ctx, build.Set(name, value), nil)
 	if Rejection(err) != nil {
 		return false, nil //nolint:nilerr // The refusal is the answer.
 	}

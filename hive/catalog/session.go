@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // Scope is the state of a session in which a statement is compiled.
@@ -78,7 +79,7 @@ func openSession(ctx context.Context, connection querier, options Options) (*ses
 		pinned: map[string]bool{}, notDefined: map[string]bool{}, changed: map[string]string{}, guessed: map[string]bool{}, database: "default",
 	}
 	var err error
-	if s.fresh, err = s.settings(ctx, "SET -v"); err != nil {
+	if s.fresh, err = s.settings(ctx, build.ShowAllSettings); err != nil {
 		return nil, err
 	}
 	if err := s.findBorrowed(ctx); err != nil {
@@ -98,7 +99,7 @@ func openSession(ctx context.Context, connection querier, options Options) (*ses
 func (s *session) findBorrowed(ctx context.Context) error {
 	for _, key := range []*conf.Key{conf.GroupMinSize, conf.GroupMaxSize, conf.GroupCount, conf.GroupWaves} {
 		if hasKey(s.fresh, key.Name) {
-			own, err := s.settings(ctx, "SET "+key.Name)
+			own, err := s.settings(ctx, build.ShowSetting(key.Name))
 			if err != nil {
 				return err
 			}
@@ -154,7 +155,7 @@ func (s *session) valueOf(name string) string {
 }
 
 func (s *session) set(ctx context.Context, name, value string) error {
-	err := s.Query(ctx, "SET "+name+"="+value, nil)
+	err := s.Query(ctx, build.Set(name, value), nil)
 	if err == nil && !s.pinned[name] {
 		s.changed[name] = value
 	}
@@ -192,27 +193,27 @@ func (s *session) restore(ctx context.Context, name string) error {
 	ours := s.changed[name]
 	delete(s.changed, name)
 	if value, ok := valueIn(s.fresh, name); ok {
-		return s.Query(ctx, "SET "+name+"="+value, nil)
+		return s.Query(ctx, build.Set(name, value), nil)
 	}
 	if key := conf.Lookup(name); key != nil {
-		return s.Query(ctx, "SET "+name+"="+key.Default, nil)
+		return s.Query(ctx, build.Set(name, key.Default), nil)
 	}
-	if err := s.Query(ctx, "RESET "+name, nil); err != nil || !strings.HasPrefix(name, "hive.") {
+	if err := s.Query(ctx, build.Reset(name), nil); err != nil || !strings.HasPrefix(name, "hive.") {
 		return err
 	}
 	// RESET leaves a key that has no default as it is. Hive takes an empty value of its own keys for none.
-	now, err := s.settings(ctx, "SET "+name)
+	now, err := s.settings(ctx, build.ShowSetting(name))
 	if err != nil || now[name] != ours {
 		return err
 	}
-	return s.Query(ctx, "SET "+name+"=", nil)
+	return s.Query(ctx, build.Set(name, ""), nil)
 }
 
 func (s *session) use(ctx context.Context, database string) error {
 	if database == "" || database == s.database {
 		return nil
 	}
-	err := s.Query(ctx, "USE "+hql.QuoteName(database), nil)
+	err := s.Query(ctx, build.Use(database), nil)
 	if err == nil {
 		s.database = database
 	}

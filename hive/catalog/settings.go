@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // Start is how a session begins: what the URL and the flags ask for.
@@ -67,14 +68,14 @@ func (c *Catalog) Server(ctx context.Context) (hive.Server, error) {
 			}
 		}
 	}
-	now, err := c.session.settings(ctx, "SET")
+	now, err := c.session.settings(ctx, build.ShowSettings)
 	if err != nil {
 		return hive.Server{}, err
 	}
 	for name, want := range tried {
 		got, listed := valueIn(now, name)
 		if !listed { // SET leaves out what equals Hadoop's own default.
-			one, err := c.session.settings(ctx, "SET "+name)
+			one, err := c.session.settings(ctx, build.ShowSetting(name))
 			if err != nil {
 				return hive.Server{}, err
 			}
@@ -137,7 +138,7 @@ func (c *Catalog) TrySetting(ctx context.Context, setting conf.Pair) (string, er
 			return true, c.session.set(ctx, setting.Key, setting.Value)
 		}
 		if value, ok := c.session.trial(setting.Key); ok {
-			return true, c.session.Query(ctx, "SET "+setting.Key+"="+value, nil)
+			return true, c.session.Query(ctx, build.Set(setting.Key, value), nil)
 		}
 		return true, nil
 	})
@@ -157,7 +158,7 @@ func (c *Catalog) Variable(ctx context.Context, name string) (string, bool, erro
 		if value, ok := valueIn(c.session.fresh, name); ok {
 			c.known.Variables[name] = value
 		} else if strings.HasPrefix(name, "env:") && !strings.ContainsAny(name, "= \t\n") {
-			values, err := c.session.settings(ctx, "SET "+name)
+			values, err := c.session.settings(ctx, build.ShowSetting(name))
 			if err != nil && Rejection(err) == nil {
 				return "", false, err
 			}

@@ -4,11 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/explain"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // mostPartitionsPerPlan bounds an EXPLAIN of ours to about a second, for which
@@ -18,60 +17,54 @@ const mostPartitionsPerPlan = 1000
 // partitionNames returns the names of a table's partitions, which cost the
 // metastore little. It returns none where Hive refuses, as for an unpartitioned table.
 func (c *Catalog) partitionNames(ctx context.Context, table string) ([]string, error) {
-	names, err := c.session.lines(ctx, "SHOW PARTITIONS "+hive.QuoteTable(table))
+	names, err := c.session.lines(ctx, build.ShowPartitions(table))
 	if Rejection(err) != nil {
 		return nil, nil //nolint:nilerr // EXPLAIN tells why, if it matters.
 	}
 	return names, err
 }
 
-// sliceFilters returns WHERE clauses that select at most so many of the named
-// partitions each, and all of the table between them. One slice has the empty clause.
-func sliceFilters(names []string, most int) []string {
+// sliceFilters returns filters that pass at most so many of the named partitions
+// each, and all of the table between them. One slice has the empty filter.
+func sliceFilters(names []string, most int) []build.Filter {
 	if len(names) <= most {
-		return []string{""}
+		return []build.Filter{""}
 	}
 	rows := make([][]string, len(names))
 	for i, name := range names {
 		rows[i] = valuesInName(name)
 	}
-	filters := slicesBy(columnsInName(names[0]), rows, most)
-	for i := range filters {
-		filters[i] = " WHERE " + filters[i]
-	}
-	return filters
+	return slicesBy(columnsInName(names[0]), rows, most)
 }
 
 // slicesBy cuts the first column into ranges of text. They are open at both
 // ends and meet, so that they cover every value under any type and collation.
-func slicesBy(columns []string, rows [][]string, most int) (filters []string) {
+func slicesBy(columns []string, rows [][]string, most int) (filters []build.Filter) {
 	byValue := map[string][][]string{}
 	for _, row := range rows {
 		byValue[row[0]] = append(byValue[row[0]], row[1:])
 	}
-	column := "CAST(" + hql.QuoteName(columns[0]) + " AS STRING)"
 	values := slices.Sorted(maps.Keys(byValue))
 	for start := 0; start < len(values); {
 		end, count := start+1, len(byValue[values[start]])
 		for ; end < len(values) && count+len(byValue[values[end]]) <= most; end++ {
 			count += len(byValue[values[end]])
 		}
-		var bounds []string
+		var filter build.Filter
 		if start > 0 {
-			bounds = append(bounds, column+" >= "+hql.QuoteString(values[start]))
+			filter = build.TextFrom(columns[0], values[start])
 		}
 		if end < len(values) {
-			bounds = append(bounds, column+" < "+hql.QuoteString(values[end]))
+			filter = filter.And(build.TextBelow(columns[0], values[end]))
 		}
-		filter := strings.Join(bounds, " AND ")
-		if filter != "" && slices.Contains(values[start:end], hive.DefaultPartition) {
-			filter = "(" + filter + " OR " + hql.QuoteName(columns[0]) + " IS NULL)"
+		if slices.Contains(values[start:end], hive.DefaultPartition) {
+			filter = filter.OrNull(columns[0])
 		}
 		if count <= most || len(columns) == 1 {
 			filters = append(filters, filter)
 		} else {
 			for _, inner := range slicesBy(columns[1:], byValue[values[start]], most) {
-				filters = append(filters, strings.TrimPrefix(filter+" AND "+inner, " AND "))
+				filters = append(filters, filter.And(inner))
 			}
 		}
 		start = end
@@ -82,7 +75,7 @@ func slicesBy(columns []string, rows [][]string, most int) (filters []string) {
 // TablePlan is Plan for SELECT * from all of a table or view. A table of many
 // partitions is explained in slices, and only the scans of its plan are of use.
 func (c *Catalog) TablePlan(ctx context.Context, scope Scope, name string) (*hive.Plan, error) {
-	sql := "SELECT * FROM " + hive.QuoteTable(name)
+	sql := build.SelectAll(name, "")
 	return remember(c, c.known.Plans, scope.key(sql), "the plan of "+name, func() (*hive.Plan, error) {
 		names, err := c.partitionNames(ctx, name)
 		if err != nil {
@@ -94,7 +87,7 @@ func (c *Catalog) TablePlan(ctx context.Context, scope Scope, name string) (*hiv
 		}
 		whole, seen := &hive.Plan{}, map[string]bool{}
 		for _, filter := range filters {
-			plan, err := c.plan(ctx, scope, sql+filter, explain.Options{})
+			plan, err := c.plan(ctx, scope, build.SelectAll(name, filter), explain.Options{})
 			if err != nil {
 				return nil, err
 			}

@@ -2,13 +2,12 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // readSys fills in the partitions' recorded sizes from the sys database, where
@@ -22,11 +21,11 @@ func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []h
 		return nil // The server would run a job for each query.
 	}
 	database, name, _ := strings.Cut(table.Name, ".")
-	ids, err := c.session.lines(ctx, "SELECT db_id FROM sys.dbs WHERE name = "+hql.QuoteString(database))
+	ids, err := c.session.lines(ctx, build.SysDatabaseID(database))
 	if err != nil || len(ids) != 1 {
 		return err
 	}
-	ids, err = c.session.lines(ctx, fmt.Sprintf("SELECT tbl_id FROM sys.tbls WHERE db_id = %d AND tbl_name = %s", number(ids[0]), hql.QuoteString(name)))
+	ids, err = c.session.lines(ctx, build.SysTableID(number(ids[0]), name))
 	if err != nil || len(ids) != 1 {
 		return err
 	}
@@ -35,7 +34,7 @@ func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []h
 		byValues[strings.Join(partitions[i].Values, "\x00")] = &partitions[i].Recorded
 	}
 	first, last := int64(math.MaxInt64), int64(0)
-	err = c.session.Query(ctx, fmt.Sprintf("SELECT part_id, part_name FROM sys.partitions WHERE tbl_id = %d", number(ids[0])), func(row []string) error {
+	err = c.session.Query(ctx, build.SysPartitions(number(ids[0])), func(row []string) error {
 		if recorded := byValues[strings.Join(valuesInName(row[1]), "\x00")]; recorded != nil {
 			byID[row[0]] = recorded
 			first, last = min(first, number(row[0])), max(last, number(row[0]))
@@ -45,8 +44,7 @@ func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []h
 	if err != nil || len(byID) == 0 {
 		return err
 	}
-	return c.session.Query(ctx, fmt.Sprintf("SELECT part_id, param_key, param_value FROM sys.partition_params "+
-		"WHERE part_id >= %d AND part_id <= %d AND (param_key = 'numFiles' OR param_key = 'totalSize')", first, last), func(row []string) error {
+	return c.session.Query(ctx, build.SysSizes(first, last), func(row []string) error {
 		if recorded := byID[row[0]]; recorded != nil && row[1] == "numFiles" {
 			recorded.Files = number(row[2])
 		} else if recorded != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/explain"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // fewPartitions is as many as DESCRIBE may fetch for a job that reads only some.
@@ -50,7 +50,7 @@ func (c *Catalog) Table(ctx context.Context, name string) (*hive.Table, error) {
 
 func (c *Catalog) describe(ctx context.Context, name string) (*hive.Table, error) {
 	d := description{table: &hive.Table{Name: name, Storage: &hive.Storage{}}, properties: map[string]string{}}
-	err := c.session.Query(ctx, "DESCRIBE FORMATTED "+hive.QuoteTable(name), d.row)
+	err := c.session.Query(ctx, build.Describe(name), d.row)
 	if err == nil && d.section == "" {
 		// Taken for a table without partition columns, it would make a dynamic insert pass as static.
 		err = fmt.Errorf("the answer to DESCRIBE is not in a form that hiveset reads: is %s set to json?", describeFormat)
@@ -157,12 +157,8 @@ func (c *Catalog) tableFromPlan(ctx context.Context, name string, names []string
 	if at < 0 {
 		return nil, &RequestError{Message: name + " has no partition to describe it by"}
 	}
-	var tests []string
-	values := valuesInName(names[at])
-	for i, column := range columnsInName(names[at]) {
-		tests = append(tests, hql.QuoteName(column)+" = "+hql.QuoteString(values[i]))
-	}
-	reader, err := c.session.explain(ctx, "EXPLAIN EXTENDED SELECT * FROM "+hive.QuoteTable(name)+" WHERE "+strings.Join(tests, " AND "))
+	one := build.Equal(columnsInName(names[at]), valuesInName(names[at]))
+	reader, err := c.session.explain(ctx, build.ExplainExtended(build.SelectAll(name, one)))
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +173,7 @@ func (c *Catalog) tableFromPlan(ctx context.Context, name string, names []string
 // PartitionCount returns how many partitions a table has.
 func (c *Catalog) PartitionCount(ctx context.Context, table *hive.Table) (int64, error) {
 	return remember(c, c.known.PartitionCounts, table.Name, "the partitions of "+table.Name, func() (n int64, err error) {
-		err = c.session.Query(ctx, "SHOW PARTITIONS "+table.Quoted(), func([]string) error { n++; return nil })
+		err = c.session.Query(ctx, build.ShowPartitions(table.Name), func([]string) error { n++; return nil })
 		return n, err
 	})
 }
@@ -190,7 +186,7 @@ func (c *Catalog) NamedPartitions(ctx context.Context, table *hive.Table) ([]hiv
 		return table.Scan().Partitions, nil
 	}
 	return remember(c, c.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
-		names, err := c.session.lines(ctx, "SHOW PARTITIONS "+table.Quoted())
+		names, err := c.session.lines(ctx, build.ShowPartitions(table.Name))
 		partitions := make([]hive.Partition, len(names))
 		for i, name := range names {
 			partitions[i] = hive.Partition{Values: valuesInName(name), Location: table.Location + "/" + name}
@@ -226,13 +222,13 @@ func valuesInName(name string) []string {
 // DistinctValues returns a column's distinct count from its statistics, NULL
 // included, or 0 if there are none. With values, it is of that partition alone.
 func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
-	name, subject := table.Name+"."+column, table.Quoted()
+	name := table.Name + "." + column
 	if len(values) > 0 {
-		name, subject = name+" "+table.PartitionClause(values), subject+" "+table.PartitionClause(values)
+		name += " " + table.PartitionClause(values)
 	}
 	n, err := remember(c, c.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
 		figures := map[string]int64{}
-		err := c.session.Query(ctx, "DESCRIBE FORMATTED "+subject+" "+hql.QuoteName(column), func(row []string) error {
+		err := c.session.Query(ctx, build.DescribeColumn(table.Name, column, table.PartitionColumns, values), func(row []string) error {
 			// Hive 2 prints one wide row for the column; later ones a row for each figure.
 			const nullsAt, distinctAt = 4, 5
 			if label := strings.TrimSpace(row[0]); label == column && len(row) > distinctAt && row[distinctAt] != "" {

@@ -2,13 +2,12 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // sampledPartitions bounds the statements sent for one table when dfs is refused.
@@ -134,10 +133,7 @@ func (c *Catalog) share(partitions []hive.Partition, all totals, origin hive.Ori
 // table. They include hidden files.
 func (c *Catalog) showExtended(ctx context.Context, table *hive.Table, values []string) (totals, bool, error) {
 	database, name, _ := strings.Cut(table.Name, ".")
-	sql := fmt.Sprintf("SHOW TABLE EXTENDED IN %s LIKE %s", hql.QuoteName(database), hql.QuoteString(name))
-	if len(values) > 0 {
-		sql += " " + table.PartitionClause(values)
-	}
+	sql := build.ShowTotals(table.Name, table.PartitionColumns, values)
 	// With a partition, Hive looks for the table in the current database.
 	err := c.session.use(ctx, database)
 	var lines []string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
@@ -37,7 +38,7 @@ func (c *Catalog) View(ctx context.Context, name string) (*hive.View, error) {
 
 // viewText avoids DESCRIBE FORMATTED and SHOW CREATE TABLE, which cut each line of the text at a tab.
 func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
-	sql := "DESCRIBE EXTENDED " + hive.QuoteTable(name)
+	sql := build.DescribeRecord(name)
 	if c.Version().Major() < 3 {
 		return c.viewTextFromJSON(ctx, sql)
 	}
@@ -54,7 +55,7 @@ func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
 }
 
 func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, error) {
-	if err := c.session.Query(ctx, "SET "+describeFormat+"=json", nil); err != nil {
+	if err := c.session.Query(ctx, build.Set(describeFormat, "json"), nil); err != nil {
 		return "", err
 	}
 	lines, err := c.session.lines(ctx, sql)
@@ -62,5 +63,5 @@ func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, err
 		TableInfo struct{ ViewExpandedText string }
 	}
 	_ = json.Unmarshal([]byte(strings.Join(lines, "")), &described) // No text is an unknown view.
-	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, "SET "+describeFormat+"=text", nil), err)
+	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, build.Set(describeFormat, "text"), nil), err)
 }

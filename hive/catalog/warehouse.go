@@ -13,6 +13,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -82,7 +83,7 @@ func (c *Catalog) chooseDatabases(ctx context.Context, named []string) ([]string
 			return nil, unrecorded("an audit")
 		}
 		var err error
-		if known.Databases, err = c.session.lines(ctx, "SHOW DATABASES"); err != nil {
+		if known.Databases, err = c.session.lines(ctx, build.ShowDatabases); err != nil {
 			return nil, fmt.Errorf("listing the databases: %w", err)
 		}
 	}
@@ -146,16 +147,16 @@ func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (d
 	if err := c.session.enter(ctx, c.planningScope(scope)); err != nil {
 		return database{}, err
 	}
-	tables, err := c.show(ctx, "TABLES", name)
+	tables, err := c.show(ctx, build.Tables, name)
 	if err != nil {
 		return database{}, err
 	}
 	// Older servers lack these two statements.
-	views, err := c.show(ctx, "VIEWS", name)
+	views, err := c.show(ctx, build.Views, name)
 	if err != nil && Rejection(err) == nil {
 		return database{}, err
 	}
-	materialized, err := c.show(ctx, "MATERIALIZED VIEWS", name)
+	materialized, err := c.show(ctx, build.MaterializedViews, name)
 	if err != nil && Rejection(err) == nil {
 		return database{}, err
 	}
@@ -180,8 +181,8 @@ func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (d
 }
 
 // show returns the full names of a database's objects of one kind.
-func (c *Catalog) show(ctx context.Context, kind, database string) (map[string]bool, error) {
-	lines, err := c.session.lines(ctx, "SHOW "+kind+" IN "+hql.QuoteName(database))
+func (c *Catalog) show(ctx context.Context, kind build.Objects, database string) (map[string]bool, error) {
+	lines, err := c.session.lines(ctx, build.Show(kind, database))
 	names := map[string]bool{}
 	for _, line := range lines {
 		names[database+"."+strings.TrimSpace(line)] = true

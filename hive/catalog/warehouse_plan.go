@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -17,13 +18,10 @@ const tablesPerPlan = 20
 
 // planningScope makes EXPLAIN name every partition, and do little else.
 func (c *Catalog) planningScope(scope Scope) Scope {
-	filterCheck := "hive.strict.checks.no.partition.filter"
-	if c.Version().Major() < 3 {
-		filterCheck = "hive.strict.checks.large.query"
-	}
+	filterCheck := conf.PartitionFilterCheck(c.Version().Major())
 	scope.ScansOnly = true
 	return scope.With(conf.FetchConversion.Name, "none").With(conf.MapredMode.Name, "nonstrict").With(filterCheck, "false").
-		With("hive.cbo.enable", "false").With("hive.stats.fetch.column.stats", "false").With("hive.vectorized.execution.enabled", "false")
+		With("hive.cbo.enable", "false").With("hive.stats.fetch.column.stats", "false").With(warehouse.Vectorized.Name, "false")
 }
 
 // readInPlans reads tables a few to a plan, and one of many partitions in slices.
@@ -35,7 +33,7 @@ func (c *Catalog) readInPlans(ctx context.Context, d *database, database string,
 		if waiting, partitions = nil, 0; len(batch) == 0 {
 			return nil
 		}
-		return c.readTables(ctx, d, batch, []string{""})
+		return c.readTables(ctx, d, batch, []build.Filter{""})
 	}
 	for i, name := range names {
 		c.progress(fmt.Sprintf("reading database %s: %d of %d tables", database, i, len(names)))
@@ -57,15 +55,11 @@ func (c *Catalog) readInPlans(ctx context.Context, d *database, database string,
 
 // readTables learns the definitions and partitions of several tables from one
 // plan for each filter. If that fails or is ambiguous, each table gets its own.
-func (c *Catalog) readTables(ctx context.Context, d *database, names, filters []string) error {
+func (c *Catalog) readTables(ctx context.Context, d *database, names []string, filters []build.Filter) error {
 	plan := newPartitionReader()
 	var err error
 	for at := 0; at < len(filters) && err == nil; at++ {
-		selects := make([]string, len(names))
-		for i, name := range names {
-			selects[i] = "SELECT 1 FROM " + hive.QuoteTable(name) + filters[at]
-		}
-		err = c.session.Query(ctx, "EXPLAIN EXTENDED "+strings.Join(selects, " UNION ALL "), func(row []string) error {
+		err = c.session.Query(ctx, build.ExplainExtended(build.ScanEach(names, filters[at])), func(row []string) error {
 			plan.line(row[0])
 			return nil
 		})

@@ -11,6 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/explain"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // jobOf joins a plan with the files that it reads.
@@ -91,14 +92,6 @@ func (r *run) read(ctx context.Context, name, where string) ([]*hive.Input, erro
 	return inputs, nil
 }
 
-func selectFrom(columns, table, where string) string {
-	sql := "SELECT " + columns + " FROM " + hive.QuoteTable(table)
-	if where != "" {
-		sql += " WHERE (" + where + ")"
-	}
-	return sql
-}
-
 func (r *run) scans(ctx context.Context, name, where string) ([]hive.Scan, error) {
 	// A job's plan names every location; that of a plain fetch does not.
 	scope := r.scope().With(conf.FetchConversion.Name, "none")
@@ -109,7 +102,7 @@ func (r *run) scans(ctx context.Context, name, where string) ([]hive.Scan, error
 	if where == "" {
 		plan, err = r.catalog.TablePlan(ctx, scope, name)
 	} else {
-		plan, err = r.catalog.Plan(ctx, scope, selectFrom("*", name, where), name, explain.Options{})
+		plan, err = r.catalog.Plan(ctx, scope, build.SelectAll(name, build.UserFilter(where)), name, explain.Options{})
 	}
 	rejection := catalog.Rejection(err)
 	switch {
@@ -192,11 +185,7 @@ func (r *run) valuesOf(ctx context.Context, value hive.Expr, input *hive.Input) 
 	for i, partition := range input.Partitions {
 		var pairs []string
 		for _, column := range value.Columns {
-			literal := "CAST(NULL AS STRING)"
-			if text := valueOf(column, partition); text != hive.DefaultPartition {
-				literal = hql.QuoteString(text)
-			}
-			pairs = append(pairs, column.Placeholder(), literal)
+			pairs = append(pairs, column.Placeholder(), build.PartitionValue(valueOf(column, partition)))
 		}
 		values[i] = strings.NewReplacer(pairs...).Replace(form)
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // canProbe reports whether the statement's query would read today what it will
@@ -32,7 +32,7 @@ func (r *run) probe(ctx context.Context, s *hive.Statement, i int) error {
 	}
 	scope.Transactional = slices.ContainsFunc(s.Job.Inputs, func(input *hive.Input) bool { return input.Table.Transactions != "" })
 	// Where the query reads a table directly, each partition's source files can be counted too.
-	with, body, ok := command.QueryWithItem(i, "INPUT__FILE__NAME AS hiveset_file")
+	with, body, ok := command.QueryWithItem(i, build.FileItem)
 	var sql string
 	var err error
 	if ok && len(s.Job.Inputs) == 1 {
@@ -59,9 +59,8 @@ func (r *run) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.I
 	if err != nil {
 		return "", err
 	}
-	files := "0"
-	if byFile && len(names) > 0 {
-		names, files = names[1:], "count(DISTINCT hiveset_file)"
+	if byFile = byFile && len(names) > 0; byFile {
+		names = names[1:]
 	}
 	var columns []string
 	for n, name := range insert.DynamicColumns {
@@ -72,8 +71,7 @@ func (r *run) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.I
 		if at < 0 || at >= len(names) {
 			return "", badRequest("the query has no column for %s", name)
 		}
-		columns = append(columns, hql.QuoteName(names[at]))
+		columns = append(columns, names[at])
 	}
-	keys := strings.Join(columns, ", ")
-	return fmt.Sprintf("%s SELECT %s, count(*), %s FROM (%s) x GROUP BY %s", with, keys, files, body, keys), nil
+	return build.Query{With: with, Body: body}.Probe(columns, byFile), nil
 }

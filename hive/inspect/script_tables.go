@@ -167,12 +167,14 @@ func (r *run) alter(command hql.Command, text string) {
 
 // noteWrites records a statement's inserts, for later statements that read them.
 func (r *run) noteWrites(s *hive.Statement) {
-	for i, insert := range s.Command.Inserts {
-		if insert.Directory {
+	for i, insert := range s.Inserts {
+		at, spelled := s.Clause(i)
+		if !spelled || s.Command.Inserts[at].Directory {
 			continue
 		}
-		target, overwrite := r.touched(r.qualify(insert.Target)), insert.Overwrite
-		if table := s.Inserts[i].Table; overwrite && table != nil && len(table.PartitionColumns) == 0 {
+		clause := s.Command.Inserts[at]
+		target, overwrite := r.touched(r.qualify(clause.Target)), clause.Overwrite
+		if table := insert.Table; overwrite && table != nil && len(table.PartitionColumns) == 0 {
 			target.emptied, target.loaded, target.writes = true, false, nil
 		}
 		target.writes = append(target.writes, write{len(r.statements), i, overwrite})

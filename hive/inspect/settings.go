@@ -111,11 +111,7 @@ func (r *run) scope() catalog.Scope {
 // lenient returns the scope without the checks that stop a query on all of a
 // table's partitions.
 func (r *run) lenient(scope catalog.Scope) catalog.Scope {
-	check := "hive.strict.checks.no.partition.filter"
-	if r.version.Major() < 3 {
-		check = "hive.strict.checks.large.query"
-	}
-	return scope.With(conf.MapredMode.Name, "nonstrict").With(check, "false")
+	return scope.With(conf.MapredMode.Name, "nonstrict").With(conf.PartitionFilterCheck(r.version.Major()), "false")
 }
 
 // wantsPartitionFilter reports whether Hive refused a query for reading every partition.

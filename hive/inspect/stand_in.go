@@ -12,6 +12,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/explain"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // prunedInputs returns what an insert reads from the server's own tables when it
@@ -23,7 +24,7 @@ func (r *run) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Inpu
 		return nil, false, nil
 	}
 	with, body := s.Command.QueryOf(0)
-	var standIns []string
+	var standIns []build.StandIn
 	var options explain.Options
 	for _, read := range s.Command.Reads {
 		table, err := r.table(ctx, r.qualify(read))
@@ -31,7 +32,7 @@ func (r *run) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Inpu
 		case err != nil || table == nil:
 			return nil, false, err
 		case made.unknownToServer():
-			standIns = append(standIns, standIn(read.Name, table))
+			standIns = append(standIns, build.StandIn{Name: read.Name, Columns: slices.Concat(table.Columns, table.PartitionColumns)})
 			bare := strings.NewReplacer(read.Written, hql.QuoteName(read.Name))
 			if read.Database != "" {
 				with, body = bare.Replace(with), bare.Replace(body)
@@ -45,14 +46,12 @@ func (r *run) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Inpu
 	if len(standIns) == 0 || len(standIns) == len(s.Command.Reads) {
 		return nil, false, nil
 	}
-	if with != "" {
-		standIns = append(standIns, with[len("WITH"):])
-	}
 	scope := r.lenient(r.scope().With(conf.FetchConversion.Name, "none"))
 	if scope.ScansOnly = true; r.databases[scope.Database] {
 		scope.Database = ""
 	}
-	plan, err := r.catalog.Plan(ctx, scope, "WITH "+strings.Join(standIns, ", ")+"\n"+body, fmt.Sprintf("line %d", s.Position.Line), options)
+	sql := build.Query{With: with, Body: body}.Over(standIns)
+	plan, err := r.catalog.Plan(ctx, scope, sql, fmt.Sprintf("line %d", s.Position.Line), options)
 	if _, refused := errors.AsType[*catalog.RequestError](err); refused {
 		return nil, false, nil
 	}
@@ -64,14 +63,4 @@ func (r *run) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Inpu
 		return nil, false, err
 	}
 	return slices.DeleteFunc(job.Inputs, func(input *hive.Input) bool { return input.Table.Name == "" }), true, nil
-}
-
-// standIn returns a CTE with a table's columns. Its values are random, since
-// the optimizer would prune the other tables by constants.
-func standIn(name string, table *hive.Table) string {
-	var items []string
-	for _, column := range slices.Concat(table.Columns, table.PartitionColumns) {
-		items = append(items, "CAST(rand() AS STRING) AS "+hql.QuoteName(column))
-	}
-	return hql.QuoteName(name) + " AS (SELECT " + strings.Join(items, ", ") + ")"
 }

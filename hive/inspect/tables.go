@@ -3,11 +3,11 @@ package inspect
 import (
 	"context"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/hql/build"
 )
 
 // Inputs returns what a query on a table reads: one input, or those under a view.
@@ -82,11 +82,7 @@ func (in *Inspector) Tables(ctx context.Context, names []hql.TableName, where st
 		}
 		target = &hive.Insert{Target: into.Written, Table: table, DynamicColumns: append([]string{}, table.PartitionColumns...)}
 		if len(names) == 1 {
-			var columns []string
-			for _, column := range table.PartitionColumns {
-				columns = append(columns, hql.QuoteName(column))
-			}
-			r.copyCommand = hql.Parse("INSERT INTO " + table.Quoted() + " " + selectFrom(strings.Join(columns, ", "), r.qualify(names[0]), where))
+			r.copyCommand = hql.Parse(build.InsertColumns(table.Name, table.PartitionColumns, r.qualify(names[0]), build.UserFilter(where)))
 		}
 	}
 	traits, err := r.traitsOf(ctx, hql.Command{Reads: names})

@@ -8,7 +8,7 @@ import (
 )
 
 // Cluster is what the user knows of the cluster; 0 is unknown.
-type Cluster struct{ Nodes, Racks, Slots int }
+type Cluster = hive.Cluster
 
 // Outcome is the prediction for one statement under one set of settings.
 type Outcome struct {
@@ -61,6 +61,7 @@ type Write struct {
 // remembers the splits that it has worked out, and is not safe for concurrent use.
 type Simulator struct {
 	inserts         []hive.Insert
+	assumed         *Assumptions
 	major           int
 	cluster         Cluster
 	targetFileBytes float64
@@ -69,13 +70,32 @@ type Simulator struct {
 	sources map[string]*source
 }
 
-// New returns a simulator for a major version of Hive. Every dynamic insert
-// must have a count of partitions.
-func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int64) *Simulator {
-	return &Simulator{
-		inserts: inserts, major: major, cluster: cluster, targetFileBytes: float64(max(targetFileBytes, 1)),
-		shapes: map[*hive.Job]*shape{}, sources: map[string]*source{},
+// Model is what a simulation takes as given, whatever the statement.
+type Model struct {
+	// Major is Hive's major version.
+	Major   int
+	Cluster hive.Cluster
+	// Assumptions is nil for [DefaultAssumptions].
+	Assumptions     *Assumptions
+	TargetFileBytes int64
+}
+
+// Simulator returns a simulator for a statement's writes, of which every
+// dynamic one must have a count of partitions.
+func (m Model) Simulator(writes []hive.Insert) *Simulator {
+	if m.Assumptions == nil {
+		m.Assumptions = new(DefaultAssumptions())
 	}
+	return &Simulator{
+		inserts: writes, major: m.Major, cluster: m.Cluster, assumed: m.Assumptions,
+		targetFileBytes: float64(max(m.TargetFileBytes, 1)),
+		shapes:          map[*hive.Job]*shape{}, sources: map[string]*source{},
+	}
+}
+
+// New is [Model.Simulator] with the default assumptions.
+func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int64) *Simulator {
+	return Model{Major: major, Cluster: cluster, TargetFileBytes: targetFileBytes}.Simulator(inserts)
 }
 
 // shape holds what follows from a plan whatever the settings.

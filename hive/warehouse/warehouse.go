@@ -89,7 +89,7 @@ var (
 	OutputCodec            = &conf.Key{Name: "mapreduce.output.fileoutputformat.compress.codec", Default: "org.apache.hadoop.io.compress.DefaultCodec"}
 	OutputCompressionType  = &conf.Key{Name: "mapreduce.output.fileoutputformat.compress.type", Default: "RECORD"}
 	RecursiveInput         = &conf.Key{Name: conf.RecursiveInput.Modern, Type: conf.Bool, Default: "false"}
-	AvroCodec              = &conf.Key{Name: "avro.output.codec", Default: "deflate"}
+	AvroCodec              = &conf.Key{Name: conf.AvroCodec, Default: "deflate"}
 )
 
 // Switches lists the keys, beyond conf.Tunable, that a repair script may set.

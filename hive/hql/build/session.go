@@ -1,0 +1,37 @@
+// Package build writes every statement that hiveset sends or prints. A table is
+// "database.table", and names and values are quoted here unless a comment says otherwise.
+package build
+
+import "github.com/hiveset/hiveset/hive/hql"
+
+// The statements that print the session's settings: those of Hive, and those of Hadoop too.
+const (
+	ShowSettings    = "SET"
+	ShowAllSettings = "SET -v"
+)
+
+// Set changes a setting. SET has no quoting, so both are sent as they are.
+func Set(key, value string) string { return "SET " + key + "=" + value }
+
+// ShowSetting prints one setting or variable.
+func ShowSetting(key string) string { return "SET " + key }
+
+// Reset gives a key its default, if it has one.
+func Reset(key string) string { return "RESET " + key }
+
+// Use changes the current database.
+func Use(database string) string { return "USE " + hql.QuoteName(database) }
+
+// DFS is an operation of Hadoop's shell that only reads.
+type DFS string
+
+// The operations.
+const (
+	Count DFS = "-count"
+	List  DFS = "-ls -R"
+	Cat   DFS = "-cat"
+	Tail  DFS = "-tail"
+)
+
+// Of returns the command. It has no quoting, so the arguments are sent as they are.
+func (d DFS) Of(arguments string) string { return "dfs " + string(d) + " " + arguments }
