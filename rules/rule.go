@@ -1,34 +1,29 @@
-// Package rules turns facts and goals into settings and findings. It does no I/O.
+// Package rules lists the rules and their pages. Its other names are deprecated:
+// rules/checker runs the rules, and rules/report holds their goals and results.
 package rules
 
 import (
 	"embed"
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
-// Rule chooses settings, reports findings, or both.
+// Rule describes one of hiveset's rules.
 type Rule struct {
 	// Name is what users type in hiveset:ignore comments and the project file.
 	Name    string
 	Summary string
-
-	// set proposes settings before the job is simulated, and raise the limits
-	// and guards that the simulated job needs.
-	set, raise func(*draft)
-	// check runs on the statement as written, and again as tuned.
-	check func(*review)
 }
 
-// all is in the order of a statement's findings of equal severity.
-var all = []*Rule{
-	unassessed, unreadFile, unsafeCombine, badValue, refusedSetting, missingSet, splitOrder, partitionFilterRule,
-	dynamicMode, createdFiles, dynamicPartitions, partitionsPerTask,
-	columnOrder, randomDistribute, writerMemory, smallFiles, largeFiles,
-	inputFormat, splitSize, splitMinimums, mergeFiles, reducers, sortedPartitions, restore, leftAlone,
-	tooManyInputs, noInput, subdirectories, unionSubdirectories, concatenate,
-	ineffectiveSetting, staleStatistics, noPlan, clientVariable,
-	clientHeap, jvmReuse,
-}
+var all = func() (described []*Rule) {
+	for _, rule := range tune.Rules() {
+		described = append(described, &Rule{rule.Name, rule.Summary})
+	}
+	return described
+}()
 
 // All returns every rule.
 func All() []*Rule { return slices.Clone(all) }
@@ -39,6 +34,14 @@ func Lookup(name string) *Rule {
 		return all[at]
 	}
 	return nil
+}
+
+// Find is Lookup for a name as a user typed it.
+func Find(name string) (*Rule, error) {
+	if rule := Lookup(strings.ToLower(name)); rule != nil {
+		return rule, nil
+	}
+	return nil, fmt.Errorf("unknown rule %q: hiveset rules lists them", name)
 }
 
 //go:embed pages/*.md

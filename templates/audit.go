@@ -12,28 +12,28 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Audit lists the formats of `audit`.
-var Audit = Formats[*rules.AuditReport]{
+var Audit = Formats[*report.AuditReport]{
 	{"text", writeAuditText},
-	{"json", writeJSON[*rules.AuditReport]},
+	{"json", writeJSON[*report.AuditReport]},
 	{"csv", writeAuditCSV},
 	{"html", writeAuditHTML},
-	{"hql", builtin[*rules.AuditReport]("audit_repair.tmpl")},
+	{"hql", builtin[*report.AuditReport]("audit_repair.tmpl")},
 }
 
-func writeAuditText(w io.Writer, report *rules.AuditReport, style Style) error {
+func writeAuditText(w io.Writer, result *report.AuditReport, style Style) error {
 	const file = "audit.tmpl"
 	page := newTemplate(file, style).Funcs(template.FuncMap{"ranking": style.ranking})
-	return template.Must(page.ParseFS(files, file)).Execute(w, report)
+	return template.Must(page.ParseFS(files, file)).Execute(w, result)
 }
 
 var auditHeadings = []string{"files", "bytes", "median", "small", "savable", "after", "heap", "heap after"}
 
 // auditCells returns figures in the order of auditHeadings.
-func auditCells(f rules.AuditFigures) []string {
+func auditCells(f report.AuditFigures) []string {
 	median, small, heap, heapAfter := "-", "-", "-", "-"
 	if f.MedianBytes != nil {
 		median, small = size(*f.MedianBytes), fmt.Sprintf("%.0f%%", 100**f.SmallShare)
@@ -45,7 +45,7 @@ func auditCells(f rules.AuditFigures) []string {
 }
 
 // tableRemedy says in a word or two what the script does about a table.
-func tableRemedy(table rules.AuditTable) string {
+func tableRemedy(table report.AuditTable) string {
 	var words []string
 	for _, remedy := range table.Remedies {
 		words = append(words, string(remedy))
@@ -56,7 +56,7 @@ func tableRemedy(table rules.AuditTable) string {
 	return strings.Join(words, ", ")
 }
 
-func partitionRemedy(partition rules.AuditPartition) string {
+func partitionRemedy(partition report.AuditPartition) string {
 	if partition.Skipped != "" {
 		return "skip"
 	}
@@ -66,7 +66,7 @@ func partitionRemedy(partition rules.AuditPartition) string {
 // alwaysShownTables keeps healthy tables from scrolling the worst off the screen.
 const alwaysShownTables = 20
 
-func (s Style) ranking(report *rules.AuditReport) string {
+func (s Style) ranking(result *report.AuditReport) string {
 	var rows [][]cell
 	add := func(name, colour string, figures []string, remedy string) {
 		row := []cell{{name, colour}}
@@ -76,9 +76,9 @@ func (s Style) ranking(report *rules.AuditReport) string {
 		rows = append(rows, row)
 	}
 	add("table", "dim", auditHeadings, "remedy")
-	for i, table := range report.Tables {
+	for i, table := range result.Tables {
 		if i >= alwaysShownTables && table.SavableFiles == 0 {
-			add(fmt.Sprintf("and %s more, with nothing to save", humanize.Comma(int64(len(report.Tables)-i))), "dim", nil, "")
+			add(fmt.Sprintf("and %s more, with nothing to save", humanize.Comma(int64(len(result.Tables)-i))), "dim", nil, "")
 			break
 		}
 		if table.Origin == hive.FromNowhere && table.Files == 0 {
@@ -90,18 +90,18 @@ func (s Style) ranking(report *rules.AuditReport) string {
 			add("  "+partition.Name, "dim", auditCells(partition.AuditFigures), partitionRemedy(partition))
 		}
 	}
-	add("total", "bold", auditCells(report.Total), "")
+	add("total", "bold", auditCells(result.Total), "")
 	return s.grid("l"+strings.Repeat("r", len(auditHeadings))+"l", rows)
 }
 
 // writeAuditCSV writes a row for each table, and one for each of its worst partitions.
-func writeAuditCSV(w io.Writer, report *rules.AuditReport, _ Style) error {
+func writeAuditCSV(w io.Writer, result *report.AuditReport, _ Style) error {
 	rows := [][]string{{
 		"table", "partition", "partitions", "files", "bytes", "median_bytes", "small_share", "savable_files", "files_after",
 		"heap_bytes", "heap_bytes_after", "origin", "remedy", "note",
 	}}
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
-	add := func(table rules.AuditTable, partition string, partitions int64, f rules.AuditFigures, remedy, note string) {
+	add := func(table report.AuditTable, partition string, partitions int64, f report.AuditFigures, remedy, note string) {
 		var median, small string
 		if f.MedianBytes != nil {
 			median, small = whole(*f.MedianBytes), strconv.FormatFloat(*f.SmallShare, 'f', 3, 64)
@@ -111,7 +111,7 @@ func writeAuditCSV(w io.Writer, report *rules.AuditReport, _ Style) error {
 			whole(f.SavableFiles), whole(f.FilesAfter), whole(f.HeapBytes), whole(f.HeapBytesAfter), string(table.Origin), remedy, spreadsheetText(note),
 		})
 	}
-	for _, table := range report.Tables {
+	for _, table := range result.Tables {
 		var reasons []string
 		for _, skipped := range table.Skipped {
 			reasons = append(reasons, skipped.Reason)
@@ -121,7 +121,7 @@ func writeAuditCSV(w io.Writer, report *rules.AuditReport, _ Style) error {
 			add(table, partition.Name, 1, partition.AuditFigures, partitionRemedy(partition), partition.Skipped)
 		}
 	}
-	for _, unreadable := range report.Unreadable {
+	for _, unreadable := range result.Unreadable {
 		row := make([]string, len(rows[0]))
 		row[0], row[len(row)-1] = spreadsheetText(unreadable.Name), spreadsheetText("not read: "+unreadable.Reason)
 		rows = append(rows, row)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 //go:embed audit.html
@@ -16,18 +16,18 @@ var auditPage string
 // chartedTables keeps the page of a large warehouse light.
 const chartedTables = 25
 
-func writeAuditHTML(w io.Writer, report *rules.AuditReport, _ Style) error {
+func writeAuditHTML(w io.Writer, result *report.AuditReport, _ Style) error {
 	page := template.New("audit.html").Funcs(template.FuncMap{
 		"comma": humanize.Comma, "size": size, "count": count, "originName": originName, "bucketLabel": bucketLabel,
 		"headings": func() []string { return auditHeadings }, "cells": auditCells,
 		"tableRemedy": tableRemedy, "partitionRemedy": partitionRemedy,
 		"charted": charted, "tallestBucket": tallestBucket, "tallestPartition": tallestPartition, "percent": percent,
-		"last": func(chart []rules.AuditPartition) rules.AuditPartition { return chart[len(chart)-1] },
+		"last": func(chart []report.AuditPartition) report.AuditPartition { return chart[len(chart)-1] },
 	})
-	return template.Must(page.Parse(auditPage)).Execute(w, report)
+	return template.Must(page.Parse(auditPage)).Execute(w, result)
 }
 
-func charted(tables []rules.AuditTable) (chosen []rules.AuditTable) {
+func charted(tables []report.AuditTable) (chosen []report.AuditTable) {
 	for _, table := range tables {
 		if table.SavableFiles > 0 && len(table.Chart) > 1 && len(chosen) < chartedTables {
 			chosen = append(chosen, table)
@@ -36,14 +36,14 @@ func charted(tables []rules.AuditTable) (chosen []rules.AuditTable) {
 	return chosen
 }
 
-func tallestBucket(buckets []rules.Bucket) (files int64) {
+func tallestBucket(buckets []report.Bucket) (files int64) {
 	for _, bucket := range buckets {
 		files = max(files, bucket.Files)
 	}
 	return files
 }
 
-func tallestPartition(partitions []rules.AuditPartition) (files int64) {
+func tallestPartition(partitions []report.AuditPartition) (files int64) {
 	for _, partition := range partitions {
 		files = max(files, partition.Files)
 	}

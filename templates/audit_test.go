@@ -10,26 +10,26 @@ import (
 
 	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // auditNamed renders a report in which every name and reason is the given text.
 func auditNamed(t *testing.T, format, text string) string {
 	t.Helper()
-	figures := rules.AuditFigures{Files: 9, SavableFiles: 8, FilesAfter: 1}
-	partitions := []rules.AuditPartition{{Name: text, AuditFigures: figures, Skipped: text}}
-	report := &rules.AuditReport{
-		Tables: []rules.AuditTable{{
+	figures := report.AuditFigures{Files: 9, SavableFiles: 8, FilesAfter: 1}
+	partitions := []report.AuditPartition{{Name: text, AuditFigures: figures, Skipped: text}}
+	result := &report.AuditReport{
+		Tables: []report.AuditTable{{
 			Name: text, Partitions: 1, AuditFigures: figures, Origin: "listing", WorstPartitions: partitions, Chart: slices.Repeat(partitions, 2),
-			Skipped: []rules.Skipped{{Reason: text, Partitions: 1, Example: text}},
+			Skipped: []report.Skipped{{Reason: text, Partitions: 1, Example: text}},
 		}},
 		Unreadable: []warehouse.Unreadable{{Name: text, Reason: text}},
-		Repair:     rules.Repair{Steps: []rules.RepairStep{{Table: text, Remedy: rules.Rewrite, Risks: []string{text}, Statement: "SELECT 1"}}},
+		Repair:     report.Repair{Steps: []report.RepairStep{{Table: text, Remedy: report.Rewrite, Risks: []string{text}, Statement: "SELECT 1"}}},
 	}
 	render, err := Audit.Lookup(format)
 	var out strings.Builder
 	if err == nil {
-		err = render(&out, report, Style{})
+		err = render(&out, result, Style{})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // placed is a finding in its file, with the severity that the command goes by.
 type placed struct {
-	rules.Finding
+	report.Finding
 	File  string
-	Level rules.Severity
+	Level report.Severity
 }
 
 // Place returns file:line:column, or "" for a job that no script describes.
@@ -23,24 +23,24 @@ func (p placed) Place() string {
 }
 
 // Cleared reports whether the finding is gone after tuning.
-func (p placed) Cleared() bool { return !p.AfterTuning.AtLeast(rules.Info) }
+func (p placed) Cleared() bool { return !p.AfterTuning.AtLeast(report.Info) }
 
-func asWritten(s rules.Statement) []placed {
-	return place(s, func(f rules.Finding) rules.Severity { return f.Severity })
+func asWritten(s report.Statement) []placed {
+	return place(s, func(f report.Finding) report.Severity { return f.Severity })
 }
 
-func afterTuning(s rules.Statement) []placed {
-	findings := place(s, func(f rules.Finding) rules.Severity { return f.AfterTuning })
+func afterTuning(s report.Statement) []placed {
+	findings := place(s, func(f report.Finding) report.Severity { return f.AfterTuning })
 	for i, f := range findings {
 		findings[i].Message = cmp.Or(f.TunedMessage, f.Message)
 	}
 	return findings
 }
 
-func place(s rules.Statement, level func(rules.Finding) rules.Severity) []placed {
+func place(s report.Statement, level func(report.Finding) report.Severity) []placed {
 	var findings []placed
 	for _, f := range s.Findings {
-		if level(f).AtLeast(rules.Info) {
+		if level(f).AtLeast(report.Info) {
 			f.Line, f.Column = cmp.Or(f.Line, s.Line), cmp.Or(f.Column, s.Column)
 			findings = append(findings, placed{f, s.File, level(f)})
 		}
@@ -54,22 +54,22 @@ type totals struct {
 	Statements, Errors, Warnings, Notes, Cleared int64
 }
 
-func tally(report rules.Report) totals {
+func tally(result report.Report) totals {
 	var t totals
-	for _, s := range report.Statements {
+	for _, s := range result.Statements {
 		if s.Index >= 0 {
 			t.Statements++
 		}
 		for _, f := range asWritten(s) {
 			switch f.Level {
-			case rules.Error:
+			case report.Error:
 				t.Errors++
-			case rules.Warning:
+			case report.Warning:
 				t.Warnings++
 			default:
 				t.Notes++
 			}
-			if f.Level.AtLeast(rules.Warning) && f.Cleared() {
+			if f.Level.AtLeast(report.Warning) && f.Cleared() {
 				t.Cleared++
 			}
 		}

@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 var (
-	gitHubCommands = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Info: "notice"}
+	gitHubCommands = map[report.Severity]string{report.Error: "error", report.Warning: "warning", report.Info: "notice"}
 	gitHubMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	gitHubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
 // writeGitHub writes one workflow command for each finding.
-func writeGitHub(w io.Writer, report rules.Report, _ Style) error {
-	for _, statement := range report.Statements {
+func writeGitHub(w io.Writer, result report.Report, _ Style) error {
+	for _, statement := range result.Statements {
 		for _, f := range asWritten(statement) {
 			_, err := fmt.Fprintf(w, "::%s file=%s,line=%d,col=%d,title=%s::%s\n",
 				gitHubCommands[f.Level], gitHubProperty.Replace(filepath.ToSlash(f.File)), f.Line, f.Column,
@@ -30,7 +30,7 @@ func writeGitHub(w io.Writer, report rules.Report, _ Style) error {
 	return nil
 }
 
-func withRemedy(f rules.Finding) string {
+func withRemedy(f report.Finding) string {
 	if f.Remedy == "" {
 		return Plain(f.Message)
 	}

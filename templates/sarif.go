@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // The parts of SARIF 2.1.0 that a report fills in.
@@ -56,9 +57,9 @@ type (
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
-var sarifLevels = map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Info: "note"}
+var sarifLevels = map[report.Severity]string{report.Error: "error", report.Warning: "warning", report.Info: "note"}
 
-func writeSARIF(w io.Writer, report rules.Report, style Style) error {
+func writeSARIF(w io.Writer, result report.Report, style Style) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "hiveset"
 	for _, rule := range rules.All() {
@@ -67,7 +68,7 @@ func writeSARIF(w io.Writer, report rules.Report, style Style) error {
 			Help: sarifText{Text: "Run: hiveset rules " + rule.Name, Markdown: rule.Page()},
 		})
 	}
-	for _, statement := range report.Statements {
+	for _, statement := range result.Statements {
 		for _, f := range asWritten(statement) {
 			var at sarifLocation
 			at.Physical.Artifact.URI = fileURI(f.File)

@@ -11,7 +11,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/xeipuuv/gojsonschema"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // oasisSchema returns the SARIF 2.1.0 schema from go-sarif's source. That
@@ -43,7 +43,7 @@ func TestSARIFIsValid(t *testing.T) {
 		return result.Errors()
 	}
 	text := rendered(t, Check, "sarif", sampleReport(), Style{})
-	if found := append(faults(text), faults(rendered(t, Check, "sarif", rules.Report{}, Style{}))...); len(found) > 0 {
+	if found := append(faults(text), faults(rendered(t, Check, "sarif", report.Report{}, Style{}))...); len(found) > 0 {
 		t.Errorf("invalid SARIF: %v", found)
 	}
 	if len(faults(strings.Replace(text, `"level": "error"`, `"level": "fatal"`, 1))) == 0 {

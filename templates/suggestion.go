@@ -6,14 +6,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Suggestion is one block of settings, with the statements that it serves.
-type Suggestion struct {
-	rules.Report
-	rules.Block `json:"block"`
-}
+type Suggestion = report.Suggestion
 
 // The formats of `suggest`, and of the blocks of `prepend`.
 var (
@@ -33,7 +30,7 @@ var (
 
 func settings(file string) Renderer[Suggestion] {
 	return func(w io.Writer, data Suggestion, style Style) error {
-		if err := data.check(); err != nil {
+		if err := checkInert(data); err != nil {
 			return err
 		}
 		return builtin[Suggestion](file)(w, data, style)
@@ -43,9 +40,9 @@ func settings(file string) Renderer[Suggestion] {
 // inert matches what means nothing special to Hive, Beeline, a shell or a URL.
 var inert = regexp.MustCompile(`^[\w.-]*$`)
 
-// check lets templates write keys and values as they are. SET has no quoting,
+// checkInert lets templates write keys and values as they are. SET has no quoting,
 // so a value that would need it cannot be written at all.
-func (s Suggestion) check() error {
+func checkInert(s Suggestion) error {
 	for _, setting := range s.Settings {
 		for _, text := range []string{setting.Key, setting.Value} {
 			if !inert.MatchString(text) || strings.Contains(text, "--") {

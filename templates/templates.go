@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 //go:embed *.tmpl
@@ -35,20 +35,20 @@ type Formats[T any] []Format[T]
 
 // The formats of `check` and `stats`.
 var (
-	Check = Formats[rules.Report]{
-		{"text", builtin[rules.Report]("check.tmpl")},
-		{"json", writeJSON[rules.Report]},
+	Check = Formats[report.Report]{
+		{"text", builtin[report.Report]("check.tmpl")},
+		{"json", writeJSON[report.Report]},
 		{"sarif", writeSARIF},
 		{"github", writeGitHub},
 	}
-	Stats = Formats[rules.Stats]{
-		{"text", builtin[rules.Stats]("stats.tmpl")},
-		{"json", writeJSON[rules.Stats]},
+	Stats = Formats[report.Stats]{
+		{"text", builtin[report.Stats]("stats.tmpl")},
+		{"json", writeJSON[report.Stats]},
 	}
 )
 
 // Remaining writes the findings that tuning does not clear.
-var Remaining = builtin[rules.Report]("remaining.tmpl")
+var Remaining = builtin[report.Report]("remaining.tmpl")
 
 // Names returns the formats' names.
 func (formats Formats[T]) Names() []string {
@@ -77,7 +77,7 @@ func Custom[T any](name, text string) (Renderer[T], error) {
 	}
 	return func(w io.Writer, data T, style Style) error {
 		if suggestion, ok := any(data).(Suggestion); ok {
-			if err := suggestion.check(); err != nil {
+			if err := checkInert(suggestion); err != nil {
 				return err
 			}
 		}

@@ -10,37 +10,37 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
-func sampleReport() rules.Report {
+func sampleReport() report.Report {
 	exactly := func(n int64) *hive.Range { return new(hive.Exactly(n)) }
-	return rules.Report{Format: 1, HiveVersion: "3.1.3", Statements: []rules.Statement{{
+	return report.Report{Format: 1, HiveVersion: "3.1.3", Statements: []report.Statement{{
 		File: "jobs/a b,c.hql", Line: 3, Column: 1, Engine: conf.MR,
-		Inserts: []rules.Insert{{Target: "dw.events", DynamicColumns: []string{"dt"}}},
-		Input:   &rules.Input{Partitions: 1, Files: 2000, Bytes: 13_000_000, Origin: hive.FromListing},
-		AsWritten: rules.Figures{
+		Inserts: []report.Insert{{Target: "dw.events", DynamicColumns: []string{"dt"}}},
+		Input:   &report.Input{Partitions: 1, Files: 2000, Bytes: 13_000_000, Origin: hive.FromListing},
+		AsWritten: report.Figures{
 			Mappers: &hive.Range{Low: 1900, Expected: 2000, High: 2100}, Reducers: exactly(0),
 			Partitions: exactly(60), FilesCreated: exactly(120_000),
 		},
-		Tuned: rules.Figures{
+		Tuned: report.Figures{
 			Mappers: exactly(16), Reducers: exactly(0), Partitions: exactly(60), FilesCreated: exactly(960), FilesLeft: exactly(60),
 		},
-		Block: rules.Block{Settings: []rules.Setting{
+		Block: report.Block{Settings: []report.Setting{
 			{Key: "mapred.max.split.size", Value: "800000", Current: "6500", Reason: "16 mappers"},
 			{Key: "hive.merge.mapfiles", Value: "true", Current: "true", Reason: "merge"},
 		}},
-		Findings: []rules.Finding{
-			{Rule: "created-files", Severity: rules.Error, AfterTuning: rules.None, Line: 3, Column: 1, Message: "120% of the cap", Remedy: "use fewer writers"},
-			{Rule: "split-order", Severity: rules.Warning, AfterTuning: rules.Warning, Line: 1, Column: 5, Message: "node over rack"},
-			{Rule: "writer-memory", Severity: rules.None, AfterTuning: rules.Info, Line: 3, Column: 1, Message: "as written", TunedMessage: "only when tuned"},
+		Findings: []report.Finding{
+			{Rule: "created-files", Figure: report.FilesCreated, Severity: report.Error, AfterTuning: report.None, Line: 3, Column: 1, Message: "120% of the cap", Remedy: "use fewer writers"},
+			{Rule: "split-order", Severity: report.Warning, AfterTuning: report.Warning, Line: 1, Column: 5, Message: "node over rack"},
+			{Rule: "writer-memory", Severity: report.None, AfterTuning: report.Info, Line: 3, Column: 1, Message: "as written", TunedMessage: "only when tuned"},
 		},
 	}}}
 }
 
 func sampleSuggestion() Suggestion {
-	report := sampleReport()
-	return Suggestion{report, report.Statements[0].Block}
+	result := sampleReport()
+	return Suggestion{Report: result, Block: result.Statements[0].Block}
 }
 
 func rendered[T any](t *testing.T, formats Formats[T], name string, data T, style Style) string {
@@ -92,7 +92,7 @@ func TestColourChangesNothingElse(t *testing.T) {
 }
 
 func TestRemainingShowsWhatTuningLeaves(t *testing.T) {
-	wantText(t, rendered(t, Formats[rules.Report]{{"text", Remaining}}, "", sampleReport(), Style{}),
+	wantText(t, rendered(t, Formats[report.Report]{{"text", Remaining}}, "", sampleReport(), Style{}),
 		"jobs/a b,c.hql:1:5: warning: node over rack [split-order]\njobs/a b,c.hql:3:1: info: only when tuned [writer-memory]\n")
 }
 
@@ -127,12 +127,12 @@ const hostile = "x';\nDROP TABLE t;\r${env:HOME} {{ y }} \x1b[2J\u2028\\"
 
 func hostileSuggestion() Suggestion {
 	s := sampleSuggestion()
-	other := rules.Setting{Key: hostile, Value: hostile, Current: hostile, Reason: hostile}
-	s.HiveVersion, s.AdminLine, s.Kept, s.Refused = hostile, hostile, []rules.Setting{other}, []rules.Setting{other}
+	other := report.Setting{Key: hostile, Value: hostile, Current: hostile, Reason: hostile}
+	s.HiveVersion, s.AdminLine, s.Kept, s.Refused = hostile, hostile, []report.Setting{other}, []report.Setting{other}
 	s.Settings[0].Reason, s.Settings[0].Current = hostile, hostile
 	statement := &s.Statements[0]
 	statement.File, statement.Engine, statement.Input.Origin = hostile, hostile, hostile
-	statement.Inserts = []rules.Insert{{Target: hostile, DynamicColumns: []string{hostile}}}
+	statement.Inserts = []report.Insert{{Target: hostile, DynamicColumns: []string{hostile}}}
 	statement.Findings[0].Message, statement.Findings[0].Remedy = hostile, hostile
 	return s
 }
@@ -156,7 +156,7 @@ func TestOutsideTextCannotBecomeAStatement(t *testing.T) {
 }
 
 func TestOutsideTextCannotDriveATerminal(t *testing.T) {
-	stats := rules.Stats{Tables: []rules.TableStats{{Name: hostile, FileFormat: hostile, Origin: hostile}}}
+	stats := report.Stats{Tables: []report.TableStats{{Name: hostile, FileFormat: hostile, Origin: hostile}}}
 	for _, text := range []string{rendered(t, Check, "text", hostileSuggestion().Report, Style{}), rendered(t, Stats, "text", stats, Style{})} {
 		if strings.ContainsAny(text, "\x1b\r\u2028") || strings.Contains(text, "\nDROP") {
 			t.Errorf("control characters survive: %q", text)
@@ -182,10 +182,10 @@ func TestValueThatWouldNeedQuotingIsRefused(t *testing.T) {
 }
 
 func TestStatsText(t *testing.T) {
-	stats := rules.Stats{Tables: []rules.TableStats{
+	stats := report.Stats{Tables: []report.TableStats{
 		{
 			Name: "dw.events", FileFormat: hive.ORC, Partitions: 2, Files: 1001, Bytes: 550_000, MeanBytes: 549, Origin: hive.FromListing, StaleBytes: 7000,
-			Sizes: &rules.Sizes{Min: 500, Median: 500, Max: 50_000, Histogram: []rules.Bucket{
+			Sizes: &report.Sizes{Min: 500, Median: 500, Max: 50_000, Histogram: []report.Bucket{
 				{From: 1, Below: 1000, Files: 1000, Bytes: 500_000}, {From: 1000, Below: 10_000}, {From: 10_000, Below: 100_000, Files: 1, Bytes: 50_000},
 			}},
 		},

@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 var escapeCodes = map[string]string{"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -22,9 +22,9 @@ func (s Style) paint(colour, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-var severityColours = map[rules.Severity]string{rules.Error: "red", rules.Warning: "yellow", rules.Info: "cyan"}
+var severityColours = map[report.Severity]string{report.Error: "red", report.Warning: "yellow", report.Info: "cyan"}
 
-func (s Style) severity(level rules.Severity) string {
+func (s Style) severity(level report.Severity) string {
 	return s.paint(severityColours[level], string(level))
 }
 
@@ -60,7 +60,7 @@ func (s Style) grid(align string, rows [][]cell) string {
 }
 
 // figures returns the table of as written against tuned, or "" if it would be empty.
-func (s Style) figures(statement rules.Statement) string {
+func (s Style) figures(statement report.Statement) string {
 	rows := [][]cell{{{}, {"as written", "dim"}, {}, {"tuned", "dim"}}}
 	tuned := labelledFigures(statement.Tuned)
 	for i, row := range labelledFigures(statement.AsWritten) {
@@ -73,23 +73,20 @@ func (s Style) figures(statement rules.Statement) string {
 			afterColour = "green"
 		}
 		rows = append(rows, []cell{
-			{row.label, ""}, {expected(before), beforeColour}, {bounds(before), "dim"}, {expected(after), afterColour}, {bounds(after), "dim"},
+			{string(row.label), ""}, {expected(before), beforeColour}, {bounds(before), "dim"}, {expected(after), afterColour}, {bounds(after), "dim"},
 		})
 	}
-	if len(rows) == 1 || statement.AsWritten == (rules.Figures{}) && statement.Tuned == (rules.Figures{}) {
+	if len(rows) == 1 || statement.AsWritten == (report.Figures{}) && statement.Tuned == (report.Figures{}) {
 		return ""
 	}
 	return s.grid("lr+r+", rows)
 }
 
-// limitedFigures names the row that each limit is about.
-var limitedFigures = map[string]string{"created-files": "files created", "dynamic-partitions": "partitions", "partitions-per-task": "partitions"}
-
 // limitColour returns the colour of the worst limit finding on a row, or "".
-func limitColour(findings []placed, label string) string {
-	worst := rules.None
+func limitColour(findings []placed, figure report.Figure) string {
+	worst := report.None
 	for _, f := range findings {
-		if limitedFigures[f.Rule] == label && f.Level.AtLeast(worst) {
+		if f.Figure == figure && f.Level.AtLeast(worst) {
 			worst = f.Level
 		}
 	}
@@ -99,11 +96,11 @@ func limitColour(findings []placed, label string) string {
 func worthShowing(r *hive.Range) bool { return r != nil && r.High > 0 }
 
 // changes returns the table of settings that tuning would change.
-func (s Style) changes(block rules.Block) string {
+func (s Style) changes(block report.Block) string {
 	var rows [][]cell
 	for _, setting := range block.Settings {
 		// Undoing an earlier block changes nothing of the script as written.
-		if setting.Changed() && setting.Rule != "restore" {
+		if setting.Changed() && !setting.Restores {
 			rows = append(rows, []cell{
 				{setting.Key, ""}, {cmp.Or(shortClass(setting.Current), "unset"), "dim"}, {"->", "dim"}, {shortClass(setting.Value), "green"},
 			})
@@ -119,7 +116,7 @@ func shortClass(value string) string {
 // barCells keeps a histogram inside 80 columns.
 const barCells = 36
 
-func (s Style) histogram(buckets []rules.Bucket) string {
+func (s Style) histogram(buckets []report.Bucket) string {
 	var most int64
 	for _, bucket := range buckets {
 		most = max(most, bucket.Files)
@@ -127,7 +124,7 @@ func (s Style) histogram(buckets []rules.Bucket) string {
 	rows := [][]cell{{{"file size", "dim"}, {"files", "dim"}, {"bytes", "dim"}}}
 	for _, bucket := range buckets {
 		colour := "green"
-		if bucket.From < rules.SmallFileBytes {
+		if bucket.From < report.SmallFileBytes {
 			colour = "yellow"
 		}
 		// Rounded up, so that one file among millions still shows.
@@ -137,7 +134,7 @@ func (s Style) histogram(buckets []rules.Bucket) string {
 	return s.grid("lrrl", rows)
 }
 
-func bucketLabel(bucket rules.Bucket) string {
+func bucketLabel(bucket report.Bucket) string {
 	edge := func(bytes int64) string { return strings.Replace(size(bytes), ".0 ", " ", 1) }
 	switch {
 	case bucket.From == 0:

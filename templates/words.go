@@ -11,7 +11,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Plain returns text as one line that a terminal shows and does not act on.
@@ -73,7 +73,7 @@ var originNames = map[hive.Origin]string{
 func originName(origin hive.Origin) string { return cmp.Or(originNames[origin], string(origin)) }
 
 // describe says what a statement writes.
-func describe(s rules.Statement) string {
+func describe(s report.Statement) string {
 	var targets []string
 	for _, insert := range s.Inserts {
 		target := cmp.Or(insert.Target, "a table")
@@ -88,7 +88,7 @@ func describe(s rules.Statement) string {
 	return "insert into " + strings.Join(targets, " and ")
 }
 
-func reads(in rules.Input) string {
+func reads(in report.Input) string {
 	if in.Origin == hive.FromNowhere {
 		return "files of unknown number and size"
 	}
@@ -100,23 +100,23 @@ func reads(in rules.Input) string {
 }
 
 type labelled struct {
-	label string
+	label report.Figure
 	value *hive.Range
 }
 
-func labelledFigures(f rules.Figures) []labelled {
+func labelledFigures(f report.Figures) []labelled {
 	return []labelled{
-		{"mappers", f.Mappers}, {"reducers", f.Reducers}, {"partitions", f.Partitions},
-		{"files created", f.FilesCreated}, {"files left", f.FilesLeft},
+		{report.Mappers, f.Mappers}, {report.Reducers, f.Reducers}, {report.Partitions, f.Partitions},
+		{report.FilesCreated, f.FilesCreated}, {report.FilesLeft, f.FilesLeft},
 	}
 }
 
 // expectation puts the figures that are known and not zero on one line.
-func expectation(f rules.Figures) string {
+func expectation(f report.Figures) string {
 	var parts []string
 	for _, row := range labelledFigures(f) {
 		if row.value != nil && row.value.High > 0 {
-			parts = append(parts, row.label+" "+figure(row.value))
+			parts = append(parts, string(row.label)+" "+figure(row.value))
 		}
 	}
 	return strings.Join(parts, ", ")

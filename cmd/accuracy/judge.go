@@ -8,7 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // result is a record with what today's model says of it.
@@ -65,7 +65,7 @@ func (t *trial) falseAlarm() bool {
 }
 
 // mustBeExact reports whether the task counts depend on nothing that hiveset cannot see.
-func (r *record) mustBeExact() bool { return r.Engine == conf.MR && r.Goals.Nodes == 1 }
+func (r *record) mustBeExact() bool { return r.Engine == conf.MR && r.Goals.Cluster().Nodes == 1 }
 
 // misses lists the goals that a trial falls short of.
 func (r *record) misses(t *trial) []string {
@@ -114,40 +114,40 @@ func judgeAll(ctx context.Context, records []*record) (results []result, faults 
 // judge predicts from a record's snapshot, which was taken before any run.
 func judge(ctx context.Context, r *record) (result, error) {
 	judged := result{record: r}
-	p, err := r.replay()
+	c, err := r.replay(ctx)
 	if err != nil {
 		return judged, err
 	}
 	if run := r.Runs[defaults]; run != nil {
-		verdict, err := p.check(ctx, r.Script, nil)
+		verdict, err := check(ctx, c, r.Script)
 		if err != nil {
 			return judged, err
 		}
-		judged.written = newTrial(verdict, verdict.AsWritten, run, r.asWritten())
+		judged.written = r.newTrial(verdict, verdict.AsWritten, run, r.asWritten())
 	}
 	if run := r.Runs[ours]; run != nil {
-		verdict, err := p.check(ctx, run.Script, nil)
+		verdict, err := check(ctx, c, run.Script)
 		if err != nil {
 			return judged, err
 		}
 		// Today's model may choose other settings than those that ran, and promised nothing for these.
 		figures := verdict.AsWritten
-		if script, promised, err := p.tune(ctx, r.Script); err == nil && script == run.Script {
+		if script, promised, err := tune(ctx, c, r.Script); err == nil && slices.Equal(statementsOf(script), statementsOf(run.Script)) {
 			figures = promised
 		}
-		judged.tuned = newTrial(verdict, figures, run, run)
+		judged.tuned = r.newTrial(verdict, figures, run, run)
 	}
 	return judged, nil
 }
 
 // newTrial takes the kill from one run, and the counts from one that finished.
-func newTrial(verdict prediction, predicted rules.Figures, first, whole *run) *trial {
+func (r *record) newTrial(verdict report.Statement, predicted report.Figures, first, whole *run) *trial {
 	t := &trial{killedBy: first.KilledBy, measured: whole.finished()}
 	for _, finding := range verdict.Findings {
 		switch finding.Severity {
-		case rules.Error:
+		case report.Error:
 			t.errors = append(t.errors, finding.Rule)
-		case rules.Warning:
+		case report.Warning:
 			t.warnings = append(t.warnings, finding.Rule)
 		}
 	}
@@ -155,10 +155,7 @@ func newTrial(verdict prediction, predicted rules.Figures, first, whole *run) *t
 		return t
 	}
 	// The classic method is given the true number of partitions.
-	var mappers int64
-	if verdict.Input != nil {
-		mappers = ceilDiv(verdict.Input.Bytes, max(verdict.facts.Settings.Int(conf.MaxSplit), 1))
-	}
+	mappers := r.classicMappers(verdict, first.Script)
 	files := mappers * int64(len(whole.Files))
 	t.mappers = figure{predicted.Mappers, whole.mappers(), mappers}
 	t.reducers = figure{predicted.Reducers, whole.reducers(), 0}

@@ -12,7 +12,7 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 //go:embed log4j2.properties
@@ -73,7 +73,7 @@ func (l *lab) stop() {
 
 func (l *lab) major() int { return hive.Version(l.server.Version).Major() }
 
-func (l *lab) goals() rules.Goals {
+func (l *lab) goals() report.Goals {
 	if l.hdfs == nil {
 		return scaledGoals(1, 1, l.server.Slots)
 	}
@@ -94,12 +94,14 @@ func (l *lab) newDatabase(ctx context.Context, j job) (string, error) {
 	return name, l.execute(ctx, fmt.Sprintf("CREATE DATABASE %s; USE %[1]s;\n%s%s", name, sets(j.site), j.tables))
 }
 
+const labUser = "accuracy"
+
 func (l *lab) dial(ctx context.Context) (*hs2.Session, error) {
 	url, err := hs2.ParseURL(l.server.URL(""))
 	if err != nil {
 		return nil, err
 	}
-	return hs2.Dial(ctx, hs2.Config{URL: url, User: "accuracy"})
+	return hs2.Dial(ctx, hs2.Config{URL: url, User: labUser})
 }
 
 // execute runs a script in a session of its own.

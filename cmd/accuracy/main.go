@@ -58,7 +58,7 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) error
 		return errors.Join(err, errors.New("no job to report"))
 	}
 	results, judgeErr := judgeAll(ctx, records)
-	return errors.Join(err, judgeErr, report(stdout, results, s.missesOnly))
+	return errors.Join(err, judgeErr, writeReport(stdout, results, s.missesOnly))
 }
 
 func parseFlags(args []string, stderr io.Writer) (selection, error) {

@@ -2,13 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/rules/checker"
 )
 
 // measure asks hiveset about a job, and then runs it under each set of settings.
@@ -42,35 +42,39 @@ func (l *lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) 
 	if err != nil {
 		return nil, err
 	}
-	session, err := l.dial(ctx)
+	open := func() (*checker.Checker, error) {
+		config := r.config()
+		config.URL, config.User, config.HiveConf = l.server.URL(database), labUser, start
+		return checker.Open(ctx, config)
+	}
+	first, err := open()
 	if err != nil {
 		return nil, err
 	}
-	defer session.Close()
-	p := predictor{options: inspect.Options{Database: database, HiveConf: start}, goals: r.Goals}
-	if p.catalog, err = catalog.Open(ctx, session, catalog.Options{}); err != nil {
+	verdict, err := check(ctx, first, r.Script)
+	if err := cmp.Or(err, first.Close()); err != nil {
 		return nil, err
 	}
-	verdict, err := p.check(ctx, r.Script, nil)
+	r.Probe = l.alwaysProbe || needsProbe(verdict)
+	c, err := open()
 	if err != nil {
 		return nil, err
 	}
-	r.Probe = l.alwaysProbe || verdict.needsProbe()
-	p.options.Probe = r.Probe
+	defer c.Close()
 
 	scripts := map[settingSet]string{defaults: r.Script}
-	if scripts[recipe], err = withRecipe(r.Script, verdict.facts); err != nil {
+	if scripts[recipe], err = withRecipe(r.Script, verdict); err != nil {
 		return nil, err
 	}
-	if scripts[ours], _, err = p.tune(ctx, r.Script); err != nil {
+	if scripts[ours], _, err = tune(ctx, c, r.Script); err != nil {
 		return nil, err
 	}
 	// A later model may choose other settings, and must still be able to judge these.
-	if _, err := p.check(ctx, scripts[ours], nil); err != nil {
+	if _, err := check(ctx, c, scripts[ours]); err != nil {
 		return nil, err
 	}
 	var snapshot bytes.Buffer
-	err = p.catalog.Save(&snapshot)
+	err = c.Record(ctx, &snapshot)
 	// Records are shared, and a temporary directory's name is of no use to others.
 	r.Snapshot = bytes.ReplaceAll(snapshot.Bytes(), []byte(l.server.Dir), nil)
 	return scripts, err

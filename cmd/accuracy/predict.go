@@ -2,108 +2,102 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
-// predictor takes a script along the path of `hiveset check` and `hiveset prepend --rewrite`.
-type predictor struct {
-	catalog *catalog.Catalog
-	options inspect.Options
-	goals   rules.Goals
+const scriptName = "job.hql"
+
+// config is that of `hiveset check` and `hiveset prepend --rewrite`, clear of the user's variables and project file.
+func (r *record) config() checker.Config {
+	return checker.Config{
+		Goals: r.Goals, Probe: r.Probe, Rewrite: true,
+		Project: &checker.Project{}, LookupEnv: func(string) (string, bool) { return "", false },
+	}
 }
 
-// replay returns a predictor that answers from the record's snapshot.
-func (r *record) replay() (predictor, error) {
-	snapshot, err := catalog.Load(bytes.NewReader(r.Snapshot))
-	return predictor{snapshot, inspect.Options{Probe: r.Probe}, r.Goals}, err
+// replay returns a checker that answers from the record's snapshot.
+func (r *record) replay(ctx context.Context) (*checker.Checker, error) {
+	config := r.config()
+	config.SnapshotReader = bytes.NewReader(r.Snapshot)
+	return checker.Open(ctx, config)
 }
 
-// prediction is the facts of a script's last statement, and the verdict on it.
-type prediction struct {
-	facts hive.Statement
-	rules.Statement
-}
-
-func (p predictor) check(ctx context.Context, text string, rewrites map[int]map[int]string) (prediction, error) {
-	script, err := hql.Read([]byte(text))
-	if err != nil {
-		return prediction{}, err
-	}
-	inspector := inspect.New(p.catalog, p.options)
-	statements, err := inspector.Script(ctx, "job.hql", script, rewrites)
-	if err != nil {
-		return prediction{}, err
-	}
-	server, err := inspector.Server(ctx)
-	if err != nil {
-		return prediction{}, err
-	}
-	verdicts := rules.Assess(server, statements, p.goals)
-	if len(verdicts) == 0 {
-		return prediction{}, errors.New("hiveset found no job in the script")
-	}
-	return prediction{statements[len(statements)-1], verdicts[len(verdicts)-1]}, nil
-}
-
-// needsProbe reports whether hiveset has no count of some insert's partitions, or only a hint.
-func (p prediction) needsProbe() bool {
-	return slices.ContainsFunc(p.facts.Inserts, func(in hive.Insert) bool { return in.Evidence == hive.NoEvidence || in.Evidence.Hint() })
+// check returns the verdict on a script's last statement.
+func check(ctx context.Context, c *checker.Checker, text string) (report.Statement, error) {
+	return lastVerdict(c.Check(ctx, scriptName, []byte(text)))
 }
 
 // tune returns the script with hiveset's settings and clauses, and the figures promised for it.
-func (p predictor) tune(ctx context.Context, text string) (string, rules.Figures, error) {
-	verdict, err := p.check(ctx, text, nil)
-	if err != nil {
-		return "", rules.Figures{}, err
+func tune(ctx context.Context, c *checker.Checker, text string) (string, report.Figures, error) {
+	tuned, all, err := c.Prepend(ctx, scriptName, []byte(text))
+	verdict, err := lastVerdict(all, err)
+	return string(tuned), verdict.Tuned, err
+}
+
+func lastVerdict(all report.Report, err error) (report.Statement, error) {
+	if err != nil || len(all.Statements) == 0 {
+		return report.Statement{}, cmp.Or(err, errors.New("hiveset found no job in the script"))
 	}
-	clauses := map[int]string{}
-	for i, insert := range verdict.Inserts {
-		if insert.DistributeBy != "" {
-			clauses[i] = insert.DistributeBy
-		}
-	}
-	if len(clauses) > 0 {
-		if verdict, err = p.check(ctx, text, map[int]map[int]string{verdict.Index: clauses}); err != nil {
-			return "", rules.Figures{}, err
-		}
-	}
-	var settings []conf.Pair
-	for _, setting := range verdict.Settings {
-		if setting.Changed() {
-			settings = append(settings, conf.Pair{Key: setting.Key, Value: setting.Value})
-		}
-	}
-	tuned, err := edited(text, settings, verdict.facts.Rewritten)
-	return tuned, verdict.Tuned, err
+	return all.Statements[len(all.Statements)-1], nil
+}
+
+// needsProbe reports whether hiveset has no count of some insert's partitions, or only a hint.
+func needsProbe(verdict report.Statement) bool {
+	return slices.ContainsFunc(verdict.Inserts, func(in report.Insert) bool {
+		return len(in.DynamicColumns) > 0 && (in.PartitionsOrigin == hive.NoEvidence || in.PartitionsOrigin.Hint())
+	})
 }
 
 // withRecipe returns the script under the fixed recipe, which stands in front
 // of the script's own SETs and distributes each dynamic insert at random.
-func withRecipe(text string, facts hive.Statement) (string, error) {
-	clauses := map[int]string{}
-	for i, insert := range facts.Inserts {
-		if insert.Dynamic() {
-			clauses[i] = "rand()"
-		}
-	}
-	script, err := edited(text, nil, clauses)
-	return sets(scaledRecipe) + script, err
-}
-
-// edited adds settings and, where the syntax allows, DISTRIBUTE BY keys to a script's last statement.
-func edited(text string, settings []conf.Pair, clauses map[int]string) (string, error) {
+func withRecipe(text string, verdict report.Statement) (string, error) {
 	script, err := hql.Read([]byte(text))
 	if err != nil {
 		return "", err
 	}
-	return string(script.Apply([]hql.Edit{{Statement: len(script.Statements) - 1, Block: sets(settings), DistributeBy: clauses}})), nil
+	clauses := map[int]string{}
+	for i, insert := range verdict.Inserts {
+		if len(insert.DynamicColumns) > 0 {
+			clauses[i] = "rand()"
+		}
+	}
+	return sets(scaledRecipe) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
+}
+
+// statementsOf returns what Hive is sent of a script that has been checked, and so can be read.
+func statementsOf(text string) (texts []string) {
+	if script, err := hql.Read([]byte(text)); err == nil {
+		for _, statement := range script.Statements {
+			texts = append(texts, statement.Text)
+		}
+	}
+	return texts
+}
+
+// classicMappers is the estimate of hand tuning: the input over the split size that the script runs under.
+func (r *record) classicMappers(verdict report.Statement, script string) int64 {
+	if verdict.Input == nil {
+		return 0
+	}
+	size := scaledSite[conf.MaxSplit.Modern]
+	if at := slices.IndexFunc(jobs, func(j job) bool { return j.name == r.Job }); at >= 0 {
+		script = sets(jobs[at].site) + script
+	}
+	for _, text := range statementsOf(script) {
+		if command := hql.Parse(text); command.HasValue && conf.Lookup(command.Key) == conf.MaxSplit {
+			size = command.Value
+		}
+	}
+	splitBytes, _ := strconv.ParseInt(size, 10, 64)
+	return ceilDiv(verdict.Input.Bytes, max(splitBytes, 1))
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // settingSet names the settings of one run.
@@ -32,7 +32,7 @@ type record struct {
 	Engine  conf.Engine      `json:"engine"`
 	HeldOut bool             `json:"held_out,omitempty"`
 	Script  string           `json:"script"`
-	Goals   rules.Goals      `json:"goals"`
+	Goals   report.Goals     `json:"goals"`
 	// Probe is true where hiveset was given --probe.
 	Probe    bool                `json:"probe,omitempty"`
 	Runs     map[settingSet]*run `json:"runs"`

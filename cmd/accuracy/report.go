@@ -48,7 +48,7 @@ var (
 	sides       = []side{writtenSide, tunedSide}
 )
 
-func report(w io.Writer, results []result, missesOnly bool) error {
+func writeReport(w io.Writer, results []result, missesOnly bool) error {
 	slices.SortFunc(results, func(a, b result) int {
 		return cmp.Or(cmp.Compare(b.Version, a.Version), cmp.Compare(a.Goals.Nodes, b.Goals.Nodes), cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Job, b.Job))
 	})

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Every size is about a thousandth of its default, so that a table of a few
@@ -66,10 +66,10 @@ var liftedLimits = []conf.Pair{
 	{Key: conf.MaxPartitionsPerTask.Name, Value: "100000"},
 }
 
-func scaledGoals(nodes, racks, slots int) rules.Goals {
-	goals := rules.DefaultGoals()
+func scaledGoals(nodes, racks, slots int) report.Goals {
+	goals := report.Goals{}.WithDefaults()
 	goals.TargetFileBytes = targetBytes
 	goals.MaxSplitBytes /= scale
-	goals.Nodes, goals.Racks, goals.Slots = nodes, racks, slots
+	goals.Nodes, goals.Racks, goals.Slots = nodes, racks, slots //nolint:staticcheck // Records hold the cluster in their goals.
 	return goals
 }

@@ -9,17 +9,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/warehouse"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
 const (
 	repairGroup = "Repair"
 	day         = 24 * time.Hour
-	// defaultWorstPartitions is enough to show whether a table's trouble is in a few partitions.
-	defaultWorstPartitions = 3
 )
 
 func auditCommand() command {
@@ -46,59 +43,40 @@ Examples:
 	}
 }
 
-func runAudit(c *call) error {
-	goals, err := c.auditGoals()
-	if err != nil {
+func runAudit(c *call) (err error) {
+	if c.config.Audit, err = c.auditGoals(); err != nil {
 		return err
 	}
 	render, err := chooseFormat(c, templates.Audit)
 	if err != nil {
 		return err
 	}
-	return c.withSource(func(from source) error {
-		found, err := c.warehouse(from)
+	if live := !c.given("snapshot") && !c.given("demo"); live && !c.isTerminal(c.stderr) {
+		// A log gets a line for each database, in place of the terminal's moving one.
+		c.config.Audited = func(database string, tables int) { c.progress.note("read database %s (tables: %d)", database, tables) }
+	}
+	return c.withChecker(func(from *checker.Checker) error {
+		result, err := from.Audit(c.ctx, c.args...)
 		if err != nil {
 			return err
 		}
-		if len(found.Unreadable) > 0 {
-			c.progress.note("%d tables or databases could not be read; the report says why", len(found.Unreadable))
-		}
-		return render(&c.out, rules.Audit(found, goals), c.style(c.stdout))
+		return render(&c.out, result, c.style(c.stdout))
 	})
 }
 
-func (c *call) warehouse(from source) (*warehouse.Warehouse, error) {
-	options, err := c.inspectOptions()
-	if err != nil {
-		return nil, err
-	}
-	settings := options.HiveConf
-	if c.server != nil {
-		settings = slices.Concat(urlPairs(c.server.URL.HiveConf), settings)
-	}
-	if options.Engine != "" {
-		settings = append(settings, conf.Pair{Key: conf.ExecutionEngine.Name, Value: string(options.Engine)})
-	}
-	var done func(database string, tables int)
-	if c.server != nil && !c.isTerminal(c.stderr) {
-		// A log gets a line for each database, in place of the terminal's moving one.
-		done = func(database string, tables int) { c.progress.note("read database %s (tables: %d)", database, tables) }
-	}
-	return from.catalog.Warehouse(c.ctx, c.args, settings, done)
-}
-
-func (c *call) auditGoals() (rules.AuditGoals, error) {
-	common, err := c.goals()
-	if err != nil {
-		return rules.AuditGoals{}, err
+func (c *call) auditGoals() (report.AuditGoals, error) {
+	if _, _, err := c.config.ResolveGoals(); err != nil {
+		return report.AuditGoals{}, err
 	}
 	o := c.options()
-	goals := rules.AuditGoals{
-		Goals:            common,
-		SkipNewerThan:    option(o, "skip-newer-than", day, parseAge),
-		ArchiveOlderThan: option(o, "archive-older-than", 0, parseAge),
+	goals := report.AuditGoals{
+		SkipNewerThan:    option(o, "skip-newer-than", parseAge),
+		ArchiveOlderThan: option(o, "archive-older-than", parseAge),
 		IncludeExternal:  c.flags.Bool("include-external"),
-		WorstPartitions:  int(o.count("worst", defaultWorstPartitions)),
+		WorstPartitions:  int(o.count("worst")),
+	}
+	if c.given("skip-newer-than") && goals.SkipNewerThan == 0 {
+		goals.SkipNewerThan = -1 // Zero would mean the default.
 	}
 	if o.err == nil && c.given("archive-older-than") && goals.ArchiveOlderThan == 0 {
 		return goals, usagef("--archive-older-than 0 would archive partitions that are still in use: give an age such as 365d")

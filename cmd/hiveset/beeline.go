@@ -12,11 +12,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -48,7 +47,7 @@ Examples:
 }
 
 func runBeeline(c *call) error {
-	goals, threshold, err := c.goalsAndThreshold()
+	threshold, err := c.threshold()
 	if err != nil {
 		return err
 	}
@@ -65,27 +64,26 @@ func runBeeline(c *call) error {
 	if err != nil {
 		return err
 	}
-	report, err := tune(b, goals)
-	if c.refusesPassedSetting(err) {
-		// A wrapped RequestError would exit as a fault in our own arguments.
+	// Beeline gets these as they came, so they join the config only now.
+	passed := readSessionArguments(c.passedOn)
+	passed.addTo(&c.config)
+	// Beeline leaves {{ }} in quotes alone, so what is assessed for it must too.
+	c.config.PlainLiterals = !c.given("jinja")
+	result, err := tune(b)
+	if passed.refusedBy(err) {
+		// A wrapped InputError would exit as a fault in our own arguments.
 		return errors.New(notConnected + ", since " + err.Error())
 	}
 	if err != nil {
 		return err
 	}
-	if err := c.reportRemaining(report, threshold); err != nil {
+	if err := c.reportRemaining(result, threshold); err != nil {
 		c.closing.WriteString("hiveset: Beeline was not started\n")
 		return err
 	}
 	c.progress.stop()
 	c.progress.write(c.closing.String())
 	return b.run(c.ctx, c.system)
-}
-
-// refusesPassedSetting tells a fault in Beeline's own arguments, which ends as a failed Beeline does, from one in ours.
-func (c *call) refusesPassedSetting(err error) bool {
-	request, ok := errors.AsType[*catalog.RequestError](err)
-	return ok && slices.ContainsFunc(c.passed.settings, func(p conf.Pair) bool { return p.Key == request.Setting })
 }
 
 // newBeeline returns a Beeline whose session starts as the one that is assessed does.
@@ -95,15 +93,14 @@ func (c *call) newBeeline() (*beeline, error) {
 			return nil, usagef("%s goes before --", arg)
 		}
 	}
-	config, err := c.connection()
-	if err != nil {
+	if err := c.readPasswordFile(); err != nil {
 		return nil, err
 	}
-	options, err := c.inspectOptions()
+	session, err := c.config.ResolveSession()
 	if err != nil {
-		return nil, err
+		return nil, c.withSourceChoices(err)
 	}
-	c.passed = readSessionArguments(c.passedOn) // Beeline gets these as they came, so they are not among its options.
+	config := session.Server
 	program, err := exec.LookPath(cmp.Or(c.flags.String("beeline"), c.getenv("HIVESET_BEELINE"), "beeline"))
 	if err != nil {
 		return nil, usagef("%w; name Beeline with --beeline or HIVESET_BEELINE", err)
@@ -115,21 +112,14 @@ func (c *call) newBeeline() (*beeline, error) {
 	b := &beeline{
 		program: program, url: address, privateURL: address != config.URL.String(),
 		user: cmp.Or(config.User, user), password: cmp.Or(config.Password, password),
-		settings: options.HiveConf, initFiles: options.InitFiles, extraArgs: c.passedOn,
+		settings: session.HiveConf, variables: session.HiveVars, initFiles: session.InitFiles, extraArgs: c.passedOn,
 	}
 	// Beeline would print what follows the space, as the name of a driver that it cannot find.
 	if strings.Contains(b.user+b.password, " ") {
 		return nil, usagef("Beeline cannot take a user or password that holds a space")
 	}
-	if options.Engine != "" {
-		b.set(conf.Pair{Key: conf.ExecutionEngine.Name, Value: string(options.Engine)})
-	}
-	for i, variable := range options.HiveVars {
-		inURL := slices.ContainsFunc(config.URL.HiveVars, func(p hs2.Pair) bool { return p.Key == variable.Key })
-		// The URL's variables beat the project file's, though not the flags'.
-		if !inURL || i >= len(c.project.variables) {
-			b.variables = append(b.variables, variable)
-		}
+	for _, variable := range config.URL.HiveVars {
+		b.urlVariables = append(b.urlVariables, conf.Pair(variable))
 	}
 	return b, nil
 }
@@ -144,31 +134,31 @@ func cutURLPart(address, key string) (rest, value string) {
 	return match[1] + match[3], value
 }
 
-func (c *call) tuneScriptForBeeline(b *beeline, goals rules.Goals) (report rules.Report, err error) {
+func (c *call) tuneScriptForBeeline(b *beeline) (result report.Report, err error) {
 	s, err := c.readScript(c.flags.String("file"))
 	if err != nil {
-		return report, err
+		return result, err
 	}
-	err = c.withSource(func(from source) (err error) {
-		b.script, report, err = c.tune(from, s, goals, templates.Prepend[0].Render)
+	err = c.withChecker(func(from *checker.Checker) (err error) {
+		b.script, result, err = from.PrependScript(c.ctx, s.Script)
 		return err
 	})
 	if err != nil {
-		return report, err
+		return result, err
 	}
 	values := map[string]string{}
-	for _, variable := range slices.Concat(urlPairs(c.server.URL.HiveVars), b.variables, c.passed.variables) {
+	for _, variable := range slices.Concat(b.urlVariables, b.variables, readSessionArguments(c.passedOn).variables) {
 		values[variable.Key] = variable.Value
 	}
 	filled, err := fillJinja(b.script, values)
 	switch {
 	case s.IsTemplate() || c.given("jinja"):
 		b.script = filled
-		return report, err
+		return result, err
 	case err == nil && !bytes.Equal(filled, b.script):
 		c.progress.note("{{ }} inside quotes is left as it is, as Beeline leaves it; --jinja fills it in")
 	}
-	return report, nil
+	return result, nil
 }
 
 // fillJinja puts in the values of {{ name }}. Hive fills in only ${name}.
@@ -183,22 +173,19 @@ func fillJinja(script []byte, values map[string]string) ([]byte, error) {
 	return []byte(filled), nil
 }
 
-func (c *call) tuneSessionForBeeline(b *beeline, goals rules.Goals) (rules.Report, error) {
-	gather, err := c.tablesSubject()
+func (c *call) tuneSessionForBeeline(b *beeline) (report.Report, error) {
+	workload, err := c.tablesWorkload()
 	if err != nil {
-		return rules.Report{}, err
+		return report.Report{}, err
 	}
 	var suggestion templates.Suggestion
-	err = c.withSource(func(from source) error {
-		statements, err := gather(from)
-		if err == nil {
-			suggestion, err = c.suggest(from, statements, goals)
-		}
+	err = c.withChecker(func(from *checker.Checker) (err error) {
+		suggestion, err = from.Suggest(c.ctx, workload)
 		return err
 	})
 	for _, setting := range suggestion.Settings {
 		// Without --into, any table may be written, and some do not survive a merge.
-		if setting.Changed() && (c.given("into") || !strings.HasPrefix(setting.Key, "hive.merge.")) {
+		if setting.Changed() && (c.given("into") || !conf.IsMergeKey(setting.Key)) {
 			b.set(conf.Pair{Key: setting.Key, Value: setting.Value})
 			c.progress.note("%s=%s: %s", setting.Key, setting.Value, setting.Reason)
 		}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/checker"
 )
 
 // sessionArguments are those of Beeline's own arguments that set up its session.
@@ -25,4 +28,16 @@ func readSessionArguments(args []string) (found sessionArguments) {
 		}
 	}
 	return found
+}
+
+func (a sessionArguments) addTo(config *checker.Config) {
+	config.HiveConf = slices.Concat(config.HiveConf, a.settings)
+	config.HiveVars = slices.Concat(config.HiveVars, a.variables)
+	config.InitFiles = slices.Concat(config.InitFiles, a.initFiles)
+}
+
+// refusedBy tells a fault in Beeline's own arguments, which ends as a failed Beeline does, from one in ours.
+func (a sessionArguments) refusedBy(err error) bool {
+	fault, ok := errors.AsType[*checker.InputError](err)
+	return ok && fault.Setting != "" && slices.ContainsFunc(a.settings, func(p conf.Pair) bool { return p.Key == fault.Setting })
 }

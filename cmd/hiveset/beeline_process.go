@@ -24,7 +24,9 @@ type beeline struct {
 	// privateURL marks a URL that may hold a secret.
 	privateURL          bool
 	settings, variables []conf.Pair
-	initFiles           []string
+	// urlVariables reach Beeline in the URL.
+	urlVariables []conf.Pair
+	initFiles    []string
 	// script is nil for an interactive session.
 	script    []byte
 	extraArgs []string

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/rules/checker"
 )
 
 // call is one run of one command.
@@ -18,17 +18,14 @@ type call struct {
 	// args are the arguments that are not flags. passedOn are those after "--",
 	// for a command that passes them on.
 	args, passedOn []string
-	project        project
+	config         checker.Config
 	progress       *progress
 	// out holds the result, which reaches stdout only if the command finishes.
 	// closing is written to stderr after it.
 	out, closing bytes.Buffer
 
-	server *hs2.Config
 	// secrets holds the values of secret variables, for whatever reaches stderr.
 	secrets *conf.Secrets
-	// passed is what the arguments after "--" do to Beeline's session.
-	passed sessionArguments
 }
 
 // dispatch reads the command line and runs its command.
@@ -60,8 +57,8 @@ func (c *call) dispatch(args []string) (err error) {
 		return nil // The library has printed the help or the version.
 	}
 	if findFlag(line.command.flags, "config") != nil {
-		if c.project, err = loadProject(c.flags.String("config")); err != nil {
-			return usageError{err}
+		if err := c.readConfig(); err != nil {
+			return err
 		}
 	}
 	return line.command.run(c)

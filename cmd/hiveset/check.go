@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -32,7 +32,7 @@ Examples:
 }
 
 func runCheck(c *call) error {
-	goals, threshold, err := c.goalsAndThreshold()
+	threshold, err := c.threshold()
 	if err != nil {
 		return err
 	}
@@ -44,17 +44,21 @@ func runCheck(c *call) error {
 	if err != nil {
 		return err
 	}
-	var report rules.Report
-	err = c.withSource(func(from source) (err error) {
-		if report, err = c.check(from, scripts, goals); err != nil {
+	parsed := make([]*checker.Script, len(scripts))
+	for i, s := range scripts {
+		parsed[i] = s.Script
+	}
+	var result report.Report
+	err = c.withChecker(func(from *checker.Checker) (err error) {
+		if result, err = from.CheckScripts(c.ctx, parsed...); err != nil {
 			return err
 		}
-		return render(&c.out, report, c.style(c.stdout))
+		return render(&c.out, result, c.style(c.stdout))
 	})
 	if err != nil {
 		return err
 	}
-	return verdictAsWritten(report, threshold)
+	return findingsIf(result.FailsAsWritten(threshold))
 }
 
 func (c *call) scriptsToCheck() ([]script, error) {
@@ -80,26 +84,4 @@ func (c *call) scriptsToCheck() ([]script, error) {
 		}
 	}
 	return scripts, nil
-}
-
-// check assesses each script as a session of its own.
-func (c *call) check(from source, scripts []script, goals rules.Goals) (rules.Report, error) {
-	facts := make([][]hive.Statement, len(scripts))
-	for i, s := range scripts {
-		c.progress.show("reading " + s.name)
-		var err error
-		if facts[i], err = from.Script(c.ctx, s.name, s.Script, nil); err != nil {
-			return rules.Report{}, err
-		}
-	}
-	server, err := from.Server(c.ctx)
-	if err != nil {
-		return rules.Report{}, err
-	}
-	report := newReport(server, nil)
-	for i := 0; i < len(scripts) && c.ctx.Err() == nil; i++ {
-		c.progress.show("assessing " + scripts[i].name)
-		report.Statements = append(report.Statements, rules.Assess(server, facts[i], goals)...)
-	}
-	return report, c.ctx.Err()
 }

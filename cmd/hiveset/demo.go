@@ -1,22 +1,14 @@
 package main
 
-import "embed"
+import _ "embed"
 
-// demo holds a script that Hive would kill, and a recording of the real server
+// The demo is a script that Hive would kill, and a recording of the real server
 // that it was checked against.
-//
-//go:embed demo/load.hql demo/snapshot.json
-var demo embed.FS
-
-const (
-	demoScriptName = "load.hql"
-	demoSnapshot   = "demo/snapshot.json"
+var (
+	//go:embed demo/load.hql
+	demoText []byte
+	//go:embed demo/snapshot.json
+	demoSnapshot []byte
 )
 
-func demoScript() (script, error) {
-	text, err := demo.ReadFile("demo/" + demoScriptName)
-	if err != nil {
-		return script{}, err
-	}
-	return parseScript(demoScriptName, text)
-}
+func demoScript() (script, error) { return parseScript("load.hql", demoText) }

@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/hiveset/hiveset/hive/catalog"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -52,30 +51,15 @@ func (c *call) finish(err error) int {
 		return status
 	}
 	fmt.Fprintln(c.stderr, "hiveset:", templates.Plain(c.secrets.Mask(err.Error())))
-	if errors.As(err, new(usageError)) || errors.As(err, new(*catalog.RequestError)) {
+	if errors.As(err, new(usageError)) || errors.As(err, new(*checker.InputError)) {
 		return exitUsage
 	}
 	return exitUnfinished
 }
 
-// verdictAsWritten returns errFindings if a statement, untuned, has a finding
-// at or above the threshold.
-func verdictAsWritten(report rules.Report, threshold rules.Severity) error {
-	return verdict(report, func(f rules.Finding) bool { return f.Severity.AtLeast(threshold) })
-}
-
-// verdictAfterTuning is verdictAsWritten for the findings that tuning leaves.
-func verdictAfterTuning(report rules.Report, threshold rules.Severity) error {
-	return verdict(report, func(f rules.Finding) bool { return f.AfterTuning.AtLeast(threshold) })
-}
-
-func verdict(report rules.Report, fails func(rules.Finding) bool) error {
-	for _, statement := range report.Statements {
-		for _, finding := range statement.Findings {
-			if fails(finding) {
-				return errFindings
-			}
-		}
+func findingsIf(fails bool) error {
+	if fails {
+		return errFindings
 	}
 	return nil
 }

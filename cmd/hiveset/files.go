@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// maxSmallFileBytes bounds a project file, a template and a password file.
+// maxSmallFileBytes bounds a template and a password file.
 const maxSmallFileBytes = 1 << 20
 
 func readSmallFile(path string) ([]byte, error) {

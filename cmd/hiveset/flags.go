@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -18,8 +19,8 @@ const (
 	noServerGroup   = "Without a server"
 )
 
-// textFlag serves numbers and sizes too: see [options], which also reads them
-// from the environment and the project file.
+// textFlag serves numbers and sizes too: the checker reads them as it
+// does those of the environment and the project file.
 func textFlag(group, name, usage string, aliases ...string) cli.Flag {
 	return &cli.StringFlag{Category: group, Name: name, Usage: usage, Aliases: aliases}
 }
@@ -56,7 +57,7 @@ func (c *call) list(name string) []string {
 	return nil
 }
 
-// sourceFlags are those that call.withSource reads.
+// sourceFlags are those that call.withChecker reads.
 func sourceFlags() []cli.Flag {
 	return slices.Concat(connectionFlags(), []cli.Flag{
 		textFlag(noServerGroup, "snapshot", "read the facts from `FILE`, made by --record"),
@@ -86,11 +87,11 @@ func connectionFlags() []cli.Flag {
 		textFlag(connectionGroup, "timeout", "longest wait for one statement, a `DURATION` (default 5m)"),
 		textFlag(connectionGroup, "record", "save the facts to `FILE`, for --snapshot"),
 		switchFlag(connectionGroup, "verbose", "show each statement sent, and its time"),
-		textFlag(inputGroup, "config", "project `FILE` (default: the nearest "+projectFileName+")"),
+		textFlag(inputGroup, "config", "project `FILE` (default: the nearest "+checker.ProjectFileName+")"),
 	}
 }
 
-// goalFlags are those that call.goals reads, with --partitions and --probe.
+// goalFlags say what the user wants and knows of a job.
 func goalFlags() []cli.Flag {
 	return []cli.Flag{
 		textFlag(goalGroup, "target-file-size", "`SIZE` of an output file (default 256MB)"),
@@ -107,6 +108,14 @@ func goalFlags() []cli.Flag {
 		switchFlag(outputGroup, "changed-only", "leave out the settings already in force"),
 		textFlag(outputGroup, "key-names", "`STYLE` of keys: classic (mapred.*, default) or modern"),
 	}
+}
+
+func rewriteFlag() cli.Flag {
+	return switchFlag(goalGroup, "rewrite", "add DISTRIBUTE BY where no setting can do its work")
+}
+
+func fullFlag() cli.Flag {
+	return switchFlag(outputGroup, "full", "write every key that acts, not only those that help")
 }
 
 func failOnFlag() cli.Flag {

@@ -18,7 +18,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // auditSite is one database on a real server. It looks at HDFS directly, so
@@ -144,10 +144,10 @@ func (s *auditSite) audit(url string, args ...string) string {
 	return hiveset(s, append([]string{"audit", s.database, "-u", url}, args...)...).want(s, 0)
 }
 
-func (s *auditSite) report(url string, args ...string) (report rules.AuditReport) {
+func (s *auditSite) report(url string, args ...string) (result report.AuditReport) {
 	s.Helper()
-	s.must(json.Unmarshal([]byte(s.audit(url, append(args, "--format", "json")...)), &report))
-	return report
+	s.must(json.Unmarshal([]byte(s.audit(url, append(args, "--format", "json")...)), &result))
+	return result
 }
 
 // beeline runs a script in the C locale, as cron would, and returns its stdout.

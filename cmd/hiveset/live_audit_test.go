@@ -16,7 +16,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // oddValues become partition values. Hive reads \N as NULL.
@@ -26,7 +26,7 @@ var oddValues = []string{
 
 // verdictOn is what the audit should make of a table.
 type verdictOn struct {
-	remedies []rules.Remedy
+	remedies []report.Remedy
 	// skipped holds a part of each reason.
 	skipped []string
 }
@@ -80,7 +80,7 @@ func (s *auditSite) createSource() {
 	putOnHDFS(s, s.hdfs, s.stored("source/all"), text.String())
 }
 
-var rewritten = verdictOn{remedies: []rules.Remedy{rules.Rewrite}}
+var rewritten = verdictOn{remedies: []report.Remedy{report.Rewrite}}
 
 // createPlainTables makes the tables whose repair depends on the engine.
 func (s *auditSite) createPlainTables() map[string]verdictOn {
@@ -105,8 +105,8 @@ func (s *auditSite) createPlainTables() map[string]verdictOn {
 
 func (s *auditSite) createOtherTables() map[string]verdictOn {
 	want := map[string]verdictOn{
-		"cold":   {remedies: []rules.Remedy{rules.Archive, rules.Rewrite}},
-		"acid":   {remedies: []rules.Remedy{rules.Compact}, skipped: []string{"default partition", "quote", "not ASCII"}},
+		"cold":   {remedies: []report.Remedy{report.Archive, report.Rewrite}},
+		"acid":   {remedies: []report.Remedy{report.Compact}, skipped: []string{"default partition", "quote", "not ASCII"}},
 		"zipped": rewritten,
 	}
 	insert := "FROM (SELECT * FROM source WHERE id < 180 OR k = 'NULL' DISTRIBUTE BY id) spread INSERT INTO cold PARTITION (k) SELECT id, s, k"
@@ -129,7 +129,7 @@ func (s *auditSite) createOtherTables() map[string]verdictOn {
 		want["appended"] = verdictOn{skipped: []string{"insert-only"}}
 	}
 	if s.server.Version == hivetest.Hive4 {
-		want["appended"] = verdictOn{remedies: []rules.Remedy{rules.Compact}}
+		want["appended"] = verdictOn{remedies: []report.Remedy{report.Compact}}
 	}
 	return want
 }
@@ -175,15 +175,15 @@ func (s *auditSite) repairAndCompare(url string, want map[string]verdictOn) {
 	if replayed := hiveset(s, append(flags, "audit", "--format", "hql", "--snapshot", snapshot)...).want(s, 0); replayed != script {
 		s.Errorf("the snapshot gives another script:\n%s", cmp.Diff(script, replayed))
 	}
-	report := s.report(url, flags...)
-	s.checkVerdicts(report, want)
+	result := s.report(url, flags...)
+	s.checkVerdicts(result, want)
 
 	s.sql("SET mapred.input.dir.recursive=true")
 	rows, files := map[string][]string{}, map[string][]string{}
 	for name := range want {
 		rows[name] = s.rows("SELECT * FROM " + name)
 	}
-	for _, table := range report.Tables {
+	for _, table := range result.Tables {
 		files[table.Name] = s.filesOf(table.Name)
 	}
 	s.beeline(url, script)
@@ -194,7 +194,7 @@ func (s *auditSite) repairAndCompare(url string, want map[string]verdictOn) {
 			s.Errorf("the rows of %s changed:\n%s", name, diff)
 		}
 	}
-	for _, table := range report.Tables {
+	for _, table := range result.Tables {
 		before, after := files[table.Name], s.filesOf(table.Name)
 		if int64(len(before)) != table.Files || int64(len(after)) != table.FilesAfter {
 			s.Errorf("%s went from %d files to %d, but the audit said %d to %d: %q", table.Name, len(before), len(after), table.Files, table.FilesAfter, after)
@@ -230,13 +230,13 @@ func (s *auditSite) filesOf(table string) []string {
 	return slices.DeleteFunc(s.filesUnder(s.stored(name)), func(file string) bool { return strings.Contains(file, "/sub/") })
 }
 
-func (s *auditSite) checkVerdicts(report rules.AuditReport, want map[string]verdictOn) {
-	if len(report.Tables) != len(want) || len(report.Unreadable) > 0 {
-		s.Errorf("%d tables, want %d; unreadable: %v", len(report.Tables), len(want), report.Unreadable)
+func (s *auditSite) checkVerdicts(result report.AuditReport, want map[string]verdictOn) {
+	if len(result.Tables) != len(want) || len(result.Unreadable) > 0 {
+		s.Errorf("%d tables, want %d; unreadable: %v", len(result.Tables), len(want), result.Unreadable)
 	}
-	for _, table := range report.Tables {
+	for _, table := range result.Tables {
 		verdict := want[strings.TrimPrefix(table.Name, s.database+".")]
-		matches := func(got rules.Skipped, part string) bool { return strings.Contains(got.Reason, part) }
+		matches := func(got report.Skipped, part string) bool { return strings.Contains(got.Reason, part) }
 		if !slices.Equal(table.Remedies, verdict.remedies) || !slices.EqualFunc(table.Skipped, verdict.skipped, matches) {
 			s.Errorf("%s: remedies %v, skipped %+v; want %+v", table.Name, table.Remedies, table.Skipped, verdict)
 		}
@@ -268,17 +268,17 @@ func TestLiveAuditGoesOnPastWhatItMayNotRead(t *testing.T) {
 		s.must(os.WriteFile(s.stored(name), []byte("1\n"), 0o600))
 	}
 	url := server.URL("default")
-	report := s.report(url, "-n", "guest", "--skip-newer-than", "0")
-	if len(report.Unreadable) != 1 || report.Unreadable[0].Name != "guarded.a_secret" || !strings.Contains(report.Unreadable[0].Reason, "Permission denied") {
-		t.Errorf("unreadable: %+v", report.Unreadable)
+	result := s.report(url, "-n", "guest", "--skip-newer-than", "0")
+	if len(result.Unreadable) != 1 || result.Unreadable[0].Name != "guarded.a_secret" || !strings.Contains(result.Unreadable[0].Reason, "Permission denied") {
+		t.Errorf("unreadable: %+v", result.Unreadable)
 	}
 	var got []string
-	for _, table := range report.Tables {
+	for _, table := range result.Tables {
 		got = append(got, fmt.Sprintf("%s %d %d %s %.30s", table.Name, table.Partitions, table.Files, table.Origin, table.Skipped[0].Reason))
 	}
 	want := []string{"guarded.open 0 3 show-table-extended its files could not be listed,", "guarded.wide 3 2 show-table-extended Hive cannot plan a query on it"}
-	if !slices.Equal(got, want) || len(report.Repair.Steps) > 0 {
-		t.Errorf("got %q and the steps %+v, want %q and none", got, report.Repair.Steps, want)
+	if !slices.Equal(got, want) || len(result.Repair.Steps) > 0 {
+		t.Errorf("got %q and the steps %+v, want %q and none", got, result.Repair.Steps, want)
 	}
 	hiveset(t, "audit", "nowhere", "-u", url, "-n", "guest").wantError(t, exitUsage, `database "nowhere" does not exist`)
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // lab is one test's database on a real server, and a directory to run hiveset and Beeline in.
@@ -198,7 +198,7 @@ func (l *lab) beelineAt(url string, wantStatus int, args ...string) ran {
 }
 
 // check returns the verdict on a script that has one job.
-func (l *lab) check(wantStatus int, args ...string) rules.Statement {
+func (l *lab) check(wantStatus int, args ...string) report.Statement {
 	l.Helper()
 	statements := l.report(wantStatus, "check", args...)
 	if len(statements) != 1 {
@@ -207,19 +207,19 @@ func (l *lab) check(wantStatus int, args ...string) rules.Statement {
 	return statements[0]
 }
 
-func (l *lab) report(wantStatus int, command string, args ...string) []rules.Statement {
+func (l *lab) report(wantStatus int, command string, args ...string) []report.Statement {
 	l.Helper()
-	var report rules.Report
-	l.must(json.Unmarshal([]byte(l.hiveset(wantStatus, command, append(args, "--format", "json")...).stdout), &report))
-	return report.Statements
+	var result report.Report
+	l.must(json.Unmarshal([]byte(l.hiveset(wantStatus, command, append(args, "--format", "json")...).stdout), &result))
+	return result.Statements
 }
 
 // wantErrors checks which rules find an error in the statement as written.
-func (l *lab) wantErrors(statement rules.Statement, want ...string) {
+func (l *lab) wantErrors(statement report.Statement, want ...string) {
 	l.Helper()
 	var got []string
 	for _, finding := range statement.Findings {
-		if finding.Severity == rules.Error {
+		if finding.Severity == report.Error {
 			got = append(got, finding.Rule)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 const (
@@ -75,10 +75,10 @@ func TestLiveRescueUnderSQLStandardAuthorization(t *testing.T) {
 	tuned := l.rescueFromFileCap(capAt40 + loadByRegion)
 
 	verdict := l.check(1, "load.hql")
-	l.same("input", verdict.Input, &rules.Input{
+	l.same("input", verdict.Input, &report.Input{
 		Files: salesFiles, Bytes: int64(salesFiles * salesRegions * regionBytes), Origin: "show-table-extended",
 	})
-	if !slices.ContainsFunc(verdict.Refused, func(s rules.Setting) bool { return s.Key == "mapred.max.split.size" }) {
+	if !slices.ContainsFunc(verdict.Refused, func(s report.Setting) bool { return s.Key == "mapred.max.split.size" }) {
 		t.Errorf("the split size is not among the refused keys: %+v", verdict.Refused)
 	}
 	if !strings.Contains(tuned, "hive.security.authorization.sqlstd.confwhitelist.append") {
@@ -126,7 +126,7 @@ func TestLiveCopyOfDaysIsNotMistakenForMappersTimesDays(t *testing.T) {
 	l.wantExpected("mappers", verdict.AsWritten.Mappers, 31)
 	l.wantExpected("partitions", verdict.AsWritten.Partitions, 24)
 	l.wantExpected("files", verdict.AsWritten.FilesCreated, 50)
-	if slices.ContainsFunc(verdict.Findings, func(f rules.Finding) bool { return f.Rule == "created-files" }) {
+	if slices.ContainsFunc(verdict.Findings, func(f report.Finding) bool { return f.Rule == "created-files" }) {
 		t.Errorf("false alarm: %+v", verdict.Findings)
 	}
 
@@ -148,9 +148,9 @@ func TestOnHiveFilesBehindTheMetastoresBackAreCounted(t *testing.T) {
 	}
 	l.same("rows that Hive reads", l.rows("SELECT line FROM logs"), []string{"1", "123", "12345"})
 
-	want := rules.Input{Partitions: 2, Files: 3, Bytes: 12, Origin: "listing"}
-	var stats struct{ Tables []rules.Input }
+	want := report.Input{Partitions: 2, Files: 3, Bytes: 12, Origin: "listing"}
+	var stats struct{ Tables []report.Input }
 	l.must(json.Unmarshal([]byte(l.hiveset(0, "stats", "logs", "--format", "json").stdout), &stats))
-	l.same("stats", stats.Tables, []rules.Input{want})
+	l.same("stats", stats.Tables, []report.Input{want})
 	l.same("input", l.check(0, "-e", "SELECT line, count(*) FROM logs GROUP BY line").Input, &want)
 }

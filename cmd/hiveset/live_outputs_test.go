@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Each form of the settings must get through Beeline, and leave every value in force.
@@ -19,7 +19,7 @@ func TestOnHiveEveryOutputRunsInBeeline(t *testing.T) {
 				job = append(job, "--key-names", "modern")
 			}
 			suggest := func(format string) string { return l.hiveset(0, "suggest", append(job, "--format", format)...).stdout }
-			var suggestion struct{ Block rules.Block }
+			var suggestion struct{ Block report.Block }
 			l.must(json.Unmarshal([]byte(suggest("json")), &suggestion))
 			settings := suggestion.Block.Settings
 			if len(settings) < 8 {

@@ -16,7 +16,7 @@ import (
 	"testing/fstest"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // plainInput returns log-normal files, with all that a job's directory may also hold.
@@ -57,7 +57,7 @@ func TestLivePathSettingsGiveThePredictedSplits(t *testing.T) {
 	type trial struct {
 		name      string
 		wanted    int64
-		statement rules.Statement
+		statement report.Statement
 	}
 	var trials []trial
 	var jobs strings.Builder
@@ -75,8 +75,8 @@ func TestLivePathSettingsGiveThePredictedSplits(t *testing.T) {
 			printed := func(format string) string {
 				return hivesetWith(t, source.stdin, append(args, "--format", format)...).want(t, 0)
 			}
-			var report rules.Report
-			if err := json.Unmarshal([]byte(printed("json")), &report); err != nil || report.Statements[0].Input.Files != source.files {
+			var result report.Report
+			if err := json.Unmarshal([]byte(printed("json")), &result); err != nil || result.Statements[0].Input.Files != source.files {
 				t.Fatalf("%s: want %d files: %v\n%s", source.path, source.files, err, printed("json"))
 			}
 			site := filepath.Join(t.TempDir(), "job.xml")
@@ -85,7 +85,7 @@ func TestLivePathSettingsGiveThePredictedSplits(t *testing.T) {
 			}
 			for _, settings := range []string{strings.TrimSpace(printed("args")), "-conf " + site} {
 				fmt.Fprintln(&jobs, settings, source.jobReads)
-				trials = append(trials, trial{source.path + " " + settings[:2], wanted, report.Statements[0]})
+				trials = append(trials, trial{source.path + " " + settings[:2], wanted, result.Statements[0]})
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 const (
@@ -83,18 +83,18 @@ func (l *lab) withAnyVerdict(command string, args ...string) ran {
 }
 
 // verdictsOn returns the statements that check reports, whether or not they pass.
-func (l *lab) verdictsOn(args ...string) []rules.Statement {
+func (l *lab) verdictsOn(args ...string) []report.Statement {
 	l.Helper()
-	var report rules.Report
-	l.must(json.Unmarshal([]byte(l.withAnyVerdict("check", append(args, "--format", "json")...).stdout), &report))
-	return report.Statements
+	var result report.Report
+	l.must(json.Unmarshal([]byte(l.withAnyVerdict("check", append(args, "--format", "json")...).stdout), &result))
+	return result.Statements
 }
 
 // severityOfRule returns how grave a rule finds the statement as written.
-func severityOfRule(statement rules.Statement, rule string) rules.Severity {
-	at := slices.IndexFunc(statement.Findings, func(finding rules.Finding) bool { return finding.Rule == rule })
+func severityOfRule(statement report.Statement, rule string) report.Severity {
+	at := slices.IndexFunc(statement.Findings, func(finding report.Finding) bool { return finding.Rule == rule })
 	if at < 0 {
-		return rules.None
+		return report.None
 	}
 	return statement.Findings[at].Severity
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 const (
@@ -141,14 +141,14 @@ func (l *lab) asGuest(command string, args ...string) string {
 	return l.finish(cmd, 0).stdout
 }
 
-func (l *lab) figuresAsGuest(args ...string) rules.Figures {
+func (l *lab) figuresAsGuest(args ...string) report.Figures {
 	l.Helper()
-	var report rules.Report
-	l.must(json.Unmarshal([]byte(l.asGuest("check", append(args, "--format", "json")...)), &report))
-	if len(report.Statements) != 1 {
-		l.Fatalf("check reports %d statements, want 1", len(report.Statements))
+	var result report.Report
+	l.must(json.Unmarshal([]byte(l.asGuest("check", append(args, "--format", "json")...)), &result))
+	if len(result.Statements) != 1 {
+		l.Fatalf("check reports %d statements, want 1", len(result.Statements))
 	}
-	return report.Statements[0].AsWritten
+	return result.Statements[0].AsWritten
 }
 
 // wantQuietGuest runs each command that looks at sales, which is held in a mode.

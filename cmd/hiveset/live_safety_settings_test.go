@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 func TestOnHiveBeelineKeepsLimitsSetOutsideTheScript(t *testing.T) {
@@ -80,8 +80,8 @@ func TestLiveNoBlockFollowsAFileThatCannotBeRead(t *testing.T) {
 	l.write("present.hql", "SET hivevar:unused=1;\n")
 	for file, readable := range map[string]bool{"present.hql": true, "absent.hql": false} {
 		l.write("job.hql", "SOURCE "+file+";\nINSERT OVERWRITE TABLE ids SELECT id FROM plain;\n")
-		reported := slices.ContainsFunc(l.verdictsOn("job.hql"), func(statement rules.Statement) bool {
-			return severityOfRule(statement, "unread-file") != rules.None
+		reported := slices.ContainsFunc(l.verdictsOn("job.hql"), func(statement report.Statement) bool {
+			return severityOfRule(statement, "unread-file") != report.None
 		})
 		l.same("unread-file for "+file, reported, !readable)
 		l.same("a block after "+file, l.hasBlock(l.withAnyVerdict("prepend", "job.hql", "--target-mappers", "4").stdout), readable)

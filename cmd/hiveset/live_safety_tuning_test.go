@@ -11,7 +11,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 const (
@@ -167,9 +167,9 @@ func TestOnHiveUnsafeCombineIsReportedWhereHiveMisreads(t *testing.T) {
 			got := l.rows("SELECT id FROM ids")
 			l.same("Hive misreads", !slices.Equal(got, slices.Sorted(slices.Values(right[c.table]))), c.misread)
 
-			want := rules.None
+			want := report.None
 			if c.misread {
-				want = rules.Warning
+				want = report.Warning
 			}
 			l.write("job.hql", script)
 			l.same("unsafe-combine", severityOfRule(l.check(0, "job.hql"), "unsafe-combine"), want)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 func TestLiveScriptsAsPeopleSaveThem(t *testing.T) {
@@ -37,7 +37,7 @@ func TestLiveScriptsAsPeopleSaveThem(t *testing.T) {
 	for name, script := range variants {
 		l.write("load.hql", script)
 		got := l.check(0, "load.hql")
-		l.same(name+": figures", []rules.Figures{got.AsWritten, got.Tuned}, []rules.Figures{want.AsWritten, want.Tuned})
+		l.same(name+": figures", []report.Figures{got.AsWritten, got.Tuned}, []report.Figures{want.AsWritten, want.Tuned})
 
 		tuned := l.runTuned("load.hql")
 		if !blocks.MatchString(tuned) {

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -52,9 +52,9 @@ func (s system) style(w io.Writer) templates.Style {
 
 // reportRemaining ends a command that tunes: it shows the findings that tuning
 // leaves, after the result, and returns errFindings if one reaches the threshold.
-func (c *call) reportRemaining(report rules.Report, threshold rules.Severity) error {
-	if err := templates.Remaining(&c.closing, report, c.style(c.stderr)); err != nil {
+func (c *call) reportRemaining(result report.Report, threshold report.Severity) error {
+	if err := templates.Remaining(&c.closing, result, c.style(c.stderr)); err != nil {
 		return err
 	}
-	return verdictAfterTuning(report, threshold)
+	return findingsIf(result.FailsAfterTuning(threshold))
 }

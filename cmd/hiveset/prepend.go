@@ -7,7 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -35,11 +36,11 @@ Examples:
 }
 
 func runPrepend(c *call) error {
-	goals, threshold, err := c.goalsAndThreshold()
+	threshold, err := c.threshold()
 	if err != nil {
 		return err
 	}
-	render, err := chooseFormat(c, templates.Prepend)
+	c.config.Block, err = chooseFormat(c, templates.Prepend)
 	if err != nil {
 		return err
 	}
@@ -48,9 +49,9 @@ func runPrepend(c *call) error {
 		return err
 	}
 	var tuned []byte
-	var report rules.Report
-	err = c.withSource(func(from source) (err error) {
-		tuned, report, err = c.tune(from, s, goals, render)
+	var result report.Report
+	err = c.withChecker(func(from *checker.Checker) (err error) {
+		tuned, result, err = from.PrependScript(c.ctx, s.Script)
 		return err
 	})
 	if err != nil {
@@ -71,7 +72,7 @@ func runPrepend(c *call) error {
 			return err
 		}
 	}
-	return c.reportRemaining(report, threshold)
+	return c.reportRemaining(result, threshold)
 }
 
 func (c *call) scriptToPrepend() (script, error) {

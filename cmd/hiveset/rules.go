@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/hiveset/hiveset/rules"
@@ -31,18 +30,12 @@ func runRules(c *call) error {
 		}
 		return table.Flush()
 	case 1:
-		rule, err := findRule(c.args[0])
-		if err == nil {
-			c.out.WriteString(rule.Page())
+		rule, err := rules.Find(c.args[0])
+		if err != nil {
+			return usageError{err}
 		}
-		return err
+		c.out.WriteString(rule.Page())
+		return nil
 	}
 	return usagef("rules takes one name, and got %d", len(c.args))
-}
-
-func findRule(name string) (*rules.Rule, error) {
-	if rule := rules.Lookup(strings.ToLower(name)); rule != nil {
-		return rule, nil
-	}
-	return nil, usagef("unknown rule %q: hiveset rules lists them", name)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -10,28 +9,23 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
 // scriptExtensions are those of the files that are taken from a directory.
 var scriptExtensions = []string{".hql", ".sql", ".q"}
 
-// script is a script under the name that findings give it.
+// script is a script that has been read, with its file's name and bytes.
 type script struct {
-	*hql.Script
+	*checker.Script
 	name string
 	text []byte
 }
 
 func parseScript(name string, text []byte) (script, error) {
-	parsed, err := hql.Read(text)
-	if fault, ok := errors.AsType[*hql.Error](err); ok {
-		return script{}, usagef("%s:%d:%d: %s", name, fault.Line, fault.Column, fault.Message)
-	}
-	if err != nil {
-		return script{}, usagef("%s: %w", name, err)
-	}
-	return script{parsed, name, text}, nil
+	parsed, err := checker.ParseScript(name, text)
+	return script{parsed, name, text}, err
 }
 
 // readScript reads a file, or standard input for "-".
@@ -62,24 +56,6 @@ func (c *call) readScript(path string) (script, error) {
 		}
 		return parseScript(name, text)
 	}
-}
-
-// readIncluded reads an init file, or one that a script runs, from where Beeline would.
-func readIncluded(path string) ([]byte, error) {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
-	}
-	// A script may name a device or a pipe, whose reading would never end or would take what is meant for Beeline.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("not a regular file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, hql.MaxScriptBytes+1))
 }
 
 // scriptPaths returns the scripts that the arguments and -f name.

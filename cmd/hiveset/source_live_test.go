@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // wantRefusal checks for exit status 2, nothing on stdout, and one line that holds the text.
@@ -51,7 +51,7 @@ func TestLiveHostileNamesStayText(t *testing.T) {
 	for _, partition := range partitions {
 		l.write(l.stored("order", partition.Name(), "part-0"), "12345\n")
 	}
-	var stats rules.Stats
+	var stats report.Stats
 	l.must(json.Unmarshal([]byte(l.hiveset(0, "stats", "order", "--format", "json").stdout), &stats))
 	table := stats.Tables[0]
 	l.same("partitions, files and bytes", []int64{table.Partitions, table.Files, table.Bytes}, []int64{2, 2, 12})

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -37,66 +33,27 @@ func runStats(c *call) error {
 	if err != nil {
 		return err
 	}
-	names, err := tableNames(c.args)
+	workload, err := c.statsWorkload()
 	if err != nil {
 		return err
 	}
-	if len(names) == 0 && (!c.given("demo") || c.given("where")) {
-		return usagef("stats needs a table")
-	}
-	return c.withSource(func(from source) error {
-		inputs, err := c.statsInputs(from, names)
+	return c.withChecker(func(from *checker.Checker) error {
+		stats, err := from.Stats(c.ctx, workload)
 		if err != nil {
 			return err
-		}
-		stats := rules.Stats{Format: rules.ReportFormat, Tables: []rules.TableStats{}}
-		for _, input := range inputs {
-			stats.Tables = append(stats.Tables, rules.Summarize(input))
 		}
 		return render(&c.out, stats, c.style(c.stdout))
 	})
 }
 
-// statsInputs returns the named tables or, without names, what the demo reads.
-func (c *call) statsInputs(from source, names []hql.TableName) ([]*hive.Input, error) {
-	var inputs []*hive.Input
-	for _, name := range names {
-		found, err := from.Inputs(c.ctx, name, c.flags.String("where"))
-		if err != nil {
-			return nil, err
-		}
-		inputs = append(inputs, found...)
-	}
-	if len(names) > 0 {
-		return inputs, nil
+// statsWorkload returns the named tables or, without names, the demo's script.
+func (c *call) statsWorkload() (checker.Workload, error) {
+	switch {
+	case len(c.args) > 0:
+		return c.tablesWorkload()
+	case !c.given("demo") || c.given("where"):
+		return checker.Workload{}, usagef("stats needs a table")
 	}
 	s, err := demoScript()
-	if err != nil {
-		return nil, err
-	}
-	statements, err := from.Script(c.ctx, s.name, s.Script, nil)
-	for _, statement := range statements {
-		if statement.Job != nil {
-			return statement.Job.Inputs, nil
-		}
-	}
-	return nil, err
-}
-
-// tableNames reads arguments as tables, each once.
-func tableNames(args []string) ([]hql.TableName, error) {
-	var names []hql.TableName
-	for _, arg := range args {
-		if strings.EqualFold(filepath.Ext(arg), ".hql") {
-			return nil, usagef("%s looks like a script, not a table: use check, or suggest -f", arg)
-		}
-		name, err := hql.ParseTableName(arg)
-		if err != nil {
-			return nil, usageError{err}
-		}
-		if !slices.ContainsFunc(names, func(other hql.TableName) bool { return other.String() == name.String() }) {
-			names = append(names, name)
-		}
-	}
-	return names, nil
+	return checker.Workload{Script: s.Script}, err
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -36,14 +38,11 @@ Examples:
 	}
 }
 
-// subject gathers the facts of what the settings are for.
-type subject func(source) ([]hive.Statement, error)
-
 func runSuggest(c *call) error {
 	if c.wantsPath() {
 		return runSuggestPath(c)
 	}
-	goals, threshold, err := c.goalsAndThreshold()
+	threshold, err := c.threshold()
 	if err != nil {
 		return err
 	}
@@ -51,17 +50,13 @@ func runSuggest(c *call) error {
 	if err != nil {
 		return err
 	}
-	gather, err := c.subject()
+	workload, err := c.workload()
 	if err != nil {
 		return err
 	}
 	var suggestion templates.Suggestion
-	err = c.withSource(func(from source) error {
-		statements, err := gather(from)
-		if err != nil {
-			return err
-		}
-		if suggestion, err = c.suggest(from, statements, goals); err != nil {
+	err = c.withChecker(func(from *checker.Checker) (err error) {
+		if suggestion, err = from.Suggest(c.ctx, workload); err != nil {
 			return err
 		}
 		return render(&c.out, suggestion, c.style(c.stdout))
@@ -72,53 +67,49 @@ func runSuggest(c *call) error {
 	return c.reportRemaining(suggestion.Report, threshold)
 }
 
-func (c *call) subject() (subject, error) {
-	tables, file, numbers := len(c.args) > 0, c.given("file"), c.given("files") || c.given("bytes")
-	switch {
+func (c *call) workload() (w checker.Workload, err error) {
+	var s script
+	switch tables, file, numbers := len(c.args) > 0, c.given("file"), c.given("files") || c.given("bytes"); {
 	case tables && file, tables && numbers, file && numbers:
-		return nil, usagef("give one of tables, -f SCRIPT, or --files with --bytes")
+		err = usagef("give one of tables, -f SCRIPT, or --files with --bytes")
 	case tables:
-		return c.tablesSubject()
+		return c.tablesWorkload()
 	case c.given("where") || c.given("into"):
-		return nil, usagef("--where and --into go with tables")
+		err = usagef("--where and --into go with tables")
 	case numbers:
-		return c.numbersSubject()
+		return c.numbersWorkload()
 	case file:
-		return c.scriptSubject(c.readScript(c.flags.String("file")))
+		s, err = c.readScript(c.flags.String("file"))
 	case c.given("demo"):
-		return c.scriptSubject(demoScript())
+		s, err = demoScript()
+	default:
+		err = usagef("suggest needs tables, -f SCRIPT, or --files with --bytes")
 	}
-	return nil, usagef("suggest needs tables, -f SCRIPT, or --files with --bytes")
+	return checker.Workload{Script: s.Script}, err
 }
 
-func (c *call) scriptSubject(s script, err error) (subject, error) {
-	return func(from source) ([]hive.Statement, error) { return from.Script(c.ctx, s.name, s.Script, nil) }, err
-}
-
-func (c *call) tablesSubject() (subject, error) {
-	names, err := tableNames(c.args)
-	if err != nil {
-		return nil, err
-	}
-	var into *hql.TableName
-	if c.given("into") {
-		target, err := hql.ParseTableName(c.flags.String("into"))
-		if err != nil {
-			return nil, usagef("--into: %w", err)
+// tablesWorkload reads the arguments as tables. It finds a bad name before any connection is made.
+func (c *call) tablesWorkload() (checker.Workload, error) {
+	w := checker.Workload{Tables: c.args, Where: c.flags.String("where"), Into: c.flags.String("into")}
+	for _, arg := range c.args {
+		if strings.EqualFold(filepath.Ext(arg), ".hql") {
+			return w, usagef("%s looks like a script, not a table: use check, or suggest -f", arg)
 		}
-		into = &target
+		if _, err := hql.ParseTableName(arg); err != nil {
+			return w, usageError{err}
+		}
 	}
-	return func(from source) ([]hive.Statement, error) {
-		return from.Tables(c.ctx, names, c.flags.String("where"), into)
-	}, nil
+	if _, err := hql.ParseTableName(w.Into); err != nil && c.given("into") {
+		return w, usagef("--into: %w", err)
+	}
+	return w, nil
 }
 
-func (c *call) numbersSubject() (subject, error) {
+func (c *call) numbersWorkload() (checker.Workload, error) {
 	if !c.given("files") || !c.given("bytes") {
-		return nil, usagef("--files and --bytes go together")
+		return checker.Workload{}, usagef("--files and --bytes go together")
 	}
 	o := c.options()
-	files := o.count("files", 0)
-	bytes := option(o, "bytes", 0, func(text string) (int64, error) { return parseSize(text, 0) })
-	return func(from source) ([]hive.Statement, error) { return from.Numbers(files, bytes) }, o.err
+	w := checker.Workload{Files: o.count("files"), Bytes: o.size("bytes", 0)}
+	return w, o.err
 }

@@ -3,23 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/listing"
-	"github.com/hiveset/hiveset/rules"
+	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/templates"
 )
 
-const (
-	plainJobGroup = "Plain MapReduce job"
-	// defaultClientHeap is the HADOOP_HEAPSIZE of Hadoop 1 and 2, rounded.
-	defaultClientHeap = 1_000_000_000
-)
+const plainJobGroup = "Plain MapReduce job"
 
 func pathFlags() []cli.Flag {
 	return []cli.Flag{
@@ -38,7 +30,7 @@ func runSuggestPath(c *call) error {
 	if err := c.checkPathFlags(); err != nil {
 		return err
 	}
-	goals, threshold, err := c.goalsAndThreshold()
+	threshold, err := c.threshold()
 	if err != nil {
 		return err
 	}
@@ -46,17 +38,19 @@ func runSuggestPath(c *call) error {
 	if err != nil {
 		return err
 	}
-	job, err := c.plainJob()
+	job, err := c.pathJob()
 	if err != nil {
 		return err
 	}
-	report := rules.TunePlain(job, goals)
-	suggestion := templates.Suggestion{Report: report, Block: report.Statements[0].Block}
+	suggestion, err := checker.SuggestPath(c.ctx, c.config, job)
+	if err != nil {
+		return err
+	}
 	if err := errors.Join(render(&c.out, suggestion, c.style(c.stdout)), templates.PathSummary(&c.closing, suggestion, c.style(c.stderr))); err != nil {
 		return err
 	}
-	report.Statements[0].File = "" // A directory has no line and column to point at.
-	return c.reportRemaining(report, threshold)
+	suggestion.Statements[0].File = "" // A directory has no line and column to point at.
+	return c.reportRemaining(suggestion.Report, threshold)
 }
 
 func (c *call) checkPathFlags() error {
@@ -74,29 +68,17 @@ func (c *call) checkPathFlags() error {
 	return nil
 }
 
-func (c *call) plainJob() (rules.PlainJob, error) {
+func (c *call) pathJob() (checker.PathJob, error) {
 	o := c.options()
-	job := rules.PlainJob{
+	job := checker.PathJob{
 		Path:            c.flags.String("path"),
-		ClientHeapBytes: o.size("client-heap", defaultClientHeap),
-		Hadoop1:         option(o, "hadoop-version", false, isHadoop1),
-	}
-	if o.err != nil {
-		return job, o.err
-	}
-	c.progress.show("listing " + job.Path)
-	found, err := c.listPath(job.Path)
-	if err != nil {
-		return job, err
+		ClientHeapBytes: o.size("client-heap", 1),
+		Hadoop1:         option(o, "hadoop-version", isHadoop1),
 	}
 	if job.Path == "-" {
-		job.Path = "standard input"
+		job.Path, job.Listing = "standard input", c.stdin
 	}
-	if found.Files == 0 {
-		return job, usagef("%s holds no file that Hadoop would read", job.Path)
-	}
-	job.Input, job.Subdirectories, job.OnHDFS, job.BlockBytes = found.Contents, found.Subdirectories, found.OnHDFS, found.BlockBytes
-	return job, nil
+	return job, o.err
 }
 
 var hadoopVersionForm = regexp.MustCompile(`^[1-9](\.\w[\w.-]*)?$`)
@@ -106,39 +88,4 @@ func isHadoop1(version string) (bool, error) {
 		return false, fmt.Errorf("unknown Hadoop version %q: want one such as 1.2, 2.10 or 3", version)
 	}
 	return version[0] == '1', nil
-}
-
-func (c *call) listPath(path string) (found *listing.Listing, err error) {
-	switch scheme, rest, isURL := strings.Cut(path, "://"); {
-	case path == "-":
-		found, err = listing.Read(c.stdin)
-		if err != nil {
-			err = fmt.Errorf("standard input: %w", err)
-		}
-	case !isURL:
-		found, err = listing.Local(c.ctx, strings.TrimPrefix(path, "file:"))
-	case strings.EqualFold(scheme, "file"):
-		found, err = listing.Local(c.ctx, rest)
-	case strings.EqualFold(scheme, "hdfs"):
-		return c.listHDFS(path)
-	default:
-		err = fmt.Errorf("cannot list %s:// itself: pipe `hdfs dfs -ls -R DIR` into --path -", scheme)
-	}
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return found, nil
-}
-
-func (c *call) listHDFS(path string) (*listing.Listing, error) {
-	o := c.options()
-	timeout := option(o, "timeout", hs2.DefaultTimeout, parseTimeout)
-	if o.err != nil {
-		return nil, o.err
-	}
-	found, err := listing.HDFS(c.ctx, path, timeout, c.getenv)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, listing.ErrNoNameNode) {
-		return nil, usageError{err}
-	}
-	return found, err
 }

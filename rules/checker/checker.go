@@ -1,0 +1,147 @@
+// Package checker does what hiveset's commands do, for any Go program: it opens
+// a source of facts, gathers them, and runs the rules on them.
+package checker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// Checker holds one source of facts: a server, a snapshot, or the text alone.
+// It is not safe for concurrent use.
+type Checker struct {
+	config Config
+	start  inspect.Options
+	// session is nil without a server, and catalog offline.
+	session   *hs2.Session
+	catalog   *catalog.Catalog
+	inspector *inspect.Inspector
+}
+
+// Open connects to the server that the config names, or reads its snapshot.
+func Open(ctx context.Context, config Config) (_ *Checker, err error) {
+	c := &Checker{}
+	defer c.public(&err)
+	if c.config, err = config.completed(); err != nil {
+		return nil, err
+	}
+	switch recorded := config.Snapshot != "" || config.SnapshotReader != nil; {
+	case config.Offline && recorded:
+		err = badInput("Offline and a snapshot do not go together")
+	case config.Offline && config.Probe:
+		err = badInput("Probe needs a server, so it does not go with Offline")
+	case config.Offline:
+		c.start, err = c.config.start(&hs2.URL{})
+	case recorded:
+		err = c.load()
+	default:
+		err = c.connect(ctx)
+	}
+	if err != nil {
+		_ = c.Close() // The first fault says more.
+		return nil, err
+	}
+	_, flagged := config.Flags["hive-version"]
+	if named := flagged || config.HiveVersion != ""; named && c.catalog != nil && c.start.Version.Major() != c.catalog.Version().Major() {
+		c.config.Note(fmt.Sprintf("--hive-version has no effect: the server is Hive %s", c.catalog.Version()))
+	}
+	c.inspector = inspect.New(c.catalog, c.start)
+	return c, nil
+}
+
+func (c *Checker) connect(ctx context.Context) error {
+	server, err := c.config.server()
+	if err != nil {
+		return err
+	}
+	if c.start, err = c.config.start(server.URL); err != nil {
+		return err
+	}
+	if len(server.URL.Ignored) > 0 {
+		c.config.Note("these parts of the URL have no effect here: " + strings.Join(server.URL.Ignored, ", "))
+	}
+	c.config.Progress("connecting to " + strings.Join(server.URL.Hosts, ","))
+	if c.session, err = hs2.Dial(ctx, server); err != nil {
+		return err
+	}
+	c.catalog, err = catalog.Open(ctx, c.session, catalog.Options{
+		Progress: c.config.Progress, Deadline: server.Timeout, ProbeDeadline: server.Timeout, Secrets: c.config.Secrets,
+	})
+	return err
+}
+
+func (c *Checker) load() (err error) {
+	if c.start, err = c.config.start(&hs2.URL{}); err != nil {
+		return err
+	}
+	snapshot := c.config.SnapshotReader
+	if snapshot == nil {
+		file, err := os.Open(c.config.Snapshot)
+		if err != nil {
+			return &InputError{Err: err}
+		}
+		defer file.Close()
+		snapshot = file
+	}
+	if c.catalog, err = catalog.Load(snapshot); err != nil {
+		return badInput("%s: %w", cmp.Or(c.config.Snapshot, "snapshot"), err)
+	}
+	return nil
+}
+
+// Close ends the session, if there is one.
+func (c *Checker) Close() error {
+	if c.session == nil {
+		return nil
+	}
+	return c.session.Close()
+}
+
+// Record writes what has been learnt so far as a snapshot, from which the same
+// calls give the same results.
+func (c *Checker) Record(ctx context.Context, w io.Writer) (err error) {
+	defer c.public(&err)
+	if c.catalog == nil {
+		return badInput("there is nothing to record offline")
+	}
+	// Stats has not asked which keys the server refuses, and Suggest will.
+	if _, err := c.catalog.Server(ctx); err != nil {
+		return err
+	}
+	return c.catalog.Save(w)
+}
+
+// assessment is all that the rules need besides the statements.
+type assessment struct {
+	server hive.Server
+	goals  report.Goals
+}
+
+// prepare gathers facts, and then asks which keys the server takes. That changes
+// many settings, which each plan would have to undo if it came first.
+func (c *Checker) prepare(ctx context.Context, gather func() error) (assessment, error) {
+	goals, cluster, err := c.config.ResolveGoals()
+	if err != nil {
+		return assessment{}, err
+	}
+	if err := gather(); err != nil {
+		return assessment{}, err
+	}
+	server, err := c.inspector.Server(ctx)
+	server.Cluster = cluster.Or(server.Cluster)
+	return assessment{server, goals}, err
+}
+
+func (a assessment) report(statements []report.Statement) report.Report {
+	return report.Report{Format: report.Format, HiveVersion: a.server.Version, Statements: append([]report.Statement{}, statements...)}
+}

@@ -1,0 +1,105 @@
+package checker
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/rules/internal/tune"
+	"github.com/hiveset/hiveset/rules/report"
+	"github.com/hiveset/hiveset/templates"
+)
+
+// Prepend returns a script with a block of SETs in front of each statement that
+// needs one, and the report on it. Blocks from an earlier run are replaced and a
+// byte-order mark is dropped; every other byte is kept.
+func (c *Checker) Prepend(ctx context.Context, name string, text []byte) ([]byte, report.Report, error) {
+	script, err := ParseScript(name, text)
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	return c.PrependScript(ctx, script)
+}
+
+// PrependScript is Prepend for a script that has been read.
+func (c *Checker) PrependScript(ctx context.Context, script *Script) (_ []byte, _ report.Report, err error) {
+	defer c.public(&err)
+	facts, result, err := c.tune(ctx, script, nil)
+	if clauses := wantedClauses(facts, result); c.config.Rewrite && len(clauses) > 0 {
+		facts, result, err = c.tune(ctx, script, clauses)
+	}
+	if err != nil {
+		return nil, result, err
+	}
+	edits := make([]hql.Edit, len(facts))
+	for i, statement := range result.Statements {
+		edits[i] = hql.Edit{Statement: statement.Index, DistributeBy: byClause(&facts[i], facts[i].Rewritten)}
+		if edits[i].Block, err = c.block(result, i); err != nil {
+			return nil, result, err
+		}
+	}
+	return script.parsed.Apply(edits), result, nil
+}
+
+// distributions holds DISTRIBUTE BY keys by statement and INSERT clause.
+type distributions = map[int]map[int]string
+
+func (c *Checker) tune(ctx context.Context, script *Script, clauses distributions) ([]hive.Statement, report.Report, error) {
+	var facts []hive.Statement
+	a, err := c.prepare(ctx, func() (err error) {
+		facts, err = c.inspector.Script(ctx, script.name, script.parsed, clauses)
+		return err
+	})
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	c.config.Progress("choosing settings")
+	a.goals.ChangedOnly = a.goals.ChangedOnly || !a.goals.Full
+	return facts, a.report(tune.Assess(a.server, facts, a.goals)), nil
+}
+
+// block returns the text to put in front of one of a report's statements.
+func (c *Checker) block(result report.Report, i int) (string, error) {
+	one := report.Suggestion{Report: result, Block: result.Statements[i].Block}
+	if !slices.ContainsFunc(one.Settings, report.Setting.Changed) {
+		return "", nil
+	}
+	one.Statements = result.Statements[i : i+1]
+	if !c.config.Goals.Full {
+		one.Kept = nil
+	}
+	render := c.config.Block
+	if render == nil {
+		render = templates.Prepend[0].Render
+	}
+	var text strings.Builder
+	err := render(&text, one, templates.Style{})
+	return text.String(), err
+}
+
+func wantedClauses(facts []hive.Statement, result report.Report) distributions {
+	clauses := distributions{}
+	for i, statement := range result.Statements {
+		keys := map[int]string{}
+		for write, insert := range statement.Inserts {
+			keys[write] = insert.DistributeBy
+		}
+		if found := byClause(&facts[i], keys); len(found) > 0 {
+			clauses[statement.Index] = found
+		}
+	}
+	return clauses
+}
+
+// byClause returns the keys of the writes that have both keys and an INSERT clause to take them.
+func byClause(s *hive.Statement, byWrite map[int]string) map[int]string {
+	found := map[int]string{}
+	for write, keys := range byWrite {
+		if at, spelled := s.Clause(write); spelled && keys != "" {
+			found[at] = keys
+		}
+	}
+	return found
+}

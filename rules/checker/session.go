@@ -1,0 +1,126 @@
+package checker
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/inspect"
+)
+
+// Session is how a session starts, for a caller that opens one of its own, such as Beeline's.
+type Session struct {
+	Server hs2.Config
+	// HiveConf, HiveVars and InitFiles come on top of what the URL holds.
+	HiveConf, HiveVars []conf.Pair
+	InitFiles          []string
+}
+
+// ResolveSession returns the session that [Open] would assess scripts in. It does not connect.
+func (c Config) ResolveSession() (Session, error) {
+	c, err := c.completed()
+	if err != nil {
+		return Session{}, err
+	}
+	server, err := c.server()
+	if err != nil {
+		return Session{}, err
+	}
+	start, err := c.start(&hs2.URL{})
+	// The URL's variables beat the project file's, though not the caller's.
+	variables := slices.DeleteFunc(slices.Clone(c.Project.variables), func(variable conf.Pair) bool {
+		return slices.ContainsFunc(server.URL.HiveVars, func(p hs2.Pair) bool { return p.Key == variable.Key })
+	})
+	return Session{server, withEngine(start), append(variables, c.HiveVars...), start.InitFiles}, err
+}
+
+// server returns where to connect and as whom.
+func (c Config) server() (hs2.Config, error) {
+	o := &options{config: c}
+	password, given := c.Flags["password"]
+	if !given {
+		password = c.getenv("HIVESET_PASSWORD")
+	}
+	server := hs2.Config{
+		User: c.User, Password: cmp.Or(c.Password, password),
+		Timeout: option(o, "timeout", c.Timeout, parseTimeout), Getenv: c.getenv,
+	}
+	if o.err != nil {
+		return server, o.err
+	}
+	var err error
+	if server.URL, err = c.url(); err != nil {
+		return server, &InputError{Err: err}
+	}
+	if c.Trace != nil {
+		server.Trace = func(statement string, took time.Duration) { c.Trace(catalog.Redact(c.Secrets.Mask(statement)), took) }
+	}
+	return server, nil
+}
+
+func (c Config) url() (*hs2.URL, error) {
+	// An empty flag, as from an unset shell variable, must not mean another server.
+	if text, given := c.Flags["url"]; given || c.URL != "" {
+		return hs2.ParseURL(cmp.Or(c.URL, text))
+	}
+	text, origin := c.getenv("HIVESET_URL"), "HIVESET_URL"
+	if text == "" {
+		var err error
+		if text, origin, err = hs2.DefaultURL(c.getenv); err != nil {
+			return nil, err
+		}
+	}
+	if text == "" {
+		return nil, ErrNoServer
+	}
+	url, err := hs2.ParseURL(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	return url, nil
+}
+
+// start returns how a session with that URL starts, and what the user knows of its jobs.
+func (c Config) start(url *hs2.URL) (inspect.Options, error) {
+	o := &options{config: c}
+	start := inspect.Options{
+		Database:      url.Database,
+		HiveConf:      slices.Concat(urlPairs(url.HiveConf), c.HiveConf),
+		HiveVars:      slices.Concat(c.Project.variables, urlPairs(url.HiveVars), c.HiveVars),
+		InitFiles:     slices.Concat(c.Project.initFiles, c.InitFiles),
+		ReadFile:      readIncluded,
+		Secrets:       c.Secrets,
+		PlainLiterals: c.PlainLiterals,
+		LookupEnv:     c.LookupEnv,
+		Engine:        option(o, "engine", c.Engine, conf.ParseEngine),
+		Version:       option(o, "hive-version", c.HiveVersion, hive.ParseVersion),
+		Partitions:    max(c.Partitions, 0),
+		Probe:         c.Probe,
+	}
+	if file := url.InitFile(); file != "" {
+		start.InitFiles = slices.Insert(start.InitFiles, 0, file)
+	}
+	return start, o.err
+}
+
+// withEngine returns a start's settings, with its engine in the place of any other.
+func withEngine(start inspect.Options) []conf.Pair {
+	if start.Engine == "" {
+		return start.HiveConf
+	}
+	others := slices.DeleteFunc(slices.Clone(start.HiveConf), func(p conf.Pair) bool { return conf.Lookup(p.Key) == conf.ExecutionEngine })
+	return append(others, conf.Pair{Key: conf.ExecutionEngine.Name, Value: string(start.Engine)})
+}
+
+func urlPairs(pairs []hs2.Pair) []conf.Pair {
+	converted := make([]conf.Pair, len(pairs))
+	for i, pair := range pairs {
+		converted[i] = conf.Pair(pair)
+	}
+	return converted
+}

@@ -1,0 +1,83 @@
+package checker
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/rules/internal/tune"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// Workload is what settings are wanted for: tables, a script, or plain numbers.
+type Workload struct {
+	// Tables are read, in the partitions that pass Where, and copied into Into if it is not "".
+	Tables      []string
+	Where, Into string
+
+	Script *Script
+
+	// Files and Bytes describe an input that is no table.
+	Files, Bytes int64
+}
+
+// Suggest returns one block that serves all of a workload, with every key that acts on the engine.
+func (c *Checker) Suggest(ctx context.Context, w Workload) (_ report.Suggestion, err error) {
+	defer c.public(&err)
+	var facts []hive.Statement
+	a, err := c.prepare(ctx, func() (err error) {
+		facts, err = c.statementsOf(ctx, w)
+		return err
+	})
+	if err != nil {
+		return report.Suggestion{}, err
+	}
+	c.config.Progress("choosing settings")
+	verdicts, block := tune.AssessTogether(a.server, facts, a.goals)
+	return report.Suggestion{Report: a.report(verdicts), Block: block}, nil
+}
+
+func (c *Checker) statementsOf(ctx context.Context, w Workload) ([]hive.Statement, error) {
+	names, err := w.tables()
+	switch {
+	case err != nil:
+		return nil, err
+	case w.Script != nil:
+		return c.inspector.Script(ctx, w.Script.name, w.Script.parsed, nil)
+	case len(names) == 0:
+		return c.inspector.Numbers(w.Files, w.Bytes)
+	case w.Into == "":
+		return c.inspector.Tables(ctx, names, w.Where, nil)
+	}
+	into, err := hql.ParseTableName(w.Into)
+	if err != nil {
+		return nil, &InputError{Err: err}
+	}
+	return c.inspector.Tables(ctx, names, w.Where, &into)
+}
+
+// tables sees that a workload is of one kind, and returns each of its tables once.
+func (w Workload) tables() ([]hql.TableName, error) {
+	tables, script, numbers := len(w.Tables) > 0, w.Script != nil, w.Files != 0 || w.Bytes != 0
+	switch {
+	case tables && script, numbers == (tables || script):
+		return nil, badInput("a workload is one of Tables, a Script, or Files with Bytes")
+	case !tables && w.Where+w.Into != "":
+		return nil, badInput("Where and Into go with Tables")
+	case numbers && (w.Files < 1 || w.Files > math.MaxInt32 || w.Bytes < 0 || w.Bytes > hive.MostBytes):
+		return nil, badInput("%d files of %d bytes in all is out of range", w.Files, w.Bytes)
+	}
+	var names []hql.TableName
+	for _, text := range w.Tables {
+		name, err := hql.ParseTableName(text)
+		if err != nil {
+			return nil, &InputError{Err: err}
+		}
+		if !slices.ContainsFunc(names, func(other hql.TableName) bool { return other.String() == name.String() }) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}

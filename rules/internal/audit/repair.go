@@ -1,0 +1,191 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hql/build"
+	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// step is a step of the script, before the steps are put in order.
+type step struct {
+	report.RepairStep
+	// unproven is true where the checksum is not known to pass.
+	unproven bool
+}
+
+// add appends statements, with the comment in front of the first.
+func (s *step) add(comment string, statements ...string) {
+	for _, sql := range statements {
+		s.Statement = strings.TrimPrefix(s.Statement+";\n"+sql, ";\n")
+		s.Statements, comment = append(s.Statements, report.RepairStatement{Comment: comment, SQL: sql}), ""
+	}
+}
+
+// repair chooses each directory's remedy, notes what it will leave, and returns the steps.
+func (a *auditor) repair(table *warehouse.Table, directories []*auditedDirectory) []step {
+	var steps []step
+	var rewritten []*auditedDirectory
+	obstacle, alike := tableObstacle(table), lookalikes(table)
+	for _, d := range directories {
+		switch {
+		case d.SavableFiles == 0:
+			continue
+		case obstacle != "":
+			d.Skipped = obstacle
+		case alike[d.partition]:
+			d.Skipped = "another partition's values differ from its own only by trailing spaces"
+		default:
+			d.Remedy, d.Skipped = a.remedy(table, d)
+		}
+		if d.Remedy == "" {
+			continue
+		}
+		d.FilesAfter = d.wanted
+		left := hive.Contents{Files: d.wanted, Bytes: d.Bytes}
+		if d.Remedy == report.Archive {
+			left = archiveOf(d.Bytes)
+			d.FilesAfter = left.Files
+		}
+		d.HeapBytesAfter = a.heap(d.partition, left)
+		if d.Remedy == report.Rewrite {
+			rewritten = append(rewritten, d)
+		} else {
+			steps = append(steps, a.alterStep(table, d))
+		}
+	}
+	for _, batch := range a.batches(table, rewritten) {
+		steps = append(steps, a.rewriteStep(table, batch))
+	}
+	return steps
+}
+
+// remedy returns what is safe for a directory, or why nothing is.
+func (a *auditor) remedy(table *warehouse.Table, d *auditedDirectory) (remedy report.Remedy, skipped string) {
+	p := d.partition
+	age, dated := a.age(p)
+	switch {
+	case dated && age < a.goals.SkipNewerThan:
+		return "", "written recently (see --skip-newer-than)"
+	case table.Format == hive.Iceberg && a.server.Version.Major() < 4:
+		return "", "only Hive 4 can rewrite an Iceberg table: use Spark's rewrite_data_files"
+	case table.Format == hive.Iceberg:
+		return report.Optimize, ""
+	// Seen on Hive 3.1.3: the request is taken, and the files stay.
+	case table.Transactions == hive.InsertOnly && a.server.Version.Major() < 4:
+		return "", "compacting an insert-only table is only known to work on Hive 4"
+	case table.Transactions != "" && compactObstacle(p) != "":
+		return "", compactObstacle(p)
+	case table.Transactions != "":
+		d.wanted = max(table.Buckets, 1)
+		return report.Compact, ""
+	}
+	if obstacle := a.placeObstacle(table, p); obstacle != "" {
+		return "", obstacle
+	}
+	if !dated && a.goals.SkipNewerThan > 0 {
+		return "", "the server's clock could not be read, so its age is unknown"
+	}
+	if dated && nameable(p) && a.archivable(table, d, age) {
+		return report.Archive, ""
+	}
+	if obstacle := a.rewriteObstacle(table); obstacle != "" {
+		return "", obstacle
+	}
+	if refused := a.firstRefused(a.rewriteNeeds(table, d)); refused != "" {
+		return "", "a rewrite needs " + refused
+	}
+	return report.Rewrite, ""
+}
+
+// wish is a value that the script would give a key.
+type wish struct {
+	key   *conf.Key
+	value string
+}
+
+// firstRefused describes the first wish that is neither in force nor allowed, or returns "".
+func (a *auditor) firstRefused(wishes []wish) string {
+	for _, w := range wishes {
+		if name, refusal := a.server.Spelling(w.key, a.sizes.ModernKeys); refusal != "" && refusal != hive.Missing && a.server.Settings.Text(w.key) != w.value {
+			return name + ", which is " + string(refusal)
+		}
+	}
+	return ""
+}
+
+// granted returns the wishes that the server takes, as it spells them.
+func (a *auditor) granted(wishes ...wish) []conf.Pair {
+	pairs := []conf.Pair{}
+	for _, w := range wishes {
+		if name, refusal := a.server.Spelling(w.key, a.sizes.ModernKeys); refusal == "" {
+			pairs = append(pairs, conf.Pair{Key: name, Value: w.value})
+		}
+	}
+	return pairs
+}
+
+// sets returns the wishes that the server takes as SET statements.
+func (a *auditor) sets(wishes ...wish) (statements []string) {
+	for _, pair := range a.granted(wishes...) {
+		statements = append(statements, build.Set(pair.Key, pair.Value))
+	}
+	return statements
+}
+
+func (a *auditor) script(steps []step) report.Repair {
+	// Beeline stops at the first error, so the steps that are likelier to fail go last.
+	doubt := func(s step) int {
+		switch {
+		case s.Remedy == report.Optimize:
+			return 2
+		case s.unproven:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(steps, func(x, y step) int { return cmp.Compare(doubt(x), doubt(y)) })
+	repair := report.Repair{Settings: []conf.Pair{}, Steps: []report.RepairStep{}}
+	for _, s := range steps {
+		repair.Steps = append(repair.Steps, s.RepairStep)
+	}
+	if slices.ContainsFunc(steps, func(s step) bool { return s.Remedy == report.Rewrite || s.Remedy == report.Archive }) {
+		repair.Settings = a.granted(a.rewriteSession()...)
+	}
+	return repair
+}
+
+// newStep returns a step without statements, and what writes those.
+func newStep(table *warehouse.Table, directories ...*auditedDirectory) (step, build.Repair) {
+	id := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(table.Name+"/"+directories[0].Name)))
+	sql := build.Repair{
+		Table: table.Name, Columns: table.Columns, PartitionColumns: table.PartitionColumns, PartitionTypes: table.PartitionTypes, ID: id,
+		// Hidden inside the table's directory, as Hive's own staging is, so that a load only renames.
+		Directory: strings.TrimSuffix(table.Location, "/") + "/" + warehouse.StagingDirectory + "-" + id,
+	}
+	s := step{RepairStep: report.RepairStep{Table: table.Name, Remedy: directories[0].Remedy, Settings: []conf.Pair{}}}
+	for _, d := range directories {
+		s.Files, s.Bytes, s.FilesAfter = s.Files+d.Files, s.Bytes+d.Bytes, s.FilesAfter+d.FilesAfter
+		sql.Partitions = append(sql.Partitions, d.partition.Values)
+	}
+	if len(table.PartitionColumns) > 0 {
+		s.Partitions = int64(len(directories))
+	}
+	return s, sql
+}
+
+// assertFiles makes the step fail unless the rows of each directory come from the files that were audited.
+func (s *step) assertFiles(sql build.Repair, directories ...*auditedDirectory) {
+	var fingerprints []int64
+	for _, d := range directories {
+		fingerprints = append(fingerprints, d.partition.Directory.Fingerprints...)
+	}
+	s.add("Fails if the files are not those that were audited: audit again then", sql.AssertFiles(fingerprints))
+}

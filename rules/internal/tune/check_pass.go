@@ -1,0 +1,121 @@
+package tune
+
+import (
+	"strconv"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// checkPass is one rule's turn at a forecast.
+type checkPass struct {
+	rule      *Rule
+	statement *statement
+	forecast  *forecast
+	server    *hive.Server
+	goals     *report.Goals
+	// tuned is false for the statement as written.
+	tuned bool
+	// missesGoal is true where the tuned statement does.
+	missesGoal bool
+	// distributions holds, by write, the DISTRIBUTE BY keys that would help.
+	distributions map[int]string
+	// notes holds those of the earlier rules too.
+	notes []note
+}
+
+// note is a finding on one forecast.
+type note struct {
+	severity        report.Severity
+	message, remedy string
+	// topic tells one rule's notes on a statement apart.
+	topic string
+	// at is the SET at fault; nil for the statement.
+	at *hive.Assignment
+	// cures are the keys by which tuning can mend it.
+	cures []*conf.Key
+
+	rule *Rule
+}
+
+func (n note) sameTopic(other note) bool { return n.rule == other.rule && n.topic == other.topic }
+
+// newCheckPass returns the pass that each rule gets a copy of.
+func newCheckPass(f *forecast) *checkPass {
+	b := f.statement.basis
+	return &checkPass{statement: f.statement, forecast: f, server: &b.server, goals: &b.goals}
+}
+
+// checked returns the notes of every rule's check.
+func (p *checkPass) checked() []note {
+	return p.apply(nil, func(rule *Rule) func(*checkPass) { return rule.check })
+}
+
+// revised returns those notes as the rules leave them once they have seen them all.
+func (p *checkPass) revised() []note {
+	return p.apply(p.checked(), func(rule *Rule) func(*checkPass) { return rule.revise })
+}
+
+func (p *checkPass) apply(notes []note, step func(*Rule) func(*checkPass)) []note {
+	for _, rule := range p.statement.basis.rules {
+		if run := step(rule); run != nil {
+			turn := *p
+			turn.rule, turn.notes = rule, notes
+			run(&turn)
+			notes = turn.notes
+		}
+	}
+	return notes
+}
+
+func (p *checkPass) report(n note) {
+	n.rule = p.rule
+	p.notes = append(p.notes, n)
+}
+
+// reportSet reports a note on one of the script's SETs.
+func (p *checkPass) reportSet(set *hive.Assignment, n note) {
+	n.at, n.topic = set, sprintf("%d:%d", set.Position.Line, set.Position.Column)
+	p.report(n)
+}
+
+// reportWrite reports a note on one of the statement's writes.
+func (p *checkPass) reportWrite(write int, n note) {
+	n.topic = strconv.Itoa(write)
+	p.report(n)
+}
+
+// breach grades a figure against the most that a limit lets through.
+func (p *checkPass) breach(figure hive.Range, most int64, evidence hive.Evidence) report.Severity {
+	// A sketched job takes no account of what a filter leaves out.
+	guessed := p.statement.Job.Sketched && p.statement.Command.HasWhere || evidence.Hint()
+	switch {
+	case figure.Expected > most && !guessed:
+		return report.Error
+	case figure.High > most:
+		return report.Warning
+	}
+	return report.None
+}
+
+// howToRaise says what stands in the way of raising a limit.
+func (p *checkPass) howToRaise(key *conf.Key, to int64) string {
+	switch own, isOwn := p.statement.Fixed[key.Name]; {
+	case isOwn && own.From != "":
+		return sprintf("raise %s in %s to %d", key.Name, own.From, to)
+	case isOwn:
+		return sprintf("raise %s on line %d to %d", key.Name, own.Position.Line, to)
+	case p.statement.basis.refuses(key):
+		return sprintf("have an administrator raise %s to %d", key.Name, to)
+	}
+	return sprintf("raise %s to %d", key.Name, to)
+}
+
+// orDistribute returns the clause that would help a write, or else the given remedy.
+func (p *checkPass) orDistribute(write int, otherwise string) string {
+	if keys := p.distributions[write]; keys != "" {
+		return sprintf("add DISTRIBUTE BY %s (`hiveset prepend --rewrite` does), or %s", keys, otherwise)
+	}
+	return otherwise
+}

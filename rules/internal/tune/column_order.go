@@ -1,0 +1,42 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var columnOrder = &Rule{
+	Name:    "column-order",
+	Summary: "check that dynamic partition columns are selected last, and in order",
+	check:   checkColumnOrder,
+}
+
+func checkColumnOrder(p *checkPass) {
+	s := p.statement
+	for i, insert := range s.Inserts {
+		items := selectList(s, i)
+		first := len(items) - len(insert.DynamicColumns)
+		// A column list matches by name, and so does CREATE TABLE AS SELECT.
+		if first < 0 || len(items) == 0 || len(s.clause(i).Columns) > 0 || s.Command.Definition != nil {
+			continue
+		}
+		for place, column := range insert.DynamicColumns {
+			taken, named := items[first+place], slices.IndexFunc(items, func(it selectItem) bool { return it.name == column })
+			if taken.name == column || named < 0 {
+				continue
+			}
+			severity := report.Warning
+			if named >= first {
+				severity = report.Error // The partition columns have changed places among themselves.
+			}
+			p.reportWrite(i, note{
+				severity: severity,
+				message:  sprintf("partition column %s of %s gets its value from %s: Hive goes by position, not by name", column, s.target(i), taken.text),
+				remedy:   "end the select list with " + strings.Join(insert.DynamicColumns, ", "),
+			})
+			break
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// findings pairs the notes on a statement as written with those on it as tuned.
+func findings(before, after *forecast, block report.Block, distributions map[int]string) []report.Finding {
+	missed := missesGoal(after)
+	notesOn := func(f *forecast, tuned bool) []note {
+		p := newCheckPass(f)
+		p.distributions, p.tuned, p.missesGoal = distributions, tuned, missed
+		return p.revised()
+	}
+	written, tuned := notesOn(before, false), notesOn(after, true)
+	found := []report.Finding{}
+	add := func(n note, f report.Finding) {
+		if f, wanted := completed(f, n, before.statement); wanted {
+			found = append(found, f)
+		}
+	}
+	for _, n := range written {
+		at := slices.IndexFunc(tuned, n.sameTopic)
+		if at < 0 {
+			add(n, report.Finding{Severity: n.severity, AfterTuning: report.None, Remedy: cure(n, before, block)})
+			continue
+		}
+		f := report.Finding{Severity: n.severity, AfterTuning: tuned[at].severity, Remedy: tuned[at].remedy}
+		if tuned[at].message != n.message {
+			f.TunedMessage = tuned[at].message
+		}
+		add(n, f)
+		tuned = slices.Delete(tuned, at, at+1)
+	}
+	for _, n := range tuned {
+		add(n, report.Finding{Severity: report.None, AfterTuning: n.severity, Remedy: n.remedy})
+	}
+	slices.SortStableFunc(found, func(x, y report.Finding) int {
+		return cmp.Or(cmp.Compare(x.Line, y.Line), y.Severity.Compare(x.Severity))
+	})
+	return found
+}
+
+func missesGoal(f *forecast) bool {
+	s := f.statement
+	needsHigherCap := f.outcome != nil && s.uses(conf.MaxCreatedFiles) && f.outcome.Counter.Expected > s.Untuned.Int(conf.MaxCreatedFiles)
+	return needsHigherCap || scoreOf(newSearch(s.basis, s), f).breaksGoal()
+}
+
+// completed gives a finding its place, its message and the user's severities, and reports whether the user wants it.
+func completed(f report.Finding, n note, s *statement) (report.Finding, bool) {
+	position, ignores := s.Position, s.Ignores
+	if n.at != nil && n.at.Position.Line > 0 { // An init file has no place in the script.
+		position, ignores = n.at.Position, slices.Concat(ignores, n.at.Ignores)
+	}
+	f.Rule, f.Figure, f.Line, f.Column = n.rule.Name, n.rule.figure, position.Line, position.Column
+	f.Message, f.Remedy, f.TunedMessage = s.Secrets.Mask(n.message), s.Secrets.Mask(f.Remedy), s.Secrets.Mask(f.TunedMessage)
+	f.Severity, f.AfterTuning = s.basis.graded(n.rule, f.Severity), s.basis.graded(n.rule, f.AfterTuning)
+	return f, !slices.Contains(ignores, f.Rule) && (f.Severity != report.None || f.AfterTuning != report.None)
+}
+
+// cure words the remedy for a fault that the block mends.
+func cure(n note, before *forecast, block report.Block) string {
+	var changes []string
+	for _, key := range n.cures {
+		for _, setting := range block.Settings {
+			if conf.Lookup(setting.Key) == key && setting.Value != before.settings.Text(key) {
+				changes = append(changes, setting.Key+"="+setting.Value)
+			}
+		}
+	}
+	if len(changes) == 0 {
+		return "`hiveset prepend` mends this"
+	}
+	return "`hiveset prepend` mends this with " + strings.Join(changes, ", ")
+}

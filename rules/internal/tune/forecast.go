@@ -1,0 +1,60 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// forecast is a statement under one set of settings.
+type forecast struct {
+	statement *statement
+	settings  conf.Values
+	// job and outcome are nil where nothing can be predicted.
+	job     *hive.Job
+	outcome *sim.Outcome
+}
+
+// writes yields the predicted writes, leaving out those that rest on a guess.
+func (f *forecast) writes(yield func(int, sim.Write) bool) {
+	for i := range f.statement.Inserts {
+		if f.statement.counted(i) && !yield(i, f.outcome.Writes[i]) {
+			return
+		}
+	}
+}
+
+// anyWrite reports whether a write passes the test, be it counted or a guess.
+func (f *forecast) anyWrite(test func(sim.Write) bool) bool {
+	return f.outcome != nil && slices.ContainsFunc(f.outcome.Writes, test)
+}
+
+func (f *forecast) allCounted() bool {
+	counted := 0
+	for range f.writes {
+		counted++
+	}
+	return f.outcome != nil && counted == len(f.statement.Inserts)
+}
+
+func (f *forecast) figures() report.Figures {
+	if f.outcome == nil {
+		return report.Figures{}
+	}
+	figures := report.Figures{Mappers: &f.outcome.Mappers, Reducers: &f.outcome.Reducers}
+	if len(f.statement.Inserts) == 0 || !f.allCounted() {
+		return figures
+	}
+	var partitions, created, left hive.Range
+	for i, write := range f.writes {
+		if insert := f.statement.Inserts[i]; insert.Dynamic() || len(insert.Static) > 0 {
+			partitions = partitions.Plus(insert.Partitions)
+		}
+		created, left = created.Plus(write.Created), left.Plus(write.Left)
+	}
+	figures.Partitions, figures.FilesCreated, figures.FilesLeft = &partitions, &created, &left
+	return figures
+}

@@ -1,0 +1,115 @@
+package tune_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/tune"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+const (
+	plainFormat = "hive.input.format=" + conf.PlainInputFormat
+	noMapMerge  = "hive.merge.mapfiles=false"
+)
+
+// changedKinds returns which kinds of key a full block changes.
+func changedKinds(settings []report.Setting) string {
+	kinds := map[string]string{"input-format": "format", "split-size": "splits", "reducers": "reducers", "merge": "merge"}
+	var found []string
+	for _, setting := range settings {
+		if kind := kinds[setting.Rule]; kind != "" && setting.Changed() && !slices.Contains(found, kind) {
+			found = append(found, kind)
+		}
+	}
+	return strings.Join(slices.Sorted(slices.Values(found)), " ")
+}
+
+func TestOnlyKeysThatAreKnownToKeepTheRowsChange(t *testing.T) {
+	const all = "format merge reducers splits"
+	for script, want := range map[string]string{
+		"INSERT INTO t SELECT id, url FROM forty":                                   all,
+		"INSERT INTO t SELECT id, upper(url) FROM forty DISTRIBUTE BY rand(7)":      all,
+		"INSERT INTO t SELECT rank() OVER (ORDER BY id), url FROM forty":            all,
+		"INSERT INTO t SELECT id, url FROM headed":                                  "merge reducers splits",
+		"INSERT INTO t SELECT id, url FROM footed":                                  "merge reducers",
+		"INSERT INTO t SELECT id, url FROM delimited":                               "merge reducers",
+		"INSERT INTO t SELECT id, url FROM bzipped":                                 "merge reducers",
+		"INSERT INTO t SELECT id, url FROM own_serde":                               "merge reducers",
+		"INSERT INTO t SELECT id, url FROM mixed":                                   "merge reducers",
+		"INSERT INTO t SELECT id, url FROM unrecorded":                              "merge reducers",
+		"INSERT INTO t SELECT id, url FROM hudi":                                    "merge reducers",
+		"INSERT INTO t SELECT stddev(id), url FROM forty GROUP BY url":              "merge reducers",
+		"INSERT INTO t SELECT sum(id), url FROM forty GROUP BY url":                 "merge reducers", // This plan does not show the type.
+		"INSERT INTO t SELECT id, url FROM forty TABLESAMPLE (10 ROWS)":             "merge",
+		"INSERT INTO t SELECT TRANSFORM (id) USING 'head' AS (id, url) FROM forty":  "merge",
+		"INSERT INTO t SELECT id, url FROM forty LIMIT 5":                           "merge",
+		"INSERT INTO t SELECT rand(7), url FROM forty":                              "merge",
+		"INSERT INTO t SELECT lib.next_id(), url FROM forty":                        "merge",
+		"INSERT INTO t SELECT id, url FROM forty CLUSTER BY id":                     "format reducers splits",
+		"INSERT INTO csv SELECT id, url FROM forty":                                 "format reducers splits",
+		"INSERT INTO spaced SELECT id, url FROM forty":                              "format reducers splits",
+		"INSERT INTO nested SELECT id, url FROM forty":                              "format reducers splits",
+		"INSERT INTO headed SELECT id, url FROM forty":                              "",
+		"SELECT id FROM forty SORT BY id":                                           "format splits",
+		"SET textinputformat.record.delimiter=#; INSERT INTO t SELECT * FROM forty": "",
+		// Fewer writers would spare the merge, which changes these rows.
+		"SET hive.merge.mapfiles=true; INSERT INTO csv SELECT id, url FROM forty": "",
+	} {
+		s := newSite("override", plainFormat, noMapMerge)
+		s.goals.TargetFileBytes = 100 * mB
+		if got := changedKinds(s.last(t, script).Settings); got != want {
+			t.Errorf("%s\nchanges %q, want %q", script, got, want)
+		}
+	}
+}
+
+func TestFewerWritersStandInForAMergeThatIsRuledOut(t *testing.T) {
+	verdict := newSite("least", plainFormat, noMapMerge).last(t, "INSERT INTO csv SELECT id, url FROM forty")
+	wantFigure(t, "files as written", verdict.AsWritten.FilesLeft, 40)
+	wantFigure(t, "files as tuned", verdict.Tuned.FilesLeft, 1)
+	wantChanges(t, verdict, "hive.input.format="+conf.CombineInputFormat)
+
+	verdict = newSite("least", plainFormat, noMapMerge).last(t, "INSERT INTO csv SELECT id, url FROM footed")
+	if f := wantFinding(t, verdict, "left-alone", report.Info, report.Info); !strings.Contains(f.Message, "footer") || !strings.Contains(f.Message, "SerDe") {
+		t.Errorf("want both reasons: %s", describe(f))
+	}
+}
+
+func TestAMergeOfStripesIsGuardedOnHive3AndTez(t *testing.T) {
+	const guard, script = "hive.merge.orcfile.stripe.level", "INSERT INTO narrow_orc SELECT id, url FROM orders"
+	for want, s := range map[string]*site{"false": newSite("tez"), "": newSite("tez", "hive=4.0")} {
+		wantSettings(t, s.last(t, script).Settings, "hive.merge.tezfiles=true", guard+"="+want)
+	}
+	wantSettings(t, newSite().last(t, script).Settings, guard+"=")
+	wantSettings(t, newSite("tez", "refuses="+guard).last(t, script).Settings, "hive.merge.tezfiles=")
+}
+
+func TestOneBlockHoldsWhatAnyStatementNeedsHeld(t *testing.T) {
+	s := newSite(plainFormat)
+	_, block := tune.AssessTogether(s.server(), s.statements(t, copyVisits+"SELECT id FROM footed"), s.goals)
+	wantSettings(t, block.Settings, "hive.input.format=", "mapred.max.split.size=", "hive.merge.mapredfiles=true")
+}
+
+func TestFilesThatALaterStatementSamplesStayAsWritten(t *testing.T) {
+	s := newSite()
+	for later, want := range map[string]string{"SELECT id FROM orders TABLESAMPLE (5 ROWS)": "", "SELECT id FROM orders": "merge splits"} {
+		statements := s.statements(t, "INSERT INTO orders SELECT id, url FROM visits;"+later)
+		statements[1].Job.Inputs[0].Fills = []hive.Fill{{}}
+		if got := changedKinds(tune.Assess(s.server(), statements, s.goals)[0].Settings); got != want {
+			t.Errorf("before %s: changes %q, want %q", later, got, want)
+		}
+	}
+}
+
+func wantChanges(t *testing.T, verdict report.Statement, want ...string) {
+	t.Helper()
+	if diff := cmp.Diff(want, changes(verdict.Settings)); diff != "" {
+		t.Errorf("line %d changes (-want +got):\n%s", verdict.Line, diff)
+	}
+}

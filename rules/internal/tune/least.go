@@ -1,0 +1,105 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// least returns the candidate with every key that it can do without left as the session has it.
+func least(full *candidate) *candidate {
+	search := full.search
+	if !search.predicts() {
+		return full
+	}
+	// Keys that act together go together first. A minimum goes before the size above it.
+	groups := [][]*conf.Key{slices.Concat(layoutKeys, modeKeys), layoutKeys, slices.Concat(formatKeys, splitKeys), mergeKeys, reducerKeys}
+	for _, key := range slices.Concat(layoutKeys, modeKeys) {
+		groups = append(groups, []*conf.Key{key})
+	}
+	best := full
+	changed := func(key *conf.Key) bool { return best.lead().settings.Text(key) != search.inSession(key) }
+	for _, keys := range groups {
+		if !slices.ContainsFunc(keys, changed) {
+			continue
+		}
+		fewer := best.choice
+		fewer.stay |= setOf(keys...)
+		if next := search.try(fewer).withLimits(); servesLike(next, full) {
+			best = next
+		}
+	}
+	return best
+}
+
+const (
+	// A key stays for its saving alone if that is a twentieth of the job, and also
+	// either a few tasks or more than two stages of one task each cost.
+	worthwhileFactor                = 1.05
+	worthwhileTasks, worthwhileCost = 4, 3 * tasksPerStage
+)
+
+// servesLike reports whether a candidate does as well as the full one, in what is
+// expected and at the top of each range.
+func servesLike(c, full *candidate) bool {
+	f, other := c.lead(), full.lead()
+	if slices.Compare(c.score[:cost], full.score[:cost]) > 0 || hasMoreFaults(f, other) {
+		return false
+	}
+	if c.score.meetsMore(full.score) {
+		return true
+	}
+	for i, write := range f.outcome.Writes {
+		if float64(write.Left.High) > fileCountSlack*float64(max(write.Ideal, other.outcome.Writes[i].Left.High)) {
+			return false
+		}
+		small := mayLeaveSmallFiles(f, i)
+		if write.MergeSwitch != nil && small && differ(f, other, write.MergeSwitch, conf.MergeAverageSize, conf.MergeSize) {
+			return false
+		}
+		if (write.MergeTasks > 0 || small) && eitherSwitchMayAct(f, i) && differ(f, other, conf.MergeMapFiles, conf.MergeMapredFiles) {
+			return false
+		}
+	}
+	costly := func(own, least, margin float64) bool { return own > max(worthwhileFactor*least, least+margin) }
+	return !costly(c.score[cost], full.score[cost], worthwhileCost) &&
+		!costly(float64(f.outcome.Tasks), float64(other.outcome.Tasks), worthwhileTasks) &&
+		!costly(float64(f.outcome.Mappers.High), 2*float64(other.outcome.Mappers.High), worthwhileCost)
+}
+
+// mayLeaveSmallFiles reports whether the most files are too many for the fewest bytes.
+func mayLeaveSmallFiles(f *forecast, i int) bool {
+	write := f.outcome.Writes[i]
+	fewest := float64(write.Ideal) * float64(write.Bytes.Low) / float64(max(write.Bytes.Expected, 1))
+	return float64(write.Left.High) > fileCountSlack*max(fewest, float64(f.statement.Inserts[i].Partitions.High), 1)
+}
+
+// eitherSwitchMayAct reports whether mappers write in a job that MapReduce may take for one
+// with reducers. It picks the switch early, as before a join becomes a map join.
+func eitherSwitchMayAct(f *forecast, write int) bool {
+	joins := slices.ContainsFunc(f.job.Plan.Feeds(write), func(feed hive.Feed) bool { return feed.Grows })
+	return f.outcome.Writes[write].MergeSwitch == conf.MergeMapFiles && (joins || shuffles(f.job))
+}
+
+func shuffles(job *hive.Job) bool {
+	return slices.ContainsFunc(job.Plan.Stages, func(stage hive.Stage) bool { return stage.Shuffle != nil })
+}
+
+func differ(f, other *forecast, keys ...*conf.Key) bool {
+	return slices.ContainsFunc(keys, func(key *conf.Key) bool { return f.settings.Text(key) != other.settings.Text(key) })
+}
+
+// hasMoreFaults reports whether a rule finds a fault in one forecast that it does not find in the other.
+func hasMoreFaults(f, other *forecast) bool {
+	faults := func(f *forecast) []note {
+		p := newCheckPass(f)
+		p.tuned = true
+		// The others are the same under any settings.
+		return slices.DeleteFunc(p.checked(), func(n note) bool { return len(n.cures) == 0 && n.rule != badValue })
+	}
+	known := faults(other)
+	return slices.ContainsFunc(faults(f), func(n note) bool {
+		return !slices.ContainsFunc(known, func(k note) bool { return k.sameTopic(n) && k.severity.AtLeast(n.severity) })
+	})
+}

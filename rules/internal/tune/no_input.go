@@ -1,0 +1,27 @@
+package tune
+
+import (
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var noInput = &Rule{
+	Name:    "no-input",
+	Summary: "find a job that has nothing to read",
+	check:   checkNoInput,
+}
+
+func checkNoInput(p *checkPass) {
+	s := p.statement
+	input := s.input
+	if input == nil || input.Bytes > 0 || !input.Origin.Live() || len(s.Job.Inputs) == 0 || len(s.Command.Reads) == 0 && s.Index != hive.NoIndex {
+		return
+	}
+	n := note{severity: report.Info, message: "the job finds no data to read", remedy: "check the filter's values, and that the source's partitions are registered and filled"}
+	for i, insert := range s.Inserts {
+		if clause := s.clause(i); clause != nil && clause.Overwrite && !insert.Dynamic() {
+			n.severity, n.message = report.Warning, sprintf("the job finds no data to read, and would overwrite %s all the same", s.target(i))
+		}
+	}
+	p.report(n)
+}

@@ -1,0 +1,40 @@
+package tune
+
+import (
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var noPlan = &Rule{
+	Name:    "no-plan",
+	Summary: "say when figures come from the statement's text, or are missing",
+	check:   checkNoPlan,
+}
+
+func gapText(gap hive.Gap) string {
+	switch gap.Kind {
+	case hive.NeedsFunction:
+		return "it needs " + gap.Detail + ", which hiveset does not load"
+	case hive.ReadsScriptTable:
+		return "it reads " + gap.Detail + ", which the script has yet to fill"
+	}
+	return gap.Detail
+}
+
+func checkNoPlan(p *checkPass) {
+	s := p.statement
+	switch s.Gap.Kind {
+	case hive.NeedsFunction, hive.ReadsScriptTable, hive.NotModelled:
+	default:
+		return
+	}
+	switch {
+	case p.forecast.outcome != nil:
+		p.report(note{
+			severity: report.Info, message: "the figures are from the statement's text, without Hive's plan: " + gapText(s.Gap),
+			remedy: "for exact figures, check the statement once its tables and permanent functions exist",
+		})
+	case !s.dynamic() && gapText(s.Gap) != "":
+		p.report(note{severity: report.Info, message: "the statement has no figures: " + gapText(s.Gap), remedy: "none is needed unless it writes many files"})
+	}
+}

@@ -1,0 +1,38 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var restore = &Rule{
+	Name:    "restore",
+	Summary: "keep one statement's block from harming the next statement",
+	settle:  restoreLeftovers,
+}
+
+// restoreLeftovers makes a block set back each leftover that its statement is not to run under.
+func restoreLeftovers(p *settlePass) {
+	s := p.tuned.statement
+	for _, key := range conf.Tunable {
+		left, isLeft := p.carried[key]
+		if !isLeft {
+			continue
+		}
+		spelling, _ := s.basis.spelling(key)
+		back := report.Setting{
+			Key: spelling, Value: p.tuned.settings.Text(key), Current: left, Rule: p.rule.Name, Restores: true,
+			Reason: sprintf("an earlier block set %s for its own statement", left),
+		}
+		at := slices.IndexFunc(p.block.Settings, func(setting report.Setting) bool { return setting.Key == spelling })
+		switch {
+		case !back.Changed():
+		case at >= 0 && back.Value == s.Untuned.Text(key):
+			p.block.Settings[at] = back
+		case at < 0 && !slices.Contains(onlyRaised, key) && key.Check(back.Value) == nil:
+			p.block.Settings = append(p.block.Settings, back)
+		}
+	}
+}

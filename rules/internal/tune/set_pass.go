@@ -1,0 +1,32 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// setPass is one rule's turn at proposing settings for a candidate.
+type setPass struct {
+	rule      *Rule
+	candidate *candidate
+	search    *search
+	goals     *report.Goals
+}
+
+// propose puts a key into the block, if it acts on any of the statements. It
+// panics at a key that no block prints, which would count in the forecast and never reach Hive.
+func (p *setPass) propose(key *conf.Key, value string, reason func() string) {
+	if !slices.Contains(conf.Tunable, key) {
+		panic(sprintf("the rule %s proposes %s, which is not in conf.Tunable", p.rule.Name, key.Name))
+	}
+	c := p.candidate
+	if c.choice.stay.has(key) && !c.raised {
+		value, reason = p.search.inSession(key), because("stays, since another value would not improve the prediction")
+	}
+	exists := key.ExistsIn(p.search.basis.server.Version.Major())
+	if exists && p.search.any(func(s *statement) bool { return s.uses(key) }) {
+		c.proposals[key] = proposal{p.rule, value, reason}
+	}
+}

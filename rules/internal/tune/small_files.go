@@ -1,0 +1,56 @@
+package tune
+
+import (
+	"github.com/dustin/go-humanize"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var smallFiles = &Rule{
+	Name:    "small-files",
+	Summary: "find an insert that leaves many more files than its data needs",
+	check:   checkSmallFiles,
+}
+
+// fewSpareFiles is how many files over the ideal are not worth a word.
+const fewSpareFiles = 20
+
+func checkSmallFiles(p *checkPass) {
+	s := p.statement
+	sortKey, _, _ := conf.SortKey(s.major)
+	for i, write := range p.forecast.writes {
+		left := write.Left.Expected
+		if left <= 2*write.Ideal || left <= write.Ideal+fewSpareFiles {
+			continue
+		}
+		n := note{
+			severity: report.Warning,
+			cures:    []*conf.Key{sortKey, write.MergeSwitch, conf.MergeAverageSize, conf.MaxSplit, conf.GroupMaxSize},
+			message: sprintf("the insert leaves %s of about %s in %s, where %s would do",
+				countText(left, "file"), sizeText(write.Bytes.Expected/left), s.target(i), humanize.Comma(write.Ideal)),
+			remedy: "let hiveset change the merge settings that are kept (--override)",
+		}
+		if table := s.Inserts[i].Table; table != nil && table.MergeObstacle() != "" {
+			n.message += "; hive.merge.* cannot help " + table.MergeObstacle()
+			n.remedy = insteadOfMerging(table)
+		} else if s.holds[conf.MergeSize] != "" {
+			n.remedy = "give the job fewer writers in the script, if its rows allow that; hiveset does not merge here (see left-alone)"
+		}
+		n.remedy = p.orDistribute(i, n.remedy)
+		p.reportWrite(i, n)
+	}
+}
+
+func insteadOfMerging(table *hive.Table) string {
+	switch {
+	case table.Format == hive.Iceberg:
+		return "rewrite the table's data files afterwards (OPTIMIZE TABLE ... REWRITE DATA)"
+	case table.Buckets > 0:
+		return sprintf("give the table fewer than %d buckets: each partition gets a file for each", table.Buckets)
+	case table.Transactions != "":
+		return "run ALTER TABLE ... COMPACT 'major' afterwards"
+	}
+	return "use fewer writers: a larger split or reducer size"
+}

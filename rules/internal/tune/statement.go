@@ -1,0 +1,218 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// statement is the facts of a statement, made ready for simulation.
+type statement struct {
+	hive.Statement
+	basis *basis
+	major int
+	// last is true where no later statement runs a job.
+	last bool
+	// readsUnfamiliar spares each check a walk of the partitions.
+	readsUnfamiliar bool
+	holds           holds
+	// input and simulator are nil where there is no plan, or an input of unknown size.
+	input     *report.Input
+	simulator *sim.Simulator
+}
+
+// newStatement readies one of a script's statements, given the outcomes of those before it.
+func newStatement(b *basis, script []hive.Statement, at int, earlier []*sim.Outcome, later needs) *statement {
+	s := &statement{Statement: script[at], basis: b, major: b.server.Version.Major()}
+	s.last = at+1 == len(script) || script[at+1].Index == hive.NoIndex
+	s.readsUnfamiliar = slices.ContainsFunc(s.inputs(), unfamiliar)
+	if s.readsEarlierWrites() {
+		s.Job, s.Sorted, s.Unsorted = filled(s.Job, earlier), filled(s.Sorted, earlier), filled(s.Unsorted, earlier)
+	}
+	if s.input = sumOfInputs(s.Job); s.input != nil {
+		s.simulator = b.model().Simulator(s.countedInserts())
+	}
+	s.holds = holdsOf(s, later)
+	return s
+}
+
+// filled returns the job with the files that earlier inserts are expected to leave it.
+func filled(job *hive.Job, earlier []*sim.Outcome) *hive.Job {
+	if job == nil {
+		return nil
+	}
+	out := *job
+	out.Inputs = slices.Clone(job.Inputs)
+	for i, input := range job.Inputs {
+		copied := *input
+		copied.Directories, out.Inputs[i] = slices.Clone(input.Directories), &copied
+		for _, fill := range input.Fills {
+			directory := &copied.Directories[fill.Directory]
+			if from := earlier[fill.Statement]; from == nil {
+				directory.Origin = hive.FromNowhere
+			} else {
+				write := from.Writes[fill.Insert]
+				directory.Contents = hive.Contents{Files: write.Left.Expected, Bytes: write.Bytes.Expected}
+			}
+		}
+	}
+	return &out
+}
+
+// sumOfInputs returns nil where what a job reads is unknown.
+func sumOfInputs(job *hive.Job) *report.Input {
+	if job == nil {
+		return nil
+	}
+	total := &report.Input{Origin: hive.FromListing}
+	for _, input := range job.Inputs {
+		files, bytes, origin := input.Totals()
+		total.Partitions, total.Files, total.Bytes = total.Partitions+input.PartitionCount(), total.Files+files, total.Bytes+bytes
+		total.Origin = total.Origin.Weaker(origin)
+	}
+	if total.Origin == hive.FromNowhere {
+		return nil
+	}
+	return total
+}
+
+func (s *statement) inputs() []*hive.Input {
+	if s.Job == nil {
+		return nil
+	}
+	return s.Job.Inputs
+}
+
+// tableInputs yields the inputs, each table once.
+func (s *statement) tableInputs(yield func(*hive.Input) bool) {
+	seen := map[string]bool{}
+	for _, input := range s.inputs() {
+		if name := input.Table.Name; name != "" && !seen[name] {
+			if seen[name] = true; !yield(input) {
+				return
+			}
+		}
+	}
+}
+
+func (s *statement) readsEarlierWrites() bool {
+	return slices.ContainsFunc(s.inputs(), func(in *hive.Input) bool { return len(in.Fills) > 0 })
+}
+
+// clause returns the INSERT clause that spells out a write, or nil.
+func (s *statement) clause(write int) *hql.Insert {
+	if at, ok := s.Clause(write); ok {
+		return &s.Command.Inserts[at]
+	}
+	return nil
+}
+
+// target names a write's target in a message.
+func (s *statement) target(write int) string { return cmp.Or(s.Inserts[write].Target, "the target") }
+
+// counted reports whether the partitions and files of a write can be predicted.
+func (s *statement) counted(write int) bool {
+	in := s.Inserts[write]
+	hasCount := !in.UnknownSpec && (!in.Dynamic() || in.Evidence != hive.NoEvidence)
+	return s.simulator != nil && hasCount && len(s.Job.Plan.Feeds(write)) > 0
+}
+
+// countedInserts gives an insert of unknown partitions about as many as the
+// limits let through, so that its settings err on the safe side.
+func (s *statement) countedInserts() []hive.Insert {
+	inserts := slices.Clone(s.Inserts)
+	most := min(s.Untuned.Int(conf.MaxPartitionsPerTask), s.Untuned.Int(conf.MaxPartitions), s.Untuned.Int(conf.MaxCreatedFiles)/4)
+	for i, insert := range inserts {
+		if insert.Dynamic() && insert.Evidence == hive.NoEvidence {
+			inserts[i].Partitions = hive.Exactly(max(most, 1))
+		}
+	}
+	return inserts
+}
+
+func (s *statement) lacksCount() bool {
+	return slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool {
+		return in.Dynamic() && (in.Evidence == hive.NoEvidence || in.Evidence.Hint())
+	})
+}
+
+func (s *statement) dynamic() bool { return slices.ContainsFunc(s.Inserts, hive.Insert.Dynamic) }
+
+// runsJob is false for the entry that only carries a script's last SETs.
+func (s *statement) runsJob() bool { return s.Index != hive.NoIndex || s.Job != nil }
+
+func (s *statement) uses(key *conf.Key) bool { return s.runsJob() && key.ActsOn(s.Untuned.Engine()) }
+
+// mayMerge is true also of a job over tables, whose target the user has not named.
+func (s *statement) mayMerge() bool {
+	if len(s.Inserts) == 0 {
+		return s.Index == hive.NoIndex && s.Job != nil
+	}
+	return slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool { return in.Table == nil || in.Table.MergeObstacle() == "" })
+}
+
+func (s *statement) sortsAlready() bool {
+	return s.Job != nil && s.jobUnder(s.Untuned).Plan.HasSink(func(sink hive.Sink) bool { return sink.Sorted })
+}
+
+// keptByUser returns how the user keeps a key at its value, or "".
+func (s *statement) keptByUser(key *conf.Key) string {
+	goals := &s.basis.goals
+	if slices.ContainsFunc(goals.Keep, func(name string) bool { return conf.Lookup(name) == key }) {
+		return "kept by --keep"
+	}
+	// A value that is not known could not be set back.
+	if own, ok := s.Fixed[key.Name]; ok && (!goals.Override || own.Unresolved || slices.Contains(limits, key)) {
+		return cmp.Or(own.From, "the script") + " sets it"
+	}
+	return ""
+}
+
+// cannotChange reports whether the user or the server keeps a block from changing a key.
+func (s *statement) cannotChange(key *conf.Key) bool {
+	return s.basis.refuses(key) || s.keptByUser(key) != ""
+}
+
+// latestSet returns the script's last SET of any of the keys, or nil.
+func (s *statement) latestSet(keys ...*conf.Key) (latest *hive.Assignment) {
+	for _, key := range keys {
+		if own, ok := s.Fixed[key.Name]; ok && (latest == nil || own.Position.Line > latest.Position.Line) {
+			latest = &own
+		}
+	}
+	return latest
+}
+
+// jobUnder returns the shape that the plan takes under the settings.
+func (s *statement) jobUnder(settings conf.Values) *hive.Job {
+	key, on, off := conf.SortKey(s.major)
+	value := settings.Text(key)
+	if key.Type == conf.Bool {
+		value = boolText(settings.Bool(key))
+	}
+	// An insert that strict mode rejects is predicted as it runs once allowed.
+	strict := settings.StrictPartitions() && !slices.ContainsFunc(s.Inserts, allDynamic)
+	switch {
+	case strict || value == off:
+		return cmp.Or(s.Unsorted, s.Job)
+	case value == on, settings.Engine() == conf.MR:
+		// Hive 4 weighs the threshold against statistics, which a real MapReduce run lacks.
+		return cmp.Or(s.Sorted, s.Job)
+	}
+	return s.Job
+}
+
+// under predicts the statement under the settings.
+func (s *statement) under(settings conf.Values) *forecast {
+	f := &forecast{statement: s, settings: settings}
+	if s.simulator != nil {
+		f.job = s.jobUnder(settings)
+		f.outcome = s.simulator.Run(f.job, settings)
+	}
+	return f
+}

@@ -1,0 +1,28 @@
+package tune
+
+import (
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var subdirectories = &Rule{
+	Name:    "subdirectories",
+	Summary: "find files in subdirectories that MapReduce will not read",
+	check:   checkSubdirectories,
+}
+
+func checkSubdirectories(p *checkPass) {
+	for input := range p.statement.tableInputs {
+		var files, bytes int64
+		for _, directory := range input.Directories {
+			files, bytes = files+directory.Nested.Files, bytes+directory.Nested.Bytes
+		}
+		if bytes > 0 {
+			p.report(note{
+				severity: report.Warning, topic: input.Table.Name,
+				message: sprintf("%s has %s (%s) in subdirectories, which this job skips or fails on", input.Table.Name, countText(files, "file"), sizeText(bytes)),
+				remedy:  sprintf("if their rows belong to the table, set %s=true", conf.RecursiveInput.Modern),
+			})
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/hiveset/hiveset/hive"
+)
+
+// Goals are what the user wants of the settings. The zero value of each is its default.
+type Goals struct {
+	// TargetFileBytes is the size that output files should have; 256 MB.
+	TargetFileBytes int64
+	// TargetMappers is the fewest mappers wanted. By default a job gets 16 if
+	// each can have a target file's worth of input.
+	TargetMappers int64
+	// MaxSplitBytes bounds a split's size; 1 GiB.
+	MaxSplitBytes int64
+	// MaxFilesPerSplit bounds its files; 80,000.
+	MaxFilesPerSplit int64
+
+	// Nodes, Racks and Slots, unless 0, replace those of the cluster.
+	//
+	// Deprecated: They are facts, so give them in a [hive.Cluster].
+	Nodes, Racks, Slots int
+
+	// Keep lists keys, in any spelling, that stay as they are.
+	Keep []string
+	// Override lets our settings replace the script's own, limits excepted.
+	Override bool
+	// Full chooses a value for every key that acts, as a suggestion does, and
+	// not only for those that improve the prediction.
+	Full bool
+	// ChangedOnly leaves out settings that are already in force.
+	ChangedOnly bool
+	// ModernKeys prefers the mapreduce.* spellings.
+	ModernKeys bool
+	// Severities replaces the severity of a rule's findings, by rule name.
+	Severities map[string]Severity
+}
+
+// Cluster returns what the goals' deprecated fields say of the cluster.
+func (g Goals) Cluster() hive.Cluster {
+	return hive.Cluster{Nodes: g.Nodes, Racks: g.Racks, Slots: g.Slots}
+}
+
+// WithDefaults returns the goals with each size that is not above zero at its default.
+func (g Goals) WithDefaults() Goals {
+	g.TargetFileBytes = cmp.Or(max(g.TargetFileBytes, 0), 256_000_000)
+	g.MaxSplitBytes = cmp.Or(max(g.MaxSplitBytes, 0), 1<<30)
+	g.MaxFilesPerSplit = cmp.Or(max(g.MaxFilesPerSplit, 0), 80_000)
+	g.TargetMappers = max(g.TargetMappers, 0)
+	return g
+}
+
+// AuditGoals are what the user wants of an audit and its repair script. The zero value of each is its default.
+type AuditGoals struct {
+	// SkipNewerThan keeps the script away from partitions that may still be
+	// written; a day. Under a negative age it skips none.
+	SkipNewerThan time.Duration
+	// ArchiveOlderThan is the age from which a partition is archived; never.
+	ArchiveOlderThan time.Duration
+	// IncludeExternal allows rewriting tables whose files Hive does not own.
+	IncludeExternal bool
+	// WorstPartitions is how many partitions of each table are reported; 3, which
+	// shows whether a table's trouble is in a few. A negative number reports none.
+	WorstPartitions int
+}
+
+// WithDefaults returns the goals with each zero at its default.
+func (g AuditGoals) WithDefaults() AuditGoals {
+	g.SkipNewerThan = cmp.Or(g.SkipNewerThan, 24*time.Hour)
+	g.WorstPartitions = cmp.Or(g.WorstPartitions, 3)
+	return g
+}

@@ -1,0 +1,149 @@
+// Package report holds what a user wants of hiveset, and what hiveset answers.
+// Each result marshals to what `--format json` prints.
+package report
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// Format is the version of the JSON reports.
+const Format = 1
+
+// Report is the result of `check` and `prepend`.
+type Report struct {
+	Format      int          `json:"format"`
+	HiveVersion hive.Version `json:"hive_version"`
+	Statements  []Statement  `json:"statements"`
+}
+
+// FailsAsWritten reports whether a statement, untuned, has a finding at or above the threshold.
+func (r Report) FailsAsWritten(threshold Severity) bool {
+	return r.has(func(f Finding) bool { return f.Severity.AtLeast(threshold) })
+}
+
+// FailsAfterTuning is FailsAsWritten for the findings that tuning leaves.
+func (r Report) FailsAfterTuning(threshold Severity) bool {
+	return r.has(func(f Finding) bool { return f.AfterTuning.AtLeast(threshold) })
+}
+
+func (r Report) has(match func(Finding) bool) bool {
+	return slices.ContainsFunc(r.Statements, func(s Statement) bool { return slices.ContainsFunc(s.Findings, match) })
+}
+
+// Suggestion is one block of settings, with the statements that it serves.
+type Suggestion struct {
+	Report
+	Block `json:"block"`
+}
+
+// Statement is the verdict on one statement that may run a job. Findings on a
+// script's SETs go with the next such statement.
+type Statement struct {
+	File    string      `json:"file"`
+	Line    int         `json:"line"`
+	Column  int         `json:"column"`
+	Engine  conf.Engine `json:"engine"`
+	Inserts []Insert    `json:"inserts"`
+	// Input is nil where it is unknown.
+	Input     *Input  `json:"input"`
+	AsWritten Figures `json:"as_written"`
+	Tuned     Figures `json:"tuned"`
+	Block
+	Findings []Finding `json:"findings"`
+
+	// Index is the place among the script's statements, or hive.NoIndex.
+	Index int `json:"-"`
+}
+
+// Block is the settings for a statement, or for a whole script.
+type Block struct {
+	// Settings are to be applied, in this order.
+	Settings []Setting `json:"settings"`
+	// Kept are left as they stand, by the script's own SET or by --keep.
+	Kept []Setting `json:"kept"`
+	// Refused would help, but the server does not take them.
+	Refused []Setting `json:"refused"`
+	// AdminLine is the hive-site.xml setting that would allow the refused keys.
+	AdminLine string `json:"admin_line,omitempty"`
+	// DefaultsSuffice is true where the settings in force do as well.
+	DefaultsSuffice bool `json:"defaults_suffice"`
+}
+
+// Insert describes one write of a statement.
+type Insert struct {
+	Target         string   `json:"target"`
+	DynamicColumns []string `json:"dynamic_columns"`
+	// PartitionsOrigin says how the number of partitions written is known.
+	PartitionsOrigin hive.Evidence `json:"partitions_origin,omitempty"`
+	// DistributeBy holds the keys of a DISTRIBUTE BY clause that would do what
+	// no setting can.
+	DistributeBy string `json:"distribute_by,omitempty"`
+}
+
+// Input sums up what a statement reads.
+type Input struct {
+	Partitions int64       `json:"partitions"`
+	Files      int64       `json:"files"`
+	Bytes      int64       `json:"bytes"`
+	Origin     hive.Origin `json:"origin"`
+}
+
+// Figures are the predictions for one set of settings. Nil is unknown.
+type Figures struct {
+	// Mappers counts the tasks that read tables.
+	Mappers *hive.Range `json:"mappers"`
+	// Reducers counts the tasks of the first reduce stage.
+	Reducers     *hive.Range `json:"reducers"`
+	Partitions   *hive.Range `json:"partitions"`
+	FilesCreated *hive.Range `json:"files_created"`
+	FilesLeft    *hive.Range `json:"files_left"`
+}
+
+// Figure names one of Figures.
+type Figure string
+
+// The figures.
+const (
+	Mappers      Figure = "mappers"
+	Reducers     Figure = "reducers"
+	Partitions   Figure = "partitions"
+	FilesCreated Figure = "files created"
+	FilesLeft    Figure = "files left"
+)
+
+// Setting is one key with the value chosen for it.
+type Setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+	// Current is the value that would be in force without this setting.
+	Current string `json:"current"`
+	Rule    string `json:"rule"`
+	Reason  string `json:"reason"`
+
+	// Restores is true where the setting only undoes an earlier block's.
+	Restores bool `json:"-"`
+}
+
+// Changed reports whether the setting differs from what is in force.
+func (s Setting) Changed() bool { return s.Value != s.Current }
+
+// Finding is something that a rule has to say of a statement.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Severity is for the statement as written, and AfterTuning for the tuned
+	// one. Either may be None.
+	Severity    Severity `json:"severity"`
+	AfterTuning Severity `json:"after_tuning"`
+	Line        int      `json:"line"`
+	Column      int      `json:"column"`
+	Message     string   `json:"message"`
+	Remedy      string   `json:"remedy"`
+	// TunedMessage is the message for the tuned statement, where it differs.
+	TunedMessage string `json:"tuned_message,omitempty"`
+
+	// Figure is the one whose limit the finding is about, or "".
+	Figure Figure `json:"-"`
+}
