@@ -56,12 +56,12 @@ func (r *reader) beginBlock(at span, version string) error {
 		return r.block.unclosed()
 	case version != blockVersion:
 		return r.errorAt(at.start, fmt.Sprintf("unknown hiveset block version %.20q: want %s, or a newer hiveset", version, blockVersion))
-	case r.draft.hasSQL:
-		return r.errorAt(at.start, fmt.Sprintf("hiveset block begins inside the statement on line %d: end that statement first", r.draft.position.Line))
+	case r.statement.hasSQL:
+		return r.errorAt(at.start, fmt.Sprintf("hiveset block begins inside the statement on line %d: end that statement first", r.statement.position.Line))
 	}
 	r.block = &openBlock{lineStartOrSelf(r.text, at.start), r.cursor.moveTo(at.start)}
 	// Jinja tags and comments before the block lead the statement after it.
-	r.outside, r.draft, r.trailing = r.draft, draft{anchor: noAnchor}, false
+	r.outside, r.statement, r.trailing = r.statement, openStatement{anchor: noAnchor}, false
 	return nil
 }
 
@@ -69,12 +69,12 @@ func (r *reader) endBlock(at span) error {
 	switch {
 	case r.block == nil:
 		return r.errorAt(at.start, fmt.Sprintf("hiveset block has no %q line: restore it, or delete the block", beginMarker))
-	case len(r.draft.text) > 0:
-		return &Error{r.draft.position, "statement in a hiveset block has no terminator: end it, or move it out"}
+	case len(r.statement.text) > 0:
+		return &Error{r.statement.position, "statement in a hiveset block has no terminator: end it, or move it out"}
 	}
 	r.offset, r.midLine = at.end+newlineSize(r.text[at.end:]), false
 	r.script.blocks = append(r.script.blocks, span{r.block.start, r.offset})
-	r.block, r.draft = nil, r.outside
+	r.block, r.statement = nil, r.outside
 	return nil
 }
 

@@ -52,21 +52,21 @@ func checkEncoding(text string) error {
 // reader gathers tokens into statements.
 type reader struct {
 	lexer
-	script *Script
-	boms   []span
-	cursor cursor
-	draft  draft
+	script    *Script
+	boms      []span
+	cursor    cursor
+	statement openStatement
 	// ignores wait for the next statement that is the user's.
 	ignores []string
 	// trailing is set from a statement's end to the end of its line.
 	trailing bool
 	block    *openBlock
-	// outside is the draft that the open block interrupted.
-	outside draft
+	// outside is the statement that the open block interrupted.
+	outside openStatement
 }
 
-// draft is the statement being read.
-type draft struct {
+// openStatement is the statement being read.
+type openStatement struct {
 	text     []byte
 	position Position
 	span     span
@@ -77,10 +77,10 @@ type draft struct {
 
 func newReader(text string) *reader {
 	return &reader{
-		lexer:  lexer{text: text, delimiter: ";"},
-		script: &Script{source: text},
-		cursor: cursor{text: text, at: Position{1, 1}},
-		draft:  draft{anchor: noAnchor},
+		lexer:     lexer{text: text, delimiter: ";"},
+		script:    &Script{source: text},
+		cursor:    cursor{text: text, at: Position{1, 1}},
+		statement: openStatement{anchor: noAnchor},
 	}
 }
 
@@ -109,10 +109,10 @@ func (r *reader) take(t token, startsLine bool) error {
 		r.boms = append(r.boms, at)
 		r.script.BOMs = append(r.script.BOMs, r.cursor.moveTo(at.start))
 	case tokenSpace:
-		r.draft.pad(text)
+		r.statement.pad(text)
 	case tokenNewline:
 		r.trailing = false
-		r.draft.pad("\n")
+		r.statement.pad("\n")
 	case tokenLineComment:
 		return r.lineComment(at)
 	case tokenBlockComment, tokenJinjaComment:
@@ -120,7 +120,7 @@ func (r *reader) take(t token, startsLine bool) error {
 	case tokenDelimiter:
 		return r.finish()
 	default:
-		if text == "!" && startsLine && !r.draft.hasSQL {
+		if text == "!" && startsLine && !r.statement.hasSQL {
 			return r.beelineCommand(at.start)
 		}
 		if i := strings.IndexAny(text, lookLikeSpaces); i >= 0 && (t.kind == tokenWord || t.kind == tokenSymbol) && !r.verbatim {
@@ -157,35 +157,35 @@ func (r *reader) enclosedComment(kind tokenKind, at span) error {
 	}
 	r.trailing = false
 	if kind == tokenBlockComment {
-		if !r.draft.hasSQL {
+		if !r.statement.hasSQL {
 			// Beeline sends it with the next statement, and Hive rejects a SET that follows one.
 			r.anchorAt(at.start)
 		}
-		r.draft.pad(" ")
+		r.statement.pad(" ")
 	}
 	return nil
 }
 
 // pad adds white space, unless it would lead the statement.
-func (d *draft) pad(space string) {
-	if len(d.text) > 0 {
-		d.text = append(d.text, space...)
+func (open *openStatement) pad(space string) {
+	if len(open.text) > 0 {
+		open.text = append(open.text, space...)
 	}
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func (r *reader) add(kind tokenKind, at span) {
-	d, text := &r.draft, r.text[at.start:at.end]
+	open, text := &r.statement, r.text[at.start:at.end]
 	r.trailing = false
-	if len(d.text) == 0 {
+	if len(open.text) == 0 {
 		if kind == tokenJinjaTag && r.block == nil && strings.HasPrefix(jinjaTagName(text), "end") {
 			return // it closes what came before
 		}
-		d.span.start, d.position = at.start, r.cursor.moveTo(at.start)
+		open.span.start, open.position = at.start, r.cursor.moveTo(at.start)
 	}
-	if !d.hasSQL && kind != tokenJinjaTag {
-		d.hasSQL, d.position = true, r.cursor.moveTo(at.start)
+	if !open.hasSQL && kind != tokenJinjaTag {
+		open.hasSQL, open.position = true, r.cursor.moveTo(at.start)
 		r.verbatim = isVerbatim(text)
 		// A block would move this to the start of a line, where it means something else.
 		if text != "#" && text != "!" {
@@ -198,8 +198,8 @@ func (r *reader) add(kind tokenKind, at span) {
 	case strings.Contains(text, "\r"):
 		text = lineEndings.Replace(text)
 	}
-	d.text = append(d.text, text...)
-	d.span.end = at.end
+	open.text = append(open.text, text...)
+	open.span.end = at.end
 }
 
 // isVerbatim reports the first word of a command that Hive does not lex as SQL.
@@ -212,8 +212,8 @@ func isVerbatim(word string) bool {
 }
 
 func (r *reader) anchorAt(offset int) {
-	if r.draft.anchor == noAnchor {
-		r.draft.anchor = lineStartOrSelf(r.text, offset)
+	if r.statement.anchor == noAnchor {
+		r.statement.anchor = lineStartOrSelf(r.text, offset)
 	}
 }
 
@@ -231,25 +231,25 @@ func lineStartOrSelf(text string, offset int) int {
 
 // finish ends the statement being read, if there is one.
 func (r *reader) finish() error {
-	d := r.draft
-	r.draft, r.verbatim = draft{text: d.text[:0], anchor: noAnchor}, false
-	if len(d.text) == 0 {
+	open := r.statement
+	r.statement, r.verbatim = openStatement{text: open.text[:0], anchor: noAnchor}, false
+	if len(open.text) == 0 {
 		return nil
 	}
 	if len(r.script.Statements) == MaxStatements {
 		return ErrTooManyStatements
 	}
-	s := Statement{Position: d.position, Text: strings.TrimRight(string(d.text), whiteSpace), Generated: r.block != nil}
+	s := Statement{Position: open.position, Text: strings.TrimRight(string(open.text), whiteSpace), Generated: r.block != nil}
 	if s.Generated {
 		if Parse(s.Text).Kind != Set {
 			return r.foreign(s.Position)
 		}
-		d.anchor = noAnchor
+		open.anchor = noAnchor
 	} else {
 		s.Ignores, r.ignores, r.trailing = r.ignores, nil, true
 	}
 	r.script.Statements = append(r.script.Statements, s)
-	r.script.places = append(r.script.places, place{d.span, d.anchor, r.delimiter})
+	r.script.places = append(r.script.places, place{open.span, open.anchor, r.delimiter})
 	return nil
 }
 

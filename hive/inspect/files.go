@@ -36,7 +36,7 @@ func fileOf(command hql.Command) (string, bool) {
 
 // runFile follows a SOURCE or !run. One of the script's own becomes a statement
 // if the file may run a job, so that earlier blocks can be undone in front of it.
-func (r *run) runFile(ctx context.Context, index int, statement hql.Statement, command hql.Command, name string) error {
+func (r *dryRun) runFile(ctx context.Context, index int, statement hql.Statement, command hql.Command, name string) error {
 	if r.within != nil {
 		return r.include(ctx, included{name, r.within.at, r.within.depth + 1, r.within.jobs})
 	}
@@ -64,7 +64,7 @@ func (r *run) runFile(ctx context.Context, index int, statement hql.Statement, c
 }
 
 // include follows what a file does to the session.
-func (r *run) include(ctx context.Context, file included) error {
+func (r *dryRun) include(ctx context.Context, file included) error {
 	if file.depth > mostNestedFiles {
 		return badRequest("files run each other past the depth limit of %d; does %s run itself?", mostNestedFiles, file.name)
 	}
@@ -85,7 +85,7 @@ func (r *run) include(ctx context.Context, file included) error {
 	return nil
 }
 
-func (r *run) noteUnread(name, reason string) {
+func (r *dryRun) noteUnread(name, reason string) {
 	if r.unread.File == "" {
 		r.unread = hive.Unread{File: name, Reason: reason, First: true}
 	}
@@ -126,7 +126,7 @@ func (in *Inspector) read(name string) (*hql.Script, error) {
 }
 
 // passJob follows a job of an included file, whose writes are of unknown size.
-func (r *run) passJob(command hql.Command) {
+func (r *dryRun) passJob(command hql.Command) {
 	*r.within.jobs++
 	if command.Kind == hql.Placeholder {
 		r.noteUnread(r.within.name, "a statement in it is a variable without a value")
@@ -139,7 +139,7 @@ func (r *run) passJob(command hql.Command) {
 }
 
 // beeline follows the Beeline commands that change the session.
-func (r *run) beeline(command hql.Command) {
+func (r *dryRun) beeline(command hql.Command) {
 	switch {
 	case slices.Contains([]string{"connect", "reconnect", "open"}, command.Name):
 		r.start()

@@ -15,7 +15,7 @@ import (
 )
 
 // jobOf joins a plan with the files that it reads.
-func (r *run) jobOf(ctx context.Context, s *hive.Statement, plan *hive.Plan) (*hive.Job, error) {
+func (r *dryRun) jobOf(ctx context.Context, s *hive.Statement, plan *hive.Plan) (*hive.Job, error) {
 	job := &hive.Job{Plan: plan}
 	for _, scan := range plan.Scans {
 		if scan.Table == nil {
@@ -61,7 +61,7 @@ func readsNested(settings conf.Values) bool {
 	return settings.Engine() != conf.MR || settings.Bool(conf.RecursiveInput)
 }
 
-func (r *run) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {
+func (r *dryRun) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {
 	directories, err := r.catalog.Directories(ctx, scan, whole)
 	for i := range directories {
 		if nested {
@@ -72,7 +72,7 @@ func (r *run) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*h
 }
 
 // read returns the inputs of a query on one table or view.
-func (r *run) read(ctx context.Context, name, where string) ([]*hive.Input, error) {
+func (r *dryRun) read(ctx context.Context, name, where string) ([]*hive.Input, error) {
 	if err := hql.CheckName(name); err != nil {
 		return nil, badRequest("table name: %v", err)
 	}
@@ -92,7 +92,7 @@ func (r *run) read(ctx context.Context, name, where string) ([]*hive.Input, erro
 	return inputs, nil
 }
 
-func (r *run) scans(ctx context.Context, name, where string) ([]hive.Scan, error) {
+func (r *dryRun) scans(ctx context.Context, name, where string) ([]hive.Scan, error) {
 	// A job's plan names every location; that of a plain fetch does not.
 	scope := r.scope().With(conf.FetchConversion.Name, "none")
 	scope.Database, scope.ScansOnly = "", true
@@ -129,7 +129,7 @@ func (r *run) scans(ctx context.Context, name, where string) ([]hive.Scan, error
 }
 
 // fillValues works out the dynamic columns that follow from source partitions.
-func (r *run) fillValues(ctx context.Context, job *hive.Job) error {
+func (r *dryRun) fillValues(ctx context.Context, job *hive.Job) error {
 	job.Values = map[string][]string{}
 	for _, stage := range job.Plan.Stages {
 		for _, sink := range stage.Sinks {
@@ -158,7 +158,7 @@ var sqlCasts = map[string]string{
 }
 
 // valuesOf returns a value for each partition of the input, or nil if unknown.
-func (r *run) valuesOf(ctx context.Context, value hive.Expr, input *hive.Input) ([]string, error) {
+func (r *dryRun) valuesOf(ctx context.Context, value hive.Expr, input *hive.Input) ([]string, error) {
 	valueOf := func(column hive.Column, partition hive.Partition) string {
 		if at := slices.Index(input.Table.PartitionColumns, column.Name); at >= 0 && at < len(partition.Values) {
 			return partition.Values[at]

@@ -83,7 +83,7 @@ func (in *Inspector) Script(ctx context.Context, file string, script *hql.Script
 	if err := in.measure(ctx, file, script); err != nil {
 		return nil, err
 	}
-	r, err := in.newRun(ctx)
+	r, err := in.newDryRun(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // job gathers the facts of a statement that may run a job.
-func (r *run) job(ctx context.Context, index int, statement hql.Statement, command hql.Command, filled substituted) error {
+func (r *dryRun) job(ctx context.Context, index int, statement hql.Statement, command hql.Command, filled substituted) error {
 	if r.within != nil {
 		r.passJob(command)
 		return nil
@@ -56,7 +56,7 @@ func (r *run) job(ctx context.Context, index int, statement hql.Statement, comma
 	return nil
 }
 
-func (r *run) describeInserts(ctx context.Context, s *hive.Statement) error {
+func (r *dryRun) describeInserts(ctx context.Context, s *hive.Statement) error {
 	for _, clause := range s.Command.Inserts {
 		insert := hive.Insert{Target: clause.Target.Written, DynamicColumns: []string{}, UnknownSpec: clause.UnknownSpec}
 		static := map[string]string{}
@@ -96,7 +96,7 @@ func (r *run) describeInserts(ctx context.Context, s *hive.Statement) error {
 }
 
 // gapInText returns what rules out a plan before the server is asked.
-func (r *run) gapInText(s *hive.Statement, filled substituted) hive.Gap {
+func (r *dryRun) gapInText(s *hive.Statement, filled substituted) hive.Gap {
 	unresolved := slices.Clone(filled.unresolved)
 	if strings.ContainsAny(r.database, "${") {
 		unresolved = append(unresolved, r.database)
@@ -119,7 +119,7 @@ func (r *run) gapInText(s *hive.Statement, filled substituted) hive.Gap {
 
 // planRewritten plans the statement with the DISTRIBUTE BY clauses asked for,
 // or as it stands if Hive does not accept them.
-func (r *run) planRewritten(ctx context.Context, s *hive.Statement, text string) error {
+func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text string) error {
 	rewritten, changed := *s, text
 	rewritten.Rewritten = map[int]string{}
 	for i := range s.Inserts {

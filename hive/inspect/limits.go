@@ -20,7 +20,7 @@ type spent struct {
 	written, expanded int
 }
 
-func (r *run) spend(written, expanded string) error {
+func (r *dryRun) spend(written, expanded string) error {
 	s := &r.spent
 	s.statements, s.written, s.expanded = s.statements+1, s.written+len(written), s.expanded+len(expanded)
 	size := s.written
@@ -41,7 +41,7 @@ func (r *run) spend(written, expanded string) error {
 
 // measure refuses a script that is past a limit before any of its SQL is read or sent.
 func (in *Inspector) measure(ctx context.Context, file string, script *hql.Script) error {
-	r := in.emptyRun()
+	r := in.emptyDryRun()
 	r.measuring = true
 	if err := r.open(ctx); err != nil {
 		return err

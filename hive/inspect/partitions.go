@@ -9,7 +9,7 @@ import (
 
 // countPartitions works out how many partitions each insert writes, from the
 // best evidence at hand.
-func (r *run) countPartitions(ctx context.Context, s *hive.Statement) error {
+func (r *dryRun) countPartitions(ctx context.Context, s *hive.Statement) error {
 	for i := range s.Inserts {
 		insert := &s.Inserts[i]
 		switch {
@@ -24,7 +24,7 @@ func (r *run) countPartitions(ctx context.Context, s *hive.Statement) error {
 	return nil
 }
 
-func (r *run) countDynamic(ctx context.Context, s *hive.Statement, i int) error {
+func (r *dryRun) countDynamic(ctx context.Context, s *hive.Statement, i int) error {
 	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
 	groups := s.Job.Groups(i, len(insert.DynamicColumns))
 	settled := !slices.Contains(groups.Fixed, false)
@@ -108,7 +108,7 @@ func mostRows(feeds []hive.Feed) (rows int64) {
 }
 
 // withinGroup returns how many combinations the columns that are not fixed take.
-func (r *run) withinGroup(ctx context.Context, job *hive.Job, feeds []hive.Feed, fixed []bool) (hive.Range, hive.Evidence, error) {
+func (r *dryRun) withinGroup(ctx context.Context, job *hive.Job, feeds []hive.Feed, fixed []bool) (hive.Range, hive.Evidence, error) {
 	var all hive.Range
 	evidence := hive.BySource
 	for _, feed := range feeds {
@@ -139,7 +139,7 @@ func (r *run) withinGroup(ctx context.Context, job *hive.Job, feeds []hive.Feed,
 const fewValues = 100
 
 // distinct returns how many values an expression takes.
-func (r *run) distinct(ctx context.Context, job *hive.Job, feed hive.Feed, value hive.Expr) (hive.Range, hive.Evidence, error) {
+func (r *dryRun) distinct(ctx context.Context, job *hive.Job, feed hive.Feed, value hive.Expr) (hive.Range, hive.Evidence, error) {
 	switch known := job.Values[value.Text]; {
 	case value.Constant():
 		return hive.Exactly(1), hive.BySource, nil
@@ -175,7 +175,7 @@ func (r *run) distinct(ctx context.Context, job *hive.Job, feed hive.Feed, value
 }
 
 // distinctIn returns how many values a column has in an input.
-func (r *run) distinctIn(ctx context.Context, input *hive.Input, column string) (hive.Range, hive.Evidence, error) {
+func (r *dryRun) distinctIn(ctx context.Context, input *hive.Input, column string) (hive.Range, hive.Evidence, error) {
 	if at := slices.Index(input.Table.PartitionColumns, column); at >= 0 {
 		return r.distinctPartitions(input, at)
 	}
@@ -187,7 +187,7 @@ func (r *run) distinctIn(ctx context.Context, input *hive.Input, column string) 
 
 // distinctPartitions counts the values of a partition column, with those that
 // earlier dynamic inserts add.
-func (r *run) distinctPartitions(input *hive.Input, column int) (hive.Range, hive.Evidence, error) {
+func (r *dryRun) distinctPartitions(input *hive.Input, column int) (hive.Range, hive.Evidence, error) {
 	present, evidence := map[string]bool{}, hive.BySource
 	for i, partition := range input.Partitions {
 		filled := func(f hive.Fill) bool { return f.Directory == i }

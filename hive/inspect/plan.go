@@ -22,7 +22,7 @@ type question struct {
 }
 
 // plan fills in a statement's jobs, or its gap.
-func (r *run) plan(ctx context.Context, s *hive.Statement) error {
+func (r *dryRun) plan(ctx context.Context, s *hive.Statement) error {
 	if gap := r.gapInState(s); gap.Kind != hive.NoGap {
 		s.Gap = gap
 		return r.sketch(ctx, s)
@@ -62,7 +62,7 @@ func (r *run) plan(ctx context.Context, s *hive.Statement) error {
 
 // gapInState returns why the server, which has not run the script's earlier
 // statements, could not explain this one.
-func (r *run) gapInState(s *hive.Statement) hive.Gap {
+func (r *dryRun) gapInState(s *hive.Statement) hive.Gap {
 	for _, function := range s.Command.Functions {
 		if r.functions[function] {
 			return hive.Gap{Kind: hive.NeedsFunction, Detail: "the function " + function}
@@ -76,7 +76,7 @@ func (r *run) gapInState(s *hive.Statement) hive.Gap {
 	return hive.Gap{}
 }
 
-func (r *run) gapFor(s *hive.Statement, rejection *catalog.RequestError) hive.Gap {
+func (r *dryRun) gapFor(s *hive.Statement, rejection *catalog.RequestError) hive.Gap {
 	for i, insert := range s.Inserts {
 		// A policy may refuse the directory that stands in for a target, which is no fault of the script.
 		if strings.Contains(rejection.Message, hql.BranchDirectory(i)) {
@@ -93,7 +93,7 @@ func (r *run) gapFor(s *hive.Statement, rejection *catalog.RequestError) hive.Ga
 
 // fillUnseen names a table that the script writes and this statement reads, but
 // of which the server has no matching partition yet.
-func (r *run) fillUnseen(s *hive.Statement, plan *hive.Plan) string {
+func (r *dryRun) fillUnseen(s *hive.Statement, plan *hive.Plan) string {
 	for _, read := range s.Command.Reads {
 		name := r.qualify(read)
 		scanned := slices.ContainsFunc(plan.Scans, func(scan hive.Scan) bool { return scan.Table != nil && scan.Table.Name == name })
@@ -104,7 +104,7 @@ func (r *run) fillUnseen(s *hive.Statement, plan *hive.Plan) string {
 	return ""
 }
 
-func (r *run) question(ctx context.Context, s *hive.Statement) (question, error) {
+func (r *dryRun) question(ctx context.Context, s *hive.Statement) (question, error) {
 	q := question{scope: r.scope()}
 	sortBy, ordered := false, false
 	for i, clause := range s.Command.Inserts {
@@ -142,7 +142,7 @@ func (r *run) question(ctx context.Context, s *hive.Statement) (question, error)
 }
 
 // ask explains the statement, adjusting the question where that gets a plan.
-func (r *run) ask(ctx context.Context, s *hive.Statement, q *question) (*hive.Plan, error) {
+func (r *dryRun) ask(ctx context.Context, s *hive.Statement, q *question) (*hive.Plan, error) {
 	plan, err := r.catalog.Plan(ctx, q.scope, q.sql, fmt.Sprintf("line %d", s.Position.Line), q.options)
 	rejection := catalog.Rejection(err)
 	switch {
@@ -158,7 +158,7 @@ func (r *run) ask(ctx context.Context, s *hive.Statement, q *question) (*hive.Pl
 
 // withBuckets adds the shuffle that a bucketed target needs, where the plan was
 // made without the target.
-func (r *run) withBuckets(s *hive.Statement, plan *hive.Plan, q question) *hive.Plan {
+func (r *dryRun) withBuckets(s *hive.Statement, plan *hive.Plan, q question) *hive.Plan {
 	for i, insert := range s.Inserts {
 		if (q.options.Targets == nil || q.options.Targets[i].Table == "") && insert.Table != nil && insert.Table.Buckets > 0 {
 			plan = plan.Redistributed(i, 0, false, s.Untuned.Engine() == conf.MR)
@@ -168,7 +168,7 @@ func (r *run) withBuckets(s *hive.Statement, plan *hive.Plan, q question) *hive.
 }
 
 // planSorting asks for the plan again with sorted dynamic partitioning the other way.
-func (r *run) planSorting(ctx context.Context, s *hive.Statement, q question) error {
+func (r *dryRun) planSorting(ctx context.Context, s *hive.Statement, q question) error {
 	if !slices.ContainsFunc(s.Inserts, hive.Insert.Dynamic) {
 		return nil
 	}

@@ -13,13 +13,13 @@ import (
 
 // canProbe reports whether the statement's query would read today what it will
 // read when the script runs, and would run no program of the user's.
-func (r *run) canProbe(s *hive.Statement) bool {
+func (r *dryRun) canProbe(s *hive.Statement) bool {
 	return !s.Job.Sketched && r.catalog != nil && (!s.Traits.RunsCode || r.catalog.FromFirstRelease()) &&
 		!slices.ContainsFunc(s.Job.Inputs, func(input *hive.Input) bool { return len(input.Fills) > 0 })
 }
 
 // probe counts each target partition's rows by running the insert's query.
-func (r *run) probe(ctx context.Context, s *hive.Statement, i int) error {
+func (r *dryRun) probe(ctx context.Context, s *hive.Statement, i int) error {
 	insert, command := &s.Inserts[i], s.Command
 	if s.Index == hive.NoIndex {
 		if command = r.copyCommand; len(command.Inserts) == 0 {
@@ -54,7 +54,7 @@ func (r *run) probe(ctx context.Context, s *hive.Statement, i int) error {
 
 // probeQuery groups a query by the columns that an insert partitions by. With
 // byFile, the query has the name of each row's file in front of its own columns.
-func (r *run) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, with, body string, byFile bool) (string, error) {
+func (r *dryRun) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, with, body string, byFile bool) (string, error) {
 	names, err := r.catalog.OutputNames(ctx, scope, with, body, insert.Target)
 	if err != nil {
 		return "", err

@@ -10,7 +10,7 @@ import (
 )
 
 // reset follows a RESET. It goes back to the server's values, past those given on connecting.
-func (r *run) reset(command hql.Command) {
+func (r *dryRun) reset(command hql.Command) {
 	if len(command.Keys) == 0 {
 		r.resetAll()
 		return
@@ -35,7 +35,7 @@ func (r *run) reset(command hql.Command) {
 	}
 }
 
-func (r *run) resetAll() {
+func (r *dryRun) resetAll() {
 	names := slices.Collect(maps.Keys(r.written))
 	for _, key := range conf.Tunable {
 		names = append(names, key.Name)
@@ -52,7 +52,7 @@ func (r *run) resetAll() {
 	}
 }
 
-func (r *run) clear(name string) {
+func (r *dryRun) clear(name string) {
 	delete(r.written, name)
 	delete(r.untuned, name)
 	delete(r.fixed, name)
@@ -64,7 +64,7 @@ func (r *run) clear(name string) {
 var withoutDefault = []*conf.Key{conf.RecursiveInput, conf.MapredMode, conf.RecordDelimiter}
 
 // clears reports whether RESET takes a setting back.
-func (r *run) clears(name string) bool {
+func (r *dryRun) clears(name string) bool {
 	key := conf.Lookup(name)
 	if r.catalog != nil {
 		if clears, known := r.catalog.Resets(name); known {

@@ -51,7 +51,7 @@ func (t *scriptTable) current(table *hive.Table) *hive.Table {
 	return &changed
 }
 
-func (r *run) touched(name string) *scriptTable {
+func (r *dryRun) touched(name string) *scriptTable {
 	if r.tables[name] == nil {
 		r.tables[name] = &scriptTable{}
 	}
@@ -59,7 +59,7 @@ func (r *run) touched(name string) *scriptTable {
 }
 
 // table returns a table as it will be at this point of the script, or nil.
-func (r *run) table(ctx context.Context, name string) (*hive.Table, error) {
+func (r *dryRun) table(ctx context.Context, name string) (*hive.Table, error) {
 	t := r.tables[name]
 	if t != nil && (t.own != nil || t.dropped) {
 		return t.current(t.own), nil
@@ -68,7 +68,7 @@ func (r *run) table(ctx context.Context, name string) (*hive.Table, error) {
 	return t.current(table), err
 }
 
-func (r *run) onServer(ctx context.Context, name string) (*hive.Table, error) {
+func (r *dryRun) onServer(ctx context.Context, name string) (*hive.Table, error) {
 	if r.catalog == nil || hql.CheckName(name) != nil {
 		return nil, nil //nolint:nilerr // Such a name is not sent.
 	}
@@ -80,7 +80,7 @@ func (r *run) onServer(ctx context.Context, name string) (*hive.Table, error) {
 }
 
 // create follows a CREATE TABLE, and reports whether it makes a table.
-func (r *run) create(ctx context.Context, command hql.Command) (bool, error) {
+func (r *dryRun) create(ctx context.Context, command hql.Command) (bool, error) {
 	name, definition := r.qualify(command.Table), command.Definition
 	existing, err := r.table(ctx, name)
 	if err != nil || existing != nil && definition.IfNotExists {
@@ -134,7 +134,7 @@ var (
 )
 
 // alter follows the statements that change a table without running a job.
-func (r *run) alter(command hql.Command, text string) {
+func (r *dryRun) alter(command hql.Command, text string) {
 	name := r.qualify(command.Table)
 	switch command.Kind {
 	case hql.CreateView:
@@ -166,7 +166,7 @@ func (r *run) alter(command hql.Command, text string) {
 }
 
 // noteWrites records a statement's inserts, for later statements that read them.
-func (r *run) noteWrites(s *hive.Statement) {
+func (r *dryRun) noteWrites(s *hive.Statement) {
 	for i, insert := range s.Inserts {
 		at, spelled := s.Clause(i)
 		if !spelled || s.Command.Inserts[at].Directory {
@@ -186,7 +186,7 @@ func (r *run) noteWrites(s *hive.Statement) {
 const mostFills = 200_000
 
 // applyWrites changes an input to what it will be once the earlier statements have run.
-func (r *run) applyWrites(input *hive.Input) {
+func (r *dryRun) applyWrites(input *hive.Input) {
 	t := r.tables[input.Table.Name]
 	if t == nil {
 		return

@@ -26,7 +26,7 @@ func sendable(name, value string) bool {
 	return name != "" && !strings.ContainsAny(name, ":= \t\r\n") && utf8.ValidString(name+value)
 }
 
-func (r *run) set(ctx context.Context, statement hql.Statement, command hql.Command, resolved bool) error {
+func (r *dryRun) set(ctx context.Context, statement hql.Statement, command hql.Command, resolved bool) error {
 	if !command.HasValue {
 		return nil
 	}
@@ -75,13 +75,13 @@ func (r *run) set(ctx context.Context, statement hql.Statement, command hql.Comm
 	return nil
 }
 
-func (r *run) withhold(pair conf.Pair) {
+func (r *dryRun) withhold(pair conf.Pair) {
 	if r.options.Secrets.Note(pair); r.catalog != nil {
 		r.catalog.Withhold(pair)
 	}
 }
 
-func (r *run) noteReassigned(name string) {
+func (r *dryRun) noteReassigned(name string) {
 	if key := conf.Lookup(name); key != nil && !slices.Contains(r.reassigned, key) {
 		r.reassigned = append(r.reassigned, key)
 	}
@@ -89,7 +89,7 @@ func (r *run) noteReassigned(name string) {
 
 // objection tries a setting on the server. Names outside Hive's and Hadoop's
 // own are variables, which every server takes unless it has an allow-list.
-func (r *run) objection(ctx context.Context, setting conf.Pair) (string, error) {
+func (r *dryRun) objection(ctx context.Context, setting conf.Pair) (string, error) {
 	if r.catalog == nil || r.measuring || !sendable(setting.Key, setting.Value) || setting.Key == conf.Substitution.Name {
 		return "", nil
 	}
@@ -97,7 +97,7 @@ func (r *run) objection(ctx context.Context, setting conf.Pair) (string, error) 
 }
 
 // scope returns the state in which the server must compile a statement.
-func (r *run) scope() catalog.Scope {
+func (r *dryRun) scope() catalog.Scope {
 	scope := catalog.Scope{Database: r.database, Settings: map[string]string{}}
 	for name, value := range r.untuned {
 		key := conf.Lookup(name)
@@ -110,7 +110,7 @@ func (r *run) scope() catalog.Scope {
 
 // lenient returns the scope without the checks that stop a query on all of a
 // table's partitions.
-func (r *run) lenient(scope catalog.Scope) catalog.Scope {
+func (r *dryRun) lenient(scope catalog.Scope) catalog.Scope {
 	return scope.With(conf.MapredMode.Name, "nonstrict").With(conf.PartitionFilterCheck(r.version.Major()), "false")
 }
 

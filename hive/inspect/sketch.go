@@ -16,7 +16,7 @@ import (
 const maxViewDepth = 20
 
 // sketch guesses a statement's job from its text, for want of Hive's plan.
-func (r *run) sketch(ctx context.Context, s *hive.Statement) error {
+func (r *dryRun) sketch(ctx context.Context, s *hive.Statement) error {
 	inputs, pruned, err := r.prunedInputs(ctx, s)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (r *run) sketch(ctx context.Context, s *hive.Statement) error {
 	return r.sketchOver(ctx, s, inputs)
 }
 
-func (r *run) sketchInputs(ctx context.Context, name string, filtered bool, depth int) ([]*hive.Input, error) {
+func (r *dryRun) sketchInputs(ctx context.Context, name string, filtered bool, depth int) ([]*hive.Input, error) {
 	made := r.tables[name]
 	if made != nil && made.viewOf != nil && depth > 0 {
 		var inputs []*hive.Input
@@ -73,7 +73,7 @@ func (r *run) sketchInputs(ctx context.Context, name string, filtered bool, dept
 
 // sketchOver gives the statement a job that scans the inputs, and shuffles for
 // each insert whose clauses call for it.
-func (r *run) sketchOver(ctx context.Context, s *hive.Statement, inputs []*hive.Input) error {
+func (r *dryRun) sketchOver(ctx context.Context, s *hive.Statement, inputs []*hive.Input) error {
 	mapReduce := s.Untuned.Engine() == conf.MR
 	plan := &hive.Plan{Stages: []hive.Stage{{Name: "map", Job: 1}}}
 	for scan, input := range inputs {

@@ -19,7 +19,7 @@ import (
 // also reads some that the script has yet to create. Those are replaced by CTEs
 // of the same columns, so that Hive can still prune the others' partitions. It
 // reports false where that does not work.
-func (r *run) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Input, bool, error) {
+func (r *dryRun) prunedInputs(ctx context.Context, s *hive.Statement) ([]*hive.Input, bool, error) {
 	if s.Gap.Kind != hive.ReadsScriptTable || len(s.Inserts) != 1 || !s.Command.HasWhere {
 		return nil, false, nil
 	}

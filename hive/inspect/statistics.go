@@ -10,7 +10,7 @@ import (
 const mostPartitionsForStatistics = 200
 
 // fromStatistics returns a stored column's distinct count from the metastore.
-func (r *run) fromStatistics(ctx context.Context, input *hive.Input, column string) (hive.Range, hive.Evidence, error) {
+func (r *dryRun) fromStatistics(ctx context.Context, input *hive.Input, column string) (hive.Range, hive.Evidence, error) {
 	table, err := r.onServer(ctx, input.Table.Name)
 	if table == nil {
 		return hive.Range{}, hive.NoEvidence, err

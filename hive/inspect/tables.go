@@ -12,7 +12,7 @@ import (
 
 // Inputs returns what a query on a table reads: one input, or those under a view.
 func (in *Inspector) Inputs(ctx context.Context, name hql.TableName, where string) ([]*hive.Input, error) {
-	r, err := in.newRun(ctx)
+	r, err := in.newDryRun(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (in *Inspector) Inputs(ctx context.Context, name hql.TableName, where strin
 }
 
 // predicate fills in and checks the value of --where.
-func (r *run) predicate(ctx context.Context, where string) (string, error) {
+func (r *dryRun) predicate(ctx context.Context, where string) (string, error) {
 	if where == "" {
 		return "", nil
 	}
@@ -42,7 +42,7 @@ func (r *run) predicate(ctx context.Context, where string) (string, error) {
 	return filled.text, nil
 }
 
-func (r *run) named(ctx context.Context, names []hql.TableName, where string) ([]*hive.Input, error) {
+func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string) ([]*hive.Input, error) {
 	if r.catalog == nil {
 		return nil, badRequest("reading a table needs a server or a snapshot")
 	}
@@ -60,7 +60,7 @@ func (r *run) named(ctx context.Context, names []hql.TableName, where string) ([
 // Tables returns the facts of a job that reads the tables and, if into is not
 // nil, copies them there, each partition column from the column of its name.
 func (in *Inspector) Tables(ctx context.Context, names []hql.TableName, where string, into *hql.TableName) ([]hive.Statement, error) {
-	r, err := in.newRun(ctx)
+	r, err := in.newDryRun(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (in *Inspector) Numbers(files, bytes int64) ([]hive.Statement, error) {
 		return nil, badRequest("want at least one file, and at most %d files or bytes", int64(hive.MostBytes))
 	}
 	ctx := context.Background()
-	r, err := in.newRun(ctx)
+	r, err := in.newDryRun(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (in *Inspector) Numbers(files, bytes int64) ([]hive.Statement, error) {
 
 // copying returns the facts of a map-only job that copies the inputs to the
 // target. Without one it only reads, unless the user gave a partition count.
-func (r *run) copying(ctx context.Context, inputs []*hive.Input, target *hive.Insert, traits hql.Traits) ([]hive.Statement, error) {
+func (r *dryRun) copying(ctx context.Context, inputs []*hive.Input, target *hive.Insert, traits hql.Traits) ([]hive.Statement, error) {
 	s := r.begin(hive.NoIndex, hql.Position{})
 	s.Traits = traits
 	if target == nil && r.options.Partitions > 0 {

@@ -11,7 +11,7 @@ import (
 )
 
 // traitsOf returns the traits of a command, with those of the views that it reads.
-func (r *run) traitsOf(ctx context.Context, command hql.Command) (hql.Traits, error) {
+func (r *dryRun) traitsOf(ctx context.Context, command hql.Command) (hql.Traits, error) {
 	traits := r.ownTraits(command)
 	var waiting []string
 	for _, read := range command.Reads {
@@ -33,7 +33,7 @@ func (r *run) traitsOf(ctx context.Context, command hql.Command) (hql.Traits, er
 }
 
 // ownTraits allows for a script's function that has taken the name of one of Hive's.
-func (r *run) ownTraits(command hql.Command) hql.Traits {
+func (r *dryRun) ownTraits(command hql.Command) hql.Traits {
 	if at := slices.IndexFunc(command.Functions, func(name string) bool { return r.functions[name] }); at >= 0 {
 		return command.Traits.Relying(hql.OnTasks, command.Functions[at]+"()")
 	}
@@ -41,7 +41,7 @@ func (r *run) ownTraits(command hql.Command) hql.Traits {
 }
 
 // view returns the empty view for a table, and the worst for a view whose text is not known.
-func (r *run) view(ctx context.Context, name string) (hive.View, error) {
+func (r *dryRun) view(ctx context.Context, name string) (hive.View, error) {
 	unknown := hive.View{Traits: hql.Traits{RunsCode: true, Sorted: true, Random: true}.Relying(hql.OnTasks, "the view "+name+", whose text is not known")}
 	made := r.tables[name]
 	if made != nil && made.viewOf != nil {
@@ -82,7 +82,7 @@ func noteColumnTypes(s *hive.Statement) {
 }
 
 // readsDelicate names a table that the command reads and that an earlier block could make it misread.
-func (r *run) readsDelicate(ctx context.Context, s *hive.Statement) (string, error) {
+func (r *dryRun) readsDelicate(ctx context.Context, s *hive.Statement) (string, error) {
 	for _, read := range s.Command.Reads {
 		table, err := r.table(ctx, r.qualify(read))
 		if err != nil {

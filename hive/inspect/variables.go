@@ -16,7 +16,7 @@ type substituted struct {
 	fromClient []string
 }
 
-func (r *run) substitute(ctx context.Context, text string) (substituted, error) {
+func (r *dryRun) substitute(ctx context.Context, text string) (substituted, error) {
 	var out substituted
 	var lost error
 	fromServer := func(name string) (string, bool) {
@@ -65,7 +65,7 @@ func (r *run) substitute(ctx context.Context, text string) (substituted, error) 
 
 // defined returns a value that the flags or the script have given. A bare ${x}
 // is a hivevar alone: Hive does not look for it among the settings.
-func (r *run) defined(namespace, name string) (string, bool) {
+func (r *dryRun) defined(namespace, name string) (string, bool) {
 	var value string
 	var ok bool
 	switch namespace {

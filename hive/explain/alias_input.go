@@ -11,8 +11,8 @@ import (
 
 var digits = regexp.MustCompile(`\d+`)
 
-// source is what one alias of a map stage reads.
-type source struct {
+// aliasInput is what one alias of a map stage reads.
+type aliasInput struct {
 	alias string
 	paths []string
 	scan  hive.Scan
@@ -21,17 +21,17 @@ type source struct {
 	taken  bool
 }
 
-// sourcesOf lists a map stage's aliases in the order of its TableScans. Those of
+// aliasInputsOf lists a map stage's aliases in the order of its TableScans. Those of
 // one name differ only in the numbered subqueries in front, as in "u-subquery1:t".
-func sourcesOf(work *node) []*source {
+func aliasInputsOf(work *node) []*aliasInput {
 	describedAt := map[string]*described{}
 	for _, path := range work.child("Path -> Partition:").all() {
 		if partition := path.child("Partition"); partition != nil {
 			describedAt[strings.TrimSuffix(path.text, " ")] = partition.described
 		}
 	}
-	var sources []*source
-	byAlias := map[string]*source{}
+	var inputs []*aliasInput
+	byAlias := map[string]*aliasInput{}
 	for _, line := range work.child("Path -> Alias:").all() {
 		at := strings.LastIndex(line.text, " [")
 		if at < 0 {
@@ -40,38 +40,38 @@ func sourcesOf(work *node) []*source {
 		path := line.text[:at]
 		for _, alias := range strings.Split(strings.TrimSuffix(line.text[at+2:], "]"), ", ") {
 			if byAlias[alias] == nil {
-				byAlias[alias] = &source{alias: alias}
-				sources = append(sources, byAlias[alias])
+				byAlias[alias] = &aliasInput{alias: alias}
+				inputs = append(inputs, byAlias[alias])
 			}
 			byAlias[alias].add(path, describedAt[path])
 		}
 	}
-	padded := func(s *source) string {
-		if s.scan.Table == nil {
+	padded := func(in *aliasInput) string {
+		if in.scan.Table == nil {
 			return "" // Scratch files are named in order already.
 		}
-		return digits.ReplaceAllStringFunc(s.alias, func(n string) string { return fmt.Sprintf("%9s", n) })
+		return digits.ReplaceAllStringFunc(in.alias, func(n string) string { return fmt.Sprintf("%9s", n) })
 	}
-	slices.SortStableFunc(sources, func(a, b *source) int {
+	slices.SortStableFunc(inputs, func(a, b *aliasInput) int {
 		return strings.Compare(padded(a), padded(b))
 	})
-	return sources
+	return inputs
 }
 
-func (s *source) add(path string, d *described) {
-	s.paths = append(s.paths, path)
+func (in *aliasInput) add(path string, d *described) {
+	in.paths = append(in.paths, path)
 	if d == nil {
 		return
 	}
-	if s.oneRow = strings.HasPrefix(d.table.Name, "_dummy_database."); s.oneRow {
+	if in.oneRow = strings.HasPrefix(d.table.Name, "_dummy_database."); in.oneRow {
 		return
 	}
-	s.scan.Table = d.table
+	in.scan.Table = d.table
 	// Hive reads nothing from a path that it has replaced by a null scan.
 	if !strings.HasPrefix(path, "nullscan:") {
 		partition := d.partition
 		partition.Location = path
-		s.scan.Partitions = append(s.scan.Partitions, partition)
+		in.scan.Partitions = append(in.scan.Partitions, partition)
 	}
 }
 
@@ -83,13 +83,13 @@ func (b *builder) mapStage(name string, job int, work *node, broadcast func(*nod
 }
 
 func (b *builder) walkScans(t *task, work *node) {
-	sources, scans := sourcesOf(work), work.child("Map Operator Tree:").operators()
+	inputs, scans := aliasInputsOf(work), work.child("Map Operator Tree:").operators()
 	for i, operator := range scans {
 		var rows []row
 		if operator.attribute("alias") == "" {
-			rows = b.scratch(t.stage, sources)
+			rows = b.scratch(t.stage, inputs)
 		} else {
-			rows = b.read(t.stage, operator, claim(sources, scans[i:]))
+			rows = b.read(t.stage, operator, claim(inputs, scans[i:]))
 		}
 		for _, child := range operator.operators() {
 			b.walk(t, child, rows)
@@ -97,21 +97,21 @@ func (b *builder) walkScans(t *task, work *node) {
 	}
 }
 
-// claim returns the source of the first of the scans that are left. A scan that
+// claim returns the input of the first of the scans that are left. A scan that
 // was pruned to nothing has none, and keeps its filter on the partition columns.
-func claim(sources []*source, scans []*node) *source {
+func claim(inputs []*aliasInput, scans []*node) *aliasInput {
 	alias := scans[0].attribute("alias")
-	free := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool {
-		return s.taken || !strings.EqualFold(s.alias[strings.LastIndexByte(s.alias, ':')+1:], alias)
+	free := slices.DeleteFunc(slices.Clone(inputs), func(in *aliasInput) bool {
+		return in.taken || !strings.EqualFold(in.alias[strings.LastIndexByte(in.alias, ':')+1:], alias)
 	})
 	namesakes := slices.DeleteFunc(slices.Clone(scans), func(n *node) bool { return n.attribute("alias") != alias })
 	if len(free) == 0 {
-		return &source{}
+		return &aliasInput{}
 	}
 	if table := free[0].scan.Table; table != nil && len(free) < len(namesakes) {
 		tested := exprToken.FindAllString(scans[0].child("Filter Operator").attribute("predicate"), -1)
 		if slices.ContainsFunc(tested, table.IsPartitionColumn) {
-			return &source{}
+			return &aliasInput{}
 		}
 	}
 	free[0].taken = true
@@ -119,7 +119,7 @@ func claim(sources []*source, scans []*node) *source {
 }
 
 // read returns the rows of a table scan.
-func (b *builder) read(stage int, operator *node, from *source) []row {
+func (b *builder) read(stage int, operator *node, from *aliasInput) []row {
 	// Hive keeps a CTE that is used several times in a table of the session's own.
 	if table := from.scan.Table; table != nil && strings.Contains(table.Location, "/_tmp_space.db/") {
 		var rows []row
@@ -144,12 +144,12 @@ func (b *builder) read(stage int, operator *node, from *source) []row {
 	return []row{start}
 }
 
-// scratch returns the rows of the next source that is an earlier stage's output.
-func (b *builder) scratch(stage int, sources []*source) []row {
-	for _, s := range sources {
+// scratch returns the rows of the next input that is an earlier stage's output.
+func (b *builder) scratch(stage int, inputs []*aliasInput) []row {
+	for _, in := range inputs {
 		for _, earlier := range b.sinks {
-			if !s.taken && earlier.stage != stage && slices.Contains(s.paths, earlier.directory) {
-				s.taken = true
+			if !in.taken && earlier.stage != stage && slices.Contains(in.paths, earlier.directory) {
+				in.taken = true
 				return b.spill(stage, earlier)
 			}
 		}

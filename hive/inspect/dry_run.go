@@ -14,8 +14,8 @@ import (
 	"github.com/hiveset/hiveset/hive/hql"
 )
 
-// run follows one script through the state that its statements would leave.
-type run struct {
+// dryRun follows one script through the state that its statements would leave.
+type dryRun struct {
 	*Inspector
 	file     string
 	script   *hql.Script
@@ -38,7 +38,7 @@ type run struct {
 	within *included
 	unread hive.Unread
 	spent  spent
-	// measuring is true for a run that only fills in variables.
+	// measuring is true for a dry run that only fills in variables.
 	measuring bool
 
 	tables    map[string]*scriptTable
@@ -59,17 +59,17 @@ type state struct {
 	fixed             map[string]hive.Assignment
 }
 
-func (in *Inspector) emptyRun() *run {
-	return &run{Inspector: in, tables: map[string]*scriptTable{}, databases: map[string]bool{}, functions: map[string]bool{}}
+func (in *Inspector) emptyDryRun() *dryRun {
+	return &dryRun{Inspector: in, tables: map[string]*scriptTable{}, databases: map[string]bool{}, functions: map[string]bool{}}
 }
 
-func (in *Inspector) newRun(ctx context.Context) (*run, error) {
-	r := in.emptyRun()
+func (in *Inspector) newDryRun(ctx context.Context) (*dryRun, error) {
+	r := in.emptyDryRun()
 	return r, r.open(ctx)
 }
 
 // open starts the session as the options say.
-func (r *run) open(ctx context.Context) error {
+func (r *dryRun) open(ctx context.Context) error {
 	r.start()
 	if err := hql.CheckName(r.database); err != nil {
 		return badRequest("database: %v", err)
@@ -91,8 +91,8 @@ func (r *run) open(ctx context.Context) error {
 	return nil
 }
 
-// start gives the run the state of a new connection.
-func (r *run) start() {
+// start gives the dry run the state of a new connection.
+func (r *dryRun) start() {
 	r.database, r.variables = strings.ToLower(cmp.Or(r.options.Database, "default")), map[string]string{}
 	for _, variable := range r.options.HiveVars {
 		r.variables[variable.Key] = variable.Value
@@ -107,7 +107,7 @@ func (r *run) start() {
 	r.untuned, r.reassigned = maps.Clone(r.written), slices.Clone(conf.Tunable)
 }
 
-func (r *run) follow(ctx context.Context, file string, script *hql.Script) error {
+func (r *dryRun) follow(ctx context.Context, file string, script *hql.Script) error {
 	r.file, r.script = file, script
 	for index, statement := range script.Statements {
 		if err := r.step(ctx, index, statement); err != nil {
@@ -117,7 +117,7 @@ func (r *run) follow(ctx context.Context, file string, script *hql.Script) error
 	return nil
 }
 
-func (r *run) step(ctx context.Context, index int, statement hql.Statement) error {
+func (r *dryRun) step(ctx context.Context, index int, statement hql.Statement) error {
 	filled, err := r.substitute(ctx, statement.Text)
 	if err == nil {
 		err = r.spend(statement.Text, filled.text)
@@ -163,7 +163,7 @@ func (r *run) step(ctx context.Context, index int, statement hql.Statement) erro
 }
 
 // begin starts the facts of a statement with the state in force.
-func (r *run) begin(index int, position hql.Position) hive.Statement {
+func (r *dryRun) begin(index int, position hql.Position) hive.Statement {
 	if r.shared == nil {
 		r.shared = &state{settings: r.inForce(r.written), untuned: r.inForce(r.untuned), fixed: maps.Clone(r.fixed)}
 		if maps.Equal(r.shared.settings, r.shared.untuned) {
@@ -179,7 +179,7 @@ func (r *run) begin(index int, position hql.Position) hive.Statement {
 }
 
 // putBack leaves what begin gave to a statement for the next one.
-func (r *run) putBack(s *hive.Statement) {
+func (r *dryRun) putBack(s *hive.Statement) {
 	if len(r.assignments) > 0 {
 		s.Assignments = append(s.Assignments, r.assignments...)
 	}
@@ -189,7 +189,7 @@ func (r *run) putBack(s *hive.Statement) {
 	}
 }
 
-func (r *run) inForce(changed map[string]string) conf.Values {
+func (r *dryRun) inForce(changed map[string]string) conf.Values {
 	values := r.fresh.Clone()
 	for _, key := range conf.All() {
 		if value, ok := changed[key.Name]; ok {
@@ -200,6 +200,6 @@ func (r *run) inForce(changed map[string]string) conf.Values {
 }
 
 // qualify returns "database.table".
-func (r *run) qualify(name hql.TableName) string {
+func (r *dryRun) qualify(name hql.TableName) string {
 	return cmp.Or(name.Database, r.database) + "." + name.Name
 }
