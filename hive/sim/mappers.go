@@ -9,45 +9,45 @@ import (
 )
 
 // mapStage adds a map stage, and returns how many of its tasks read tables.
-func (r *run) mapStage(at int) (mappers span) {
-	stage := r.Plan.Stages[at]
-	var run stageRun
+func (s *simulation) mapStage(at int) (mappers span) {
+	stage := s.job.Plan.Stages[at]
+	var result stageResult
 	// sides holds the tasks and bytes of each input, of which a map join keeps the largest.
-	var sides []stageRun
-	if source := r.shape.sources[at]; source != nil {
-		splits := source.count(r.splitting(source.blockSize))
-		mappers = spanOf(splits.Tasks).times(source.doubt)
+	var sides []stageResult
+	if input := s.shape.mapInputs[at]; input != nil {
+		splits := input.count(s.splitting(input.blockSize))
+		mappers = spanOf(splits.Tasks).times(input.doubt)
 		mappers.low = max(math.Floor(mappers.low), min(float64(splits.Tasks.Low), 1))
-		r.outcome.MostFilesPerMapper = max(r.outcome.MostFilesPerMapper, splits.MaxFiles)
-		run = stageRun{tasks: mappers, read: source.bytes}
+		s.outcome.MostFilesPerMapper = max(s.outcome.MostFilesPerMapper, splits.MaxFiles)
+		result = stageResult{tasks: mappers, read: input.bytes}
 		for _, scan := range stage.Scans {
-			share := r.scanBytes[scan].expected / max(source.bytes.expected, 1)
-			sides = append(sides, stageRun{tasks: mappers.scaled(share).each(math.Floor).atLeast(exactly(1)), read: r.scanBytes[scan]})
+			share := s.shape.scanBytes[scan].expected / max(input.bytes.expected, 1)
+			sides = append(sides, stageResult{tasks: mappers.scaled(share).each(math.Floor).atLeast(exactly(1)), read: s.shape.scanBytes[scan]})
 		}
 	}
 	tables := len(sides)
 	for _, spill := range stage.Spills {
-		side := r.reread(spill)
-		run.tasks, run.read, sides = run.tasks.plus(side.tasks), run.read.plus(side.read), append(sides, side)
+		side := s.reread(spill)
+		result.tasks, result.read, sides = result.tasks.plus(side.tasks), result.read.plus(side.read), append(sides, side)
 	}
-	run.tasks = run.tasks.atLeast(exactly(1))
-	if len(sides) > 1 && at+1 < len(r.Plan.Stages) && r.Plan.Stages[at+1].Shuffle != nil && r.Plan.Stages[at+1].Shuffle.Optional && !r.onTez {
-		mappers = r.joinAtRunTime(&run, sides, tables, mappers)
+	result.tasks = result.tasks.atLeast(exactly(1))
+	if len(sides) > 1 && at+1 < len(s.job.Plan.Stages) && s.job.Plan.Stages[at+1].Shuffle != nil && s.job.Plan.Stages[at+1].Shuffle.Optional && !s.onTez {
+		mappers = s.joinAtRunTime(&result, sides, tables, mappers)
 	}
-	r.stages = append(r.stages, run)
+	s.stages = append(s.stages, result)
 	return mappers
 }
 
 // reread returns the tasks that read an earlier job's scratch files.
-func (r *run) reread(spill hive.Spill) stageRun {
-	bytes, files := r.volume(spill.Flows, scratch), r.stages[spill.Stage].tasks
-	how := r.splitting(conf.BlockSize)
+func (s *simulation) reread(spill hive.Spill) stageResult {
+	bytes, files := s.volume(spill.Flows, scratch), s.stages[spill.Stage].tasks
+	how := s.splitting(conf.BlockSize)
 	if how.splitter != combining {
-		return stageRun{tasks: files.atLeast(bytes.scaled(1 / float64(how.blockBytes)).each(math.Ceil)), read: bytes}
+		return stageResult{tasks: files.atLeast(bytes.scaled(1 / float64(how.blockBytes)).each(math.Ceil)), read: bytes}
 	}
 	most := float64(max(how.sizes.Max, 1))
 	fileBytes := bytes.expected / max(files.expected, 1)
-	return stageRun{read: bytes, tasks: span{
+	return stageResult{read: bytes, tasks: span{
 		low:      max(math.Ceil(bytes.low/(2*most)), 1),
 		expected: max(math.Ceil(bytes.expected/filled(most, fileBytes)), 1),
 		high:     max(math.Ceil(bytes.high/most), 1),
@@ -65,9 +65,9 @@ func filled(most, fileBytes float64) float64 {
 
 // joinAtRunTime allows for Hive's choice of a map join, which it makes if all
 // inputs but the largest are small. It returns the tasks that read tables.
-func (r *run) joinAtRunTime(stage *stageRun, sides []stageRun, tables int, mappers span) span {
-	big := slices.IndexFunc(sides, func(side stageRun) bool {
-		return !slices.ContainsFunc(sides, func(other stageRun) bool { return other.read.expected > side.read.expected })
+func (s *simulation) joinAtRunTime(stage *stageResult, sides []stageResult, tables int, mappers span) span {
+	big := slices.IndexFunc(sides, func(side stageResult) bool {
+		return !slices.ContainsFunc(sides, func(other stageResult) bool { return other.read.expected > side.read.expected })
 	})
 	var small span
 	for i, side := range sides {
@@ -75,7 +75,7 @@ func (r *run) joinAtRunTime(stage *stageRun, sides []stageRun, tables int, mappe
 			small = small.plus(side.read)
 		}
 	}
-	limit := float64(r.settings.Int(conf.SmallTableSize))
+	limit := float64(s.settings.Int(conf.SmallTableSize))
 	if small.low > limit {
 		return mappers
 	}

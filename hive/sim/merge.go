@@ -13,19 +13,19 @@ type merge struct {
 	below, size float64
 }
 
-func (r *run) mergeOf(t *target, w *Write) merge {
+func (s *simulation) mergeOf(t *target, w *Write) merge {
 	switch {
 	case t.Table != nil && t.Table.MergeObstacle() != "":
 		return merge{}
-	case r.onTez:
+	case s.onTez:
 		w.MergeSwitch = conf.MergeTezFiles
 	case w.InReducers:
 		w.MergeSwitch = conf.MergeMapredFiles
 	default:
 		w.MergeSwitch = conf.MergeMapFiles
 	}
-	below := float64(r.settings.Int(conf.MergeAverageSize))
-	return merge{on: r.settings.Bool(w.MergeSwitch) && below > 0, below: below, size: max(float64(r.settings.Int(conf.MergeSize)), below)}
+	below := float64(s.settings.Int(conf.MergeAverageSize))
+	return merge{on: s.settings.Bool(w.MergeSwitch) && below > 0, below: below, size: max(float64(s.settings.Int(conf.MergeSize)), below)}
 }
 
 // remains is what some partitions hold at the end.
@@ -45,7 +45,7 @@ func (a *remains) add(b remains) {
 }
 
 // remainsOf returns what is left in the partitions of a class, each of which was given out.
-func (r *run) remainsOf(t *target, c class, out output, groupBytes span, m merge) remains {
+func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, m merge) remains {
 	if out.files.high == 0 {
 		return remains{}
 	}
@@ -57,11 +57,11 @@ func (r *run) remainsOf(t *target, c class, out output, groupBytes span, m merge
 	}
 	left := remains{
 		files:            out.files.times(c.count),
-		ideal:            c.count.expected * max(math.Ceil(bytes/r.targetFileBytes), 1),
+		ideal:            c.count.expected * max(math.Ceil(bytes/s.targetFileBytes), 1),
 		largestPartition: span{0, bytes, bytes * skew},
 		largestFile:      span{0, out.largest, out.largest * skew},
 	}
-	if t.buckets > 0 && !r.onTez && t.Table.Transactions == "" {
+	if t.buckets > 0 && !s.onTez && t.Table.Transactions == "" {
 		// MapReduce adds an empty file for each bucket without rows.
 		left.files = c.count.scaled(t.buckets)
 	}
@@ -86,13 +86,13 @@ func (r *run) remainsOf(t *target, c class, out output, groupBytes span, m merge
 }
 
 // finish fills in what a write leaves.
-func (r *run) finish(t *target, w *Write, left remains, created span) {
-	padded := t.buckets > 0 && !r.onTez
+func (s *simulation) finish(t *target, w *Write, left remains, created span) {
+	padded := t.buckets > 0 && !s.onTez
 	switch {
 	case padded:
 	case left.mergeTasks > 0:
 		left.files = left.files.atMost(created)
-	case left.mayMerge && !t.Dynamic() && created.expected > 1 && left.largestPartition.expected/created.expected < float64(r.settings.Int(conf.MergeAverageSize)):
+	case left.mayMerge && !t.Dynamic() && created.expected > 1 && left.largestPartition.expected/created.expected < float64(s.settings.Int(conf.MergeAverageSize)):
 		// The empty files of idle writers set a merge off too.
 		left.files, left.mergeTasks = span{min(created.low, 1), 1, left.files.high}.atLeast(span{0, 1, 1}), 1
 	case left.mayMerge:
@@ -101,10 +101,10 @@ func (r *run) finish(t *target, w *Write, left remains, created span) {
 		left.files = created
 	}
 	if left.mergeTasks > 0 {
-		r.outcome.Stages++
+		s.outcome.Stages++
 	}
 	w.Left, w.Ideal, w.MergeTasks = left.files.rounded(), whole(math.Round(left.ideal)), whole(math.Round(left.mergeTasks))
 	w.LargestFile, w.LargestPartition = left.largestFile.rounded(), left.largestPartition.rounded()
-	r.outcome.Tasks += w.MergeTasks
-	r.outcome.MovedBytes += whole(left.mergedBytes)
+	s.outcome.Tasks += w.MergeTasks
+	s.outcome.MovedBytes += whole(left.mergedBytes)
 }

@@ -8,28 +8,28 @@ import (
 )
 
 // reduceStage adds a reduce stage, and returns its reducers.
-func (r *run) reduceStage(at int) span {
-	stage := r.Plan.Stages[at]
-	shuffled := r.volume(stage.Shuffle.Flows, scratch)
-	reducers := r.reducers(stage, shuffled)
-	run := stageRun{tasks: reducers}
+func (s *simulation) reduceStage(at int) span {
+	stage := s.job.Plan.Stages[at]
+	shuffled := s.volume(stage.Shuffle.Flows, scratch)
+	reducers := s.reducers(stage, shuffled)
+	result := stageResult{tasks: reducers}
 	if stage.Shuffle.Optional && at > 0 {
-		mappers := &r.stages[at-1]
-		run.tasks, reducers.low = run.tasks.or(mappers.tasks), 0
+		mappers := &s.stages[at-1]
+		result.tasks, reducers.low = result.tasks.or(mappers.tasks), 0
 		if mappers.inMappers {
-			run.tasks.expected, run.inMappers, mappers.inMappers, reducers.expected = mappers.tasks.expected, true, false, 0
+			result.tasks.expected, result.inMappers, mappers.inMappers, reducers.expected = mappers.tasks.expected, true, false, 0
 		}
 	}
-	if !run.inMappers {
-		r.outcome.MovedBytes += whole(shuffled.expected)
+	if !result.inMappers {
+		s.outcome.MovedBytes += whole(shuffled.expected)
 	}
-	r.stages = append(r.stages, run)
+	s.stages = append(s.stages, result)
 	return reducers
 }
 
-func (r *run) reducers(stage hive.Stage, shuffled span) span {
-	fixed, most := r.settings.Int(conf.Reducers), max(r.settings.Int(conf.MaxReducers), 1)
-	switch buckets := r.bucketsOf(stage); {
+func (s *simulation) reducers(stage hive.Stage, shuffled span) span {
+	fixed, most := s.settings.Int(conf.Reducers), max(s.settings.Int(conf.MaxReducers), 1)
+	switch buckets := s.bucketsOf(stage); {
 	case buckets > 0 && fixed > 0:
 		return exactly(float64(largestDivisor(buckets, fixed)))
 	case buckets > 0:
@@ -37,25 +37,25 @@ func (r *run) reducers(stage hive.Stage, shuffled span) span {
 	case stage.Shuffle.Single:
 		return exactly(1)
 	}
-	sizedFrom := r.sizedFrom(stage, shuffled)
-	if bytes := whole(shuffled.expected); bytes >= r.outcome.ShuffledBytes {
-		r.outcome.ShuffledBytes, r.outcome.SizedFromBytes = bytes, whole(sizedFrom.expected)
+	sizedFrom := s.sizedFrom(stage, shuffled)
+	if bytes := whole(shuffled.expected); bytes >= s.outcome.ShuffledBytes {
+		s.outcome.ShuffledBytes, s.outcome.SizedFromBytes = bytes, whole(sizedFrom.expected)
 	}
 	if fixed > 0 {
 		return exactly(float64(fixed))
 	}
-	each := float64(max(r.settings.Int(conf.BytesPerReducer), 1))
+	each := float64(max(s.settings.Int(conf.BytesPerReducer), 1))
 	estimate := sizedFrom.each(func(bytes float64) float64 { return min(max(math.Ceil(bytes/each), 1), float64(most)) })
-	if r.onTez && stage.Shuffle.Elastic && r.settings.Bool(conf.AutoReducers) {
-		return r.elastic(estimate, shuffled.expected/each, float64(most))
+	if s.onTez && stage.Shuffle.Elastic && s.settings.Bool(conf.AutoReducers) {
+		return s.elastic(estimate, shuffled.expected/each, float64(most))
 	}
 	return estimate
 }
 
 // sizedFrom returns the bytes that Hive divides among a stage's reducers: on
 // MapReduce the job's input on disk, on Tez the optimizer's estimate.
-func (r *run) sizedFrom(stage hive.Stage, shuffled span) span {
-	if r.onTez {
+func (s *simulation) sizedFrom(stage hive.Stage, shuffled span) span {
+	if s.onTez {
 		if estimate := stage.Shuffle.EstimatedBytes; estimate > 0 {
 			return exactly(float64(estimate))
 		}
@@ -63,8 +63,8 @@ func (r *run) sizedFrom(stage hive.Stage, shuffled span) span {
 		return shuffled.times(span{0.1, 1, 20})
 	}
 	var read span
-	for i, earlier := range r.stages {
-		if r.Plan.Stages[i].Job == stage.Job {
+	for i, earlier := range s.stages {
+		if s.job.Plan.Stages[i].Job == stage.Job {
 			read = read.plus(earlier.read)
 		}
 	}
@@ -73,8 +73,8 @@ func (r *run) sizedFrom(stage hive.Stage, shuffled span) span {
 
 // elastic applies Tez's auto parallelism, which starts with more reducers than
 // the estimate and joins them up once it sees how many the data needs.
-func (r *run) elastic(estimate span, needed, most float64) span {
-	shrink, grow := r.settings.Float(conf.MinReducerFactor), r.settings.Float(conf.MaxReducerFactor)
+func (s *simulation) elastic(estimate span, needed, most float64) span {
+	shrink, grow := s.settings.Float(conf.MinReducerFactor), s.settings.Float(conf.MaxReducerFactor)
 	bounds := func(n float64) (least, start float64) {
 		start = min(max(math.Floor(n*grow), 1), most)
 		if least = math.Floor(n * shrink); least < 1 || least >= start {
@@ -92,10 +92,10 @@ func (r *run) elastic(estimate span, needed, most float64) span {
 }
 
 // bucketsOf returns the bucket count that fixes a stage's reducers, or 0.
-func (r *run) bucketsOf(stage hive.Stage) int64 {
+func (s *simulation) bucketsOf(stage hive.Stage) int64 {
 	for _, sink := range stage.Sinks {
-		if sink.Insert != hive.NoInsert && !sink.Sorted && r.targets[sink.Insert].buckets > 0 {
-			return int64(r.targets[sink.Insert].buckets)
+		if sink.Insert != hive.NoInsert && !sink.Sorted && s.shape.targets[sink.Insert].buckets > 0 {
+			return int64(s.shape.targets[sink.Insert].buckets)
 		}
 	}
 	return 0

@@ -66,8 +66,8 @@ type Simulator struct {
 	cluster         Cluster
 	targetFileBytes float64
 
-	shapes  map[*hive.Job]*shape
-	sources map[string]*source
+	shapes    map[*hive.Job]*planShape
+	mapInputs map[string]*mapInput
 }
 
 // Model is what a simulation takes as given, whatever the statement.
@@ -89,7 +89,7 @@ func (m Model) Simulator(writes []hive.Insert) *Simulator {
 	return &Simulator{
 		inserts: writes, major: m.Major, cluster: m.Cluster, assumed: m.Assumptions,
 		targetFileBytes: float64(max(m.TargetFileBytes, 1)),
-		shapes:          map[*hive.Job]*shape{}, sources: map[string]*source{},
+		shapes:          map[*hive.Job]*planShape{}, mapInputs: map[string]*mapInput{},
 	}
 }
 
@@ -98,89 +98,11 @@ func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int6
 	return Model{Major: major, Cluster: cluster, TargetFileBytes: targetFileBytes}.Simulator(inserts)
 }
 
-// shape holds what follows from a plan whatever the settings.
-type shape struct {
-	*hive.Job
-	// sources has one entry for each stage; nil where it reads no table.
-	sources []*source
-	// scanBytes has the bytes on disk of each scan.
-	scanBytes []span
-	targets   []*target
-	sightings map[sightingKey]*sighting
-}
-
-func (s *Simulator) shapeOf(job *hive.Job) *shape {
-	if known := s.shapes[job]; known != nil {
-		return known
-	}
-	sh := &shape{Job: job, sightings: map[sightingKey]*sighting{}}
-	for _, input := range job.Inputs {
-		_, bytes, origin := input.Totals()
-		sh.scanBytes = append(sh.scanBytes, doubtOfBytes(origin).scaled(float64(bytes)))
-	}
-	for _, stage := range job.Plan.Stages {
-		sh.sources = append(sh.sources, s.sourceOf(job, stage.Scans))
-	}
-	for i, insert := range s.inserts {
-		sh.targets = append(sh.targets, newTarget(job, i, insert))
-	}
-	s.shapes[job] = sh
-	return sh
-}
-
-// run is one simulation in progress.
-type run struct {
-	*Simulator
-	*shape
-	settings conf.Values
-	onTez    bool
-	stages   []stageRun
-	// counters holds the files created, by job.
-	counters map[int]span
-	outcome  Outcome
-}
-
-// stageRun is what one stage comes to.
-type stageRun struct {
-	tasks span
-	// read is a map stage's input on disk.
-	read span
-	// inMappers is true for a reduce stage whose join the mappers are expected to do.
-	inMappers bool
-}
-
 // Run predicts a job under the settings. The job must not change afterwards.
 func (s *Simulator) Run(job *hive.Job, settings conf.Values) *Outcome {
-	r := &run{Simulator: s, shape: s.shapeOf(job), settings: settings, onTez: settings.Engine() == conf.Tez, counters: map[int]span{}}
-	r.countTasks()
-	for i := range s.inserts {
-		r.outcome.Writes = append(r.outcome.Writes, r.write(i))
+	one := &simulation{
+		assumed: s.assumed, major: s.major, targetFileBytes: s.targetFileBytes,
+		job: job, shape: s.shapeOf(job), settings: settings, onTez: settings.Engine() == conf.Tez, counters: map[int]span{},
 	}
-	for _, created := range r.counters {
-		r.outcome.Counter = r.outcome.Counter.Max(created.rounded())
-	}
-	return &r.outcome
-}
-
-func (r *run) countTasks() {
-	var mappers span
-	reduced := false
-	for i, stage := range r.Plan.Stages {
-		if stage.Shuffle == nil {
-			mappers = mappers.plus(r.mapStage(i))
-		} else if reducers := r.reduceStage(i); !reduced {
-			r.outcome.Reducers, reduced = reducers.rounded(), true
-		}
-		tasks := r.stages[i].tasks
-		if !r.stages[i].inMappers {
-			r.outcome.Tasks += whole(tasks.expected)
-			r.outcome.Stages++
-		}
-		for _, sink := range stage.Sinks {
-			if sink.Insert == hive.NoInsert {
-				r.counters[stage.Job] = r.counters[stage.Job].plus(tasks)
-			}
-		}
-	}
-	r.outcome.Mappers = mappers.rounded()
+	return one.predict()
 }

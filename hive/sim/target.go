@@ -9,22 +9,12 @@ import (
 type target struct {
 	hive.Insert
 	buckets float64
-	outlets []outlet
+	sinks   []fileSink
 	groups  []group
 	// partitions is 1 for a static insert.
 	partitions span
 	// shrinks is true where any row may be dropped on the way.
 	shrinks bool
-}
-
-// outlet is one of an insert's sinks.
-type outlet struct {
-	hive.Sink
-	stage int
-	// members has one entry for each feed.
-	members []hive.Membership
-	// fed is worked out when first needed.
-	fed *feeding
 }
 
 // group is the partitions that share their fixed columns.
@@ -55,7 +45,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 			if sink.Insert != index {
 				continue
 			}
-			t.outlets, members = append(t.outlets, outlet{Sink: sink, stage: at, members: members[:len(sink.Feeds)]}), members[len(sink.Feeds):]
+			t.sinks, members = append(t.sinks, fileSink{Sink: sink, stage: at, members: members[:len(sink.Feeds)]}), members[len(sink.Feeds):]
 			for _, feed := range sink.Feeds {
 				t.shrinks = t.shrinks || feed.Shrinks
 			}

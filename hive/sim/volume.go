@@ -54,12 +54,12 @@ func encodingOf(input *hive.Input) encoding {
 	return e
 }
 
-func (r *run) encodingOfTarget(t *target) encoding {
+func (s *simulation) encodingOfTarget(t *target) encoding {
 	e := encoding{format: hive.Text}
 	if t.Table != nil {
 		e.format = t.Table.Format
 	}
-	e.compressed = !e.format.Columnar() && r.settings.Bool(conf.CompressOutput)
+	e.compressed = !e.format.Columnar() && s.settings.Bool(conf.CompressOutput)
 	return e
 }
 
@@ -67,14 +67,14 @@ func (r *run) encodingOfTarget(t *target) encoding {
 var typicalRowBytes = span{1, 100, 10_000}
 
 // volume returns the bytes that the flows bring.
-func (r *run) volume(flows []hive.Flow, to encoding) (bytes span) {
+func (s *simulation) volume(flows []hive.Flow, to encoding) (bytes span) {
 	for _, flow := range flows {
-		bytes = bytes.plus(r.flowVolume(flow, to))
+		bytes = bytes.plus(s.flowVolume(flow, to))
 	}
 	return bytes
 }
 
-func (r *run) flowVolume(flow hive.Flow, to encoding) span {
+func (s *simulation) flowVolume(flow hive.Flow, to encoding) span {
 	capped := typicalRowBytes.scaled(float64(flow.MaxRows))
 	if len(flow.Scans) == 0 {
 		return capped
@@ -91,7 +91,7 @@ func (r *run) flowVolume(flow hive.Flow, to encoding) span {
 	if flow.Grows {
 		factor.high *= 4
 	}
-	bytes := r.scanBytes[scan].times(factor).times(encodingOf(r.Inputs[scan]).becomes(to))
+	bytes := s.shape.scanBytes[scan].times(factor).times(encodingOf(s.job.Inputs[scan]).becomes(to))
 	if flow.MaxRows > 0 {
 		return bytes.atMost(capped)
 	}

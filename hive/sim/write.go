@@ -13,64 +13,64 @@ type output struct {
 	largest float64
 }
 
-// writing is one outlet at work.
-type writing struct {
-	outlet
-	*sighting
-	bytes span
+// sinkWrite is what one sink writes in a simulation.
+type sinkWrite struct {
+	sink   fileSink
+	spread *writerSpread
+	bytes  span
 	// mostRows is 0 for no bound.
 	mostRows float64
-	// created counts the files that the outlet makes.
+	// created counts the files that the sink makes.
 	created span
 }
 
-func (r *run) write(insert int) Write {
-	t := r.targets[insert]
-	w := Write{Sorted: len(t.outlets) > 0, Keyed: len(t.outlets) > 0}
+func (s *simulation) write(insert int) Write {
+	t := s.shape.targets[insert]
+	w := Write{Sorted: len(t.sinks) > 0, Keyed: len(t.sinks) > 0}
 	var writers, bytes, perTask span
-	writings := make([]writing, len(t.outlets))
-	for i, o := range t.outlets {
-		writings[i] = r.writingOf(t, o, r.sightingOf(insert, i))
-		fanout, _ := r.routing(t, o)
-		w.InReducers = w.InReducers || r.inReducers(o)
-		w.Sorted, w.Keyed = w.Sorted && o.Sorted, w.Keyed && fanout > 0
-		writers, bytes = writers.plus(writings[i].tasks), bytes.plus(writings[i].bytes)
+	writes := make([]sinkWrite, len(t.sinks))
+	for i, sink := range t.sinks {
+		writes[i] = s.sinkWriteOf(t, sink, s.spreadOf(insert, i))
+		fanout, _ := s.routing(t, sink)
+		w.InReducers = w.InReducers || s.inReducers(sink)
+		w.Sorted, w.Keyed = w.Sorted && sink.Sorted, w.Keyed && fanout > 0
+		writers, bytes = writers.plus(writes[i].spread.tasks), bytes.plus(writes[i].bytes)
 	}
-	merge := r.mergeOf(t, &w)
+	merge := s.mergeOf(t, &w)
 	var total remains
 	for g, group := range t.groups {
 		var groupBytes span
-		for _, writing := range writings {
-			groupBytes = groupBytes.plus(writing.bytes.scaled(writing.groups[g].share))
+		for _, write := range writes {
+			groupBytes = groupBytes.plus(write.bytes.scaled(write.spread.groups[g].share))
 		}
 		for _, class := range group.classes {
 			var out output
-			for i := range writings {
-				part := r.outputOf(t, &writings[i], g, class)
+			for i := range writes {
+				part := s.outputOf(t, &writes[i], g, class)
 				out = output{out.files.plus(part.files), out.bytes.plus(part.bytes), max(out.largest, part.largest)}
-				writings[i].created = writings[i].created.plus(part.files.times(class.count))
+				writes[i].created = writes[i].created.plus(part.files.times(class.count))
 			}
-			total.add(r.remainsOf(t, class, out, groupBytes, merge))
+			total.add(s.remainsOf(t, class, out, groupBytes, merge))
 		}
 	}
 	var created span
-	for _, writing := range writings {
-		perTask = perTask.atLeast(t.perTask(writing))
-		made := r.boundCreated(t, writing)
-		job := r.Plan.Stages[writing.stage].Job
-		created, r.counters[job] = created.plus(made), r.counters[job].plus(made)
+	for _, write := range writes {
+		perTask = perTask.atLeast(t.perTask(write))
+		made := s.boundCreated(t, write)
+		job := s.job.Plan.Stages[write.sink.stage].Job
+		created, s.counters[job] = created.plus(made), s.counters[job].plus(made)
 	}
 	created.low = max(created.low, t.leastPartitions())
-	r.finish(t, &w, total, created)
+	s.finish(t, &w, total, created)
 	w.Writers, w.Bytes, w.PerTask, w.Created = writers.rounded(), bytes.rounded(), perTask.rounded(), created.rounded()
 	return w
 }
 
-func (r *run) writingOf(t *target, o outlet, s *sighting) writing {
-	w := writing{outlet: o, sighting: s}
+func (s *simulation) sinkWriteOf(t *target, sink fileSink, spread *writerSpread) sinkWrite {
+	w := sinkWrite{sink: sink, spread: spread}
 	bounded := true
-	for _, feed := range o.Feeds {
-		w.bytes = w.bytes.plus(r.flowVolume(feed.Flow, r.encodingOfTarget(t)))
+	for _, feed := range sink.Feeds {
+		w.bytes = w.bytes.plus(s.flowVolume(feed.Flow, s.encodingOfTarget(t)))
 		w.mostRows, bounded = w.mostRows+float64(feed.MaxRows), bounded && feed.MaxRows > 0
 	}
 	if !bounded {
@@ -79,8 +79,8 @@ func (r *run) writingOf(t *target, o outlet, s *sighting) writing {
 	return w
 }
 
-func (r *run) inReducers(o outlet) bool {
-	return r.Plan.Stages[o.stage].Shuffle != nil && !r.stages[o.stage].inMappers
+func (s *simulation) inReducers(sink fileSink) bool {
+	return s.job.Plan.Stages[sink.stage].Shuffle != nil && !s.stages[sink.stage].inMappers
 }
 
 // leastPartitions returns how many partitions are sure to get a file.
@@ -95,25 +95,25 @@ func (t *target) leastPartitions() float64 {
 // where a partition has hardly more rows than there are writers.
 const shortestRowBytes = 4
 
-// outputOf returns what one outlet writes to one partition of a class.
-func (r *run) outputOf(t *target, w *writing, g int, c class) output {
-	view := w.groups[g]
-	if view.share == 0 {
+// outputOf returns what one sink writes to one partition of a class.
+func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
+	ofGroup := w.spread.groups[g]
+	if ofGroup.share == 0 {
 		return output{}
 	}
-	out := output{files: view.writers, bytes: w.bytes.scaled(view.share * c.share)}
-	rows := max(out.bytes.expected/r.encodingOfTarget(t).density().expected/shortestRowBytes, 1)
+	out := output{files: ofGroup.writers, bytes: w.bytes.scaled(ofGroup.share * c.share)}
+	rows := max(out.bytes.expected/s.encodingOfTarget(t).density().expected/shortestRowBytes, 1)
 	if c.probed != nil {
 		rows = float64(c.probed.Rows)
 	} else if w.mostRows > 0 {
-		rows = max(w.mostRows*view.share*c.share, 1)
+		rows = max(w.mostRows*ofGroup.share*c.share, 1)
 	}
 	alone := t.groups[g].partitions.high <= 1
 	switch {
 	case t.buckets > 0:
 		out.files = span{1, occupied(t.buckets, rows), t.buckets}
-	case c.probed != nil && c.probed.Files > 0 && view.files > 0:
-		out.files = r.holders(t, view, float64(c.probed.Files))
+	case c.probed != nil && c.probed.Files > 0 && ofGroup.files > 0:
+		out.files = s.holders(t, ofGroup, float64(c.probed.Files))
 	case c.probed != nil && !alone:
 		out.files.low, out.files.expected = 1, occupied(out.files.expected, rows)
 	case !alone || t.shrinks:
@@ -124,47 +124,47 @@ func (r *run) outputOf(t *target, w *writing, g int, c class) output {
 	}
 	out.largest = out.bytes.expected / max(out.files.expected, 1)
 	if t.buckets == 0 {
-		out.largest = max(out.largest, out.bytes.expected*view.largest)
+		out.largest = max(out.largest, out.bytes.expected*ofGroup.largest)
 	}
 	return out
 }
 
 // holders returns the mappers that see a partition whose rows lie in some of a
 // group's source files.
-func (r *run) holders(t *target, view sight, files float64) span {
-	writers := view.writers
-	if files >= view.files {
-		if view.pieces > view.files {
+func (s *simulation) holders(t *target, ofGroup groupSpread, files float64) span {
+	writers := ofGroup.writers
+	if files >= ofGroup.files {
+		if ofGroup.pieces > ofGroup.files {
 			writers.low = 1
 		}
 		return writers
 	}
-	pieces := files * max(view.pieces/view.files, 1)
-	anywhere := writers.expected * (1 - math.Pow(1-files/view.files, max(view.files/writers.expected, 1)))
-	holders := span{1, anywhere, min(writers.high, files+max(view.pieces-view.files, 0))}
+	pieces := files * max(ofGroup.pieces/ofGroup.files, 1)
+	anywhere := writers.expected * (1 - math.Pow(1-files/ofGroup.files, max(ofGroup.files/writers.expected, 1)))
+	holders := span{1, anywhere, min(writers.high, files+max(ofGroup.pieces-ofGroup.files, 0))}
 	// Files that hold one partition each tend to be listed partition by
 	// partition. MapReduce keeps that order; Tez sorts by size.
-	if !r.onTez && files*t.partitions.expected < 2*view.files*float64(len(t.groups)) {
-		holders.expected = min(1+(pieces-1)*(writers.expected-1)/max(view.pieces-1, 1), anywhere)
+	if !s.onTez && files*t.partitions.expected < 2*ofGroup.files*float64(len(t.groups)) {
+		holders.expected = min(1+(pieces-1)*(writers.expected-1)/max(ofGroup.pieces-1, 1), anywhere)
 	}
 	holders.expected = max(holders.expected, 1)
 	return holders
 }
 
-// boundCreated returns an outlet's files, given what is known of all its writers together.
-func (r *run) boundCreated(t *target, w writing) span {
+// boundCreated returns a sink's files, given what is known of all its writers together.
+func (s *simulation) boundCreated(t *target, w sinkWrite) span {
 	created := w.created
 	switch {
-	case !t.Dynamic() && !r.onTez && t.buckets > 0:
+	case !t.Dynamic() && !s.onTez && t.buckets > 0:
 		return exactly(t.buckets)
-	case !t.Dynamic() && !r.onTez:
+	case !t.Dynamic() && !s.onTez:
 		// On MapReduce, a writer that gets no rows still makes its file.
-		return r.stages[w.stage].tasks
+		return s.stages[w.sink.stage].tasks
 	case t.shrinks && t.Evidence != hive.ByProbe:
 		created.low = 0
-	case !t.shrinks && w.groupsFollowFiles():
-		created.low = max(created.low, w.tasks.low)
-	case len(t.outlets) > 1:
+	case !t.shrinks && w.spread.groupsFollowFiles():
+		created.low = max(created.low, w.spread.tasks.low)
+	case len(t.sinks) > 1:
 		created.low = 0
 	}
 	if w.mostRows > 0 {
@@ -177,28 +177,28 @@ func (r *run) boundCreated(t *target, w writing) span {
 	return created
 }
 
-func (s *sighting) groupsFollowFiles() bool {
-	for _, view := range s.groups {
-		if view.pieces > 0 {
+func (s *writerSpread) groupsFollowFiles() bool {
+	for _, ofGroup := range s.groups {
+		if ofGroup.pieces > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// perTask returns the most partitions that one of an outlet's writers opens.
-func (t *target) perTask(w writing) span {
+// perTask returns the most partitions that one of a sink's writers opens.
+func (t *target) perTask(w sinkWrite) span {
 	if !t.Dynamic() {
 		return exactly(1)
 	}
-	seen := w.perTask.atMost(t.partitions)
-	if t.buckets > 0 && w.Sorted {
+	seen := w.spread.perTask.atMost(t.partitions)
+	if t.buckets > 0 && w.sink.Sorted {
 		// Hive counts each bucket of a partition here.
 		pairs := t.partitions.scaled(t.buckets)
-		return span{math.Ceil(t.partitions.low / max(w.tasks.high, 1)), fullestBin(w.tasks.expected, pairs.expected), pairs.high}
+		return span{math.Ceil(t.partitions.low / max(w.spread.tasks.high, 1)), fullestBin(w.spread.tasks.expected, pairs.expected), pairs.high}
 	}
-	if w.groupsFollowFiles() {
-		seen.low = math.Ceil(t.partitions.low / max(w.tasks.high*float64(len(t.outlets)), 1))
+	if w.spread.groupsFollowFiles() {
+		seen.low = math.Ceil(t.partitions.low / max(w.spread.tasks.high*float64(len(t.sinks)), 1))
 		seen.expected = max(seen.expected*t.presence(w), seen.low)
 	}
 	return seen
@@ -206,14 +206,14 @@ func (t *target) perTask(w writing) span {
 
 // presence returns the fraction of its groups' partitions that the busiest
 // mapper is expected to hold. It is under 1 only where a probe says so.
-func (t *target) presence(w writing) float64 {
+func (t *target) presence(w sinkWrite) float64 {
 	var possible float64
-	for g, view := range w.groups {
-		possible += view.writers.expected * t.groups[g].partitions.expected
+	for g, ofGroup := range w.spread.groups {
+		possible += ofGroup.writers.expected * t.groups[g].partitions.expected
 	}
 	if t.Evidence != hive.ByProbe || possible == 0 {
 		return 1
 	}
 	mean := w.created.expected / possible
-	return min(mean+math.Sqrt(mean*(1-mean)*math.Log(max(w.tasks.expected, 1))/max(w.perTask.expected, 1)), 1)
+	return min(mean+math.Sqrt(mean*(1-mean)*math.Log(max(w.spread.tasks.expected, 1))/max(w.spread.perTask.expected, 1)), 1)
 }

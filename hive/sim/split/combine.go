@@ -227,7 +227,7 @@ func (m *combiner) repeat(count, pieces, bytes int64, addOne func()) {
 	}
 }
 
-// blockCut is the pieces of one block, in order, as runs of one size.
+// blockCut is the pieces of one block, in order, as counts of one size.
 type blockCut [3]struct{ count, size int64 }
 
 // cutBlock cuts pieces of maxBytes, and halves what is left once that is

@@ -86,8 +86,9 @@ func newInput(dirs []Dir, index int32) input {
 }
 
 // cutters returns one cutter for each input, when Hive asks for the wanted
-// number of splits. It shares that number out among runs of like directories,
-// rounding down per directory: with more directories than that, each run is asked for 0.
+// number of splits. It shares that number out among sets of like, adjacent
+// directories, rounding down per directory: with more directories than that,
+// each set is asked for 0.
 func cutters(inputs []input, wanted int64, s FileSizes, cl Cluster) []cutter {
 	all := make([]cutter, 0, len(inputs))
 	for rest := inputs; len(rest) > 0; {

@@ -259,8 +259,8 @@ func (s *scene) groupPlaced(g Grouping, made [][]realPiece) (tasks [][]realPiece
 			l.pieces = append(l.pieces, next)
 		}
 		for _, st := range v.order.stretches[b.from:b.to] {
-			for range st.run.count {
-				add(st.run.size, st.run.dir)
+			for range st.equal.count {
+				add(st.equal.size, st.equal.dir)
 			}
 			for _, k := range st.keys {
 				add(v.order.piece(k))

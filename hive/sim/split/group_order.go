@@ -26,17 +26,17 @@ type order struct {
 // overflows reports that the sizes add up past an int64, so running tells nothing.
 func (o *order) overflows() bool { return o.bytes == unlimited }
 
-// run is a number of like pieces.
-type run struct {
+// equalPieces is a number of pieces of one size and directory.
+type equalPieces struct {
 	count, size int64
 	dir         int32
 }
 
-// stretch is consecutive keys of one pool, or else one run. With keys, the
-// run is empty and names the first key's directory.
+// stretch is consecutive keys of one pool, or else some equal pieces. With
+// keys, equal is empty and names the first key's directory.
 type stretch struct {
 	keys, running []uint64
-	run           run
+	equal         equalPieces
 }
 
 // bytes returns the size of keys[from:to].
@@ -89,30 +89,30 @@ func (o *order) update(inputs []input, cuts []cutter) {
 		return
 	}
 	o.cutAt, o.keyFormat = cutAt, newKeyFormat(len(inputs))
-	runs := o.cutFiles(inputs, cuts)
+	repeated := o.cutFiles(inputs, cuts)
 	o.sortKeys()
-	slices.SortFunc(runs, func(a, b run) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.dir, b.dir)) })
+	slices.SortFunc(repeated, func(a, b equalPieces) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.dir, b.dir)) })
 
 	o.stretches, o.batches, o.bytes = nil, nil, 0
 	keys, running := o.keys, o.running
-	for _, r := range runs {
+	for _, equal := range repeated {
 		n := sort.Search(len(keys), func(i int) bool {
 			size, dir := o.piece(keys[i])
-			return size < r.size || size == r.size && dir >= r.dir
+			return size < equal.size || size == equal.size && dir >= equal.dir
 		})
 		o.appendKeys(inputs, keys[:n], running)
 		keys, running = keys[n:], running[n:]
-		sums := batch{pieces: r.count, bytes: times(r.count, r.size)}
-		if r.size == 0 {
-			sums.empties = r.count
+		sums := batch{pieces: equal.count, bytes: times(equal.count, equal.size)}
+		if equal.size == 0 {
+			sums.empties = equal.count
 		}
-		o.appendStretch(inputs, stretch{run: r}, sums)
+		o.appendStretch(inputs, stretch{equal: equal}, sums)
 	}
 	o.appendKeys(inputs, keys, running)
 }
 
-// cutFiles fills keys, and returns the pieces that come in runs or fit no key.
-func (o *order) cutFiles(inputs []input, cuts []cutter) (runs []run) {
+// cutFiles fills keys, and returns the pieces that are repeated or fit no key.
+func (o *order) cutFiles(inputs []input, cuts []cutter) (repeated []equalPieces) {
 	listed := 0
 	for _, in := range inputs {
 		listed += len(in.List)
@@ -126,7 +126,7 @@ func (o *order) cutFiles(inputs []input, cuts []cutter) (runs []run) {
 			}
 			continue
 		}
-		fullPieces := run{size: c.size, dir: in.index}
+		fullPieces := equalPieces{size: c.size, dir: in.index}
 		in.eachFile(func(count int64, f hive.File) {
 			if c.drops(f) {
 				return
@@ -136,14 +136,14 @@ func (o *order) cutFiles(inputs []input, cuts []cutter) (runs []run) {
 			if count == 1 && o.fits(last) {
 				o.keys = append(o.keys, o.key(last, in.index))
 			} else {
-				runs = append(runs, run{count, last, in.index})
+				repeated = append(repeated, equalPieces{count, last, in.index})
 			}
 		})
 		if fullPieces.count > 0 {
-			runs = append(runs, fullPieces)
+			repeated = append(repeated, fullPieces)
 		}
 	}
-	return runs
+	return repeated
 }
 
 // sortKeys is a radix sort, downwards, on the sizes alone: it is stable, and
@@ -190,14 +190,14 @@ func (o *order) appendKeys(inputs []input, keys, running []uint64) {
 				sums.empties++
 			}
 		}
-		o.appendStretch(inputs, stretch{keys[:sums.pieces], running[:sums.pieces], run{dir: first}}, sums)
+		o.appendStretch(inputs, stretch{keys[:sums.pieces], running[:sums.pieces], equalPieces{dir: first}}, sums)
 		keys, running = keys[sums.pieces:], running[sums.pieces:]
 	}
 }
 
 func (o *order) appendStretch(inputs []input, s stretch, sums batch) {
 	n := len(o.stretches)
-	if n == 0 || inputs[o.stretches[n-1].run.dir].pool != inputs[s.run.dir].pool {
+	if n == 0 || inputs[o.stretches[n-1].equal.dir].pool != inputs[s.equal.dir].pool {
 		o.batches = append(o.batches, batch{from: n})
 	}
 	o.stretches = append(o.stretches, s)

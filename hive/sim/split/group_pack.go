@@ -64,7 +64,7 @@ func (p *packer) weigh(b batch) (total int64) {
 		return plus(b.bytes, times(b.empties, emptyWeight))
 	}
 	for _, s := range p.order.stretches[b.from:b.to] {
-		total = plus(total, times(s.run.count, p.weight(s.run.size, s.run.dir)))
+		total = plus(total, times(s.equal.count, p.weight(s.equal.size, s.equal.dir)))
 		for _, k := range s.keys {
 			total = plus(total, p.weight(p.order.piece(k)))
 		}
@@ -75,7 +75,7 @@ func (p *packer) weigh(b batch) (total int64) {
 func (p *packer) pack(b batch) {
 	p.room = 0
 	for _, s := range p.order.stretches[b.from:b.to] {
-		p.packRun(s.run)
+		p.packEqual(s.equal)
 		for from, to := 0, 0; from < len(s.keys); from = to {
 			size, dir := p.order.piece(s.keys[from])
 			if weight := p.weight(size, dir); weight > p.room {
@@ -146,12 +146,12 @@ func (p *packer) addKeys(keys []uint64) {
 	}
 }
 
-func (p *packer) packRun(r run) {
-	weight := p.weight(r.size, r.dir)
-	fitting := min(r.count, max(p.room, 0)/weight)
-	p.add(r.dir, fitting, fitting*r.size)
+func (p *packer) packEqual(equal equalPieces) {
+	weight := p.weight(equal.size, equal.dir)
+	fitting := min(equal.count, max(p.room, 0)/weight)
+	p.add(equal.dir, fitting, fitting*equal.size)
 	p.room -= fitting * weight
-	left := r.count - fitting
+	left := equal.count - fitting
 	if left == 0 {
 		return
 	}
@@ -159,8 +159,8 @@ func (p *packer) packRun(r run) {
 	// The last task stays open even if full, since shorter pieces may yet fit.
 	perTask := max(1, p.limit/weight)
 	whole := (left - 1) / perTask
-	p.addTasks(whole, r.dir, perTask, times(perTask, r.size))
+	p.addTasks(whole, equal.dir, perTask, times(perTask, equal.size))
 	left -= whole * perTask
-	p.add(r.dir, left, times(left, r.size))
+	p.add(equal.dir, left, times(left, equal.size))
 	p.room = p.limit - left*weight
 }

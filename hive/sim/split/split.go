@@ -135,7 +135,7 @@ func (c Cluster) spread() (worst, expected float64) {
 }
 
 // equalFiles calls visit with the files of a directory known only by its
-// totals: at most two runs, one byte apart, so that no byte is lost.
+// totals: at most two sizes, one byte apart, so that no byte is lost.
 func (d *Dir) equalFiles(visit func(count int64, f hive.File)) {
 	if d.List != nil || d.Files <= 0 {
 		return
@@ -148,7 +148,7 @@ func (d *Dir) equalFiles(visit func(count int64, f hive.File)) {
 	visit(d.Files-longer, hive.NewFile(size, !d.Unsplittable))
 }
 
-// eachFile calls visit with every file, in runs where only totals are known.
+// eachFile calls visit with every file, many at a time where only totals are known.
 func (d *Dir) eachFile(visit func(count int64, f hive.File)) {
 	for _, f := range d.List {
 		visit(1, f)

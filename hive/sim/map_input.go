@@ -11,8 +11,8 @@ import (
 	"github.com/hiveset/hiveset/hive/sim/split"
 )
 
-// source is the directories that one map stage reads.
-type source struct {
+// mapInput is the directories that one map stage reads.
+type mapInput struct {
 	dirs []split.Dir
 	// readers has, for each directory, the scans that read it.
 	readers [][]reader
@@ -39,7 +39,7 @@ type reader struct{ scan, partition int32 }
 // mostNodes bounds a cluster of unknown size. Few are larger.
 const mostNodes = 1000
 
-func (s *Simulator) sourceOf(job *hive.Job, scans []int) *source {
+func (s *Simulator) mapInputOf(job *hive.Job, scans []int) *mapInput {
 	if len(scans) == 0 {
 		return nil
 	}
@@ -49,10 +49,10 @@ func (s *Simulator) sourceOf(job *hive.Job, scans []int) *source {
 		files, bytes, _ := job.Inputs[scan].Totals()
 		fmt.Fprintln(&name, scan, job.Inputs[scan].Table.Name, len(job.Inputs[scan].Directories), files, bytes)
 	}
-	if s.sources[name.String()] == nil {
-		s.sources[name.String()] = newSource(job, scans, s.cluster, s.major)
+	if s.mapInputs[name.String()] == nil {
+		s.mapInputs[name.String()] = newMapInput(job, scans, s.cluster, s.major)
 	}
-	return s.sources[name.String()]
+	return s.mapInputs[name.String()]
 }
 
 type place struct {
@@ -108,14 +108,14 @@ func (p place) contents(major int) hive.Contents {
 	return joined
 }
 
-func newSource(job *hive.Job, scans []int, cluster Cluster, major int) *source {
-	s := &source{
+func newMapInput(job *hive.Job, scans []int, cluster Cluster, major int) *mapInput {
+	in := &mapInput{
 		doubt: exactly(1), blockSize: conf.LocalBlockSize, counts: map[splitting]split.Result{}, columnShare: job.Plan.Scans[scans[0]].ColumnShare,
 		cluster: split.Cluster{Nodes: cluster.Nodes, Racks: cluster.Racks, Slots: cluster.Slots, NodesAtMost: mostNodes, SingleHost: true},
 	}
 	var pools []place
 	places := placesOf(job, scans)
-	s.dirs, s.readers = make([]split.Dir, 0, len(places)), make([][]reader, 0, len(places))
+	in.dirs, in.readers = make([]split.Dir, 0, len(places)), make([][]reader, 0, len(places))
 	for _, p := range places {
 		pool := slices.IndexFunc(pools, func(q place) bool {
 			return q.format == p.format && slices.EqualFunc(q.readers, p.readers, func(a, b reader) bool { return a.scan == b.scan })
@@ -125,17 +125,17 @@ func newSource(job *hive.Job, scans []int, cluster Cluster, major int) *source {
 		}
 		dir := split.Dir{Contents: p.contents(major), Pool: pool, Format: splitFormat(p.format, p.table)}
 		dir.Sum()
-		s.dirs, s.readers = append(s.dirs, dir), append(s.readers, p.readers)
-		s.bytes = s.bytes.plus(doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
-		s.doubt = s.doubt.or(doubtOfTasks(p))
+		in.dirs, in.readers = append(in.dirs, dir), append(in.readers, p.readers)
+		in.bytes = in.bytes.plus(doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
+		in.doubt = in.doubt.or(doubtOfTasks(p))
 		switch {
 		case hive.OnHDFS(p.location) || p.directory.Origin == hive.FromFlags:
-			s.cluster.SingleHost, s.blockSize = false, conf.BlockSize
-		case s.cluster.SingleHost && strings.HasPrefix(p.location, "s3"):
-			s.blockSize = conf.S3BlockSize
+			in.cluster.SingleHost, in.blockSize = false, conf.BlockSize
+		case in.cluster.SingleHost && strings.HasPrefix(p.location, "s3"):
+			in.blockSize = conf.S3BlockSize
 		}
 	}
-	return s
+	return in
 }
 
 func splitFormat(format hive.Format, table *hive.Table) split.Format {
@@ -175,100 +175,4 @@ func doubtOfTasks(p place) span {
 		doubt = doubt.times(span{0.5, 1, 2})
 	}
 	return doubt
-}
-
-type splitter int
-
-const (
-	combining splitter = iota
-	perFile
-	grouping
-)
-
-// splitting holds every setting that decides the splits.
-type splitting struct {
-	splitter
-	sizes       split.CombineSizes
-	grouping    split.Grouping
-	noSpanning  bool
-	blockBytes  int64
-	replication int
-}
-
-func (r *run) splitting(blockSize *conf.Key) splitting {
-	v := r.settings
-	s := splitting{blockBytes: v.BlockBytes(blockSize), replication: int(v.Int(conf.Replication))}
-	format := v.Text(conf.InputFormat)
-	if r.onTez {
-		format = v.Text(conf.TezInputFormat)
-	}
-	switch {
-	case format == conf.CombineInputFormat:
-		s.noSpanning = v.Bool(conf.NoSpanning)
-	case r.onTez:
-		s.splitter, s.grouping = grouping, split.Grouping{
-			MinSize: v.Int(conf.GroupMinSize), MaxSize: v.Int(conf.GroupMaxSize), SplitCount: v.Int(conf.GroupCount), Waves: v.Float(conf.GroupWaves),
-			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive4: r.major >= 4,
-		}
-		return s
-	default:
-		s.splitter = perFile
-	}
-	s.sizes = split.CombineSizes{
-		Max: v.Int(conf.MaxSplit), Node: v.Int(conf.MinSplitPerNode), Rack: v.Int(conf.MinSplitPerRack),
-		Min: v.Int(conf.MinSplit), MapsHint: int(v.Int(conf.MapsHint)),
-	}
-	return s
-}
-
-// count returns the splits without their parts.
-func (s *source) count(how splitting) split.Result {
-	if _, known := s.counts[how]; !known {
-		s.cut(how, false)
-	}
-	return s.counts[how]
-}
-
-// cut returns the splits, whose parts are good until the next call. Unless
-// byDirectory is set, a part may name any of its task's directories.
-func (s *source) cut(how splitting, byDirectory bool) split.Result {
-	if s.latestSize != nil && *s.latestSize == how && (!byDirectory || !s.lumped) {
-		return s.latest
-	}
-	s.lumped = how.splitter == grouping && !byDirectory
-	cluster := s.cluster
-	cluster.BlockBytes, cluster.Replication = how.blockBytes, how.replication
-	switch how.splitter {
-	case combining:
-		s.latest = split.Combine(s.pooled(how.noSpanning), how.sizes, cluster)
-	case perFile:
-		s.latest = split.PerFile(s.dirs, split.FileSizes{Min: how.sizes.Min, Max: how.sizes.Max, MapsHint: how.sizes.MapsHint}, cluster)
-	case grouping:
-		if s.grouper == nil {
-			s.grouper = split.NewGrouper(s.dirs)
-		}
-		g := how.grouping
-		g.ColumnShare = s.columnShare
-		s.grouper.Recycle(s.latest)
-		if s.lumped {
-			s.latest = s.grouper.Lump(g, cluster)
-		} else {
-			s.latest = s.grouper.Group(g, cluster)
-		}
-	}
-	count := s.latest
-	count.Parts = nil
-	s.latestSize, s.counts[how] = &how, count
-	return s.latest
-}
-
-func (s *source) pooled(apart bool) []split.Dir {
-	if !apart {
-		return s.dirs
-	}
-	dirs := slices.Clone(s.dirs)
-	for i := range dirs {
-		dirs[i].Pool = i
-	}
-	return dirs
 }

@@ -1,0 +1,104 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/sim/split"
+)
+
+type splitter int
+
+const (
+	combining splitter = iota
+	perFile
+	grouping
+)
+
+// splitting holds every setting that decides the splits.
+type splitting struct {
+	splitter
+	sizes       split.CombineSizes
+	grouping    split.Grouping
+	noSpanning  bool
+	blockBytes  int64
+	replication int
+}
+
+func (s *simulation) splitting(blockSize *conf.Key) splitting {
+	v := s.settings
+	how := splitting{blockBytes: v.BlockBytes(blockSize), replication: int(v.Int(conf.Replication))}
+	format := v.Text(conf.InputFormat)
+	if s.onTez {
+		format = v.Text(conf.TezInputFormat)
+	}
+	switch {
+	case format == conf.CombineInputFormat:
+		how.noSpanning = v.Bool(conf.NoSpanning)
+	case s.onTez:
+		how.splitter, how.grouping = grouping, split.Grouping{
+			MinSize: v.Int(conf.GroupMinSize), MaxSize: v.Int(conf.GroupMaxSize), SplitCount: v.Int(conf.GroupCount), Waves: v.Float(conf.GroupWaves),
+			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive4: s.major >= 4,
+		}
+		return how
+	default:
+		how.splitter = perFile
+	}
+	how.sizes = split.CombineSizes{
+		Max: v.Int(conf.MaxSplit), Node: v.Int(conf.MinSplitPerNode), Rack: v.Int(conf.MinSplitPerRack),
+		Min: v.Int(conf.MinSplit), MapsHint: int(v.Int(conf.MapsHint)),
+	}
+	return how
+}
+
+// count returns the splits without their parts.
+func (in *mapInput) count(how splitting) split.Result {
+	if _, known := in.counts[how]; !known {
+		in.cut(how, false)
+	}
+	return in.counts[how]
+}
+
+// cut returns the splits, whose parts are good until the next call. Unless
+// byDirectory is set, a part may name any of its task's directories.
+func (in *mapInput) cut(how splitting, byDirectory bool) split.Result {
+	if in.latestSize != nil && *in.latestSize == how && (!byDirectory || !in.lumped) {
+		return in.latest
+	}
+	in.lumped = how.splitter == grouping && !byDirectory
+	cluster := in.cluster
+	cluster.BlockBytes, cluster.Replication = how.blockBytes, how.replication
+	switch how.splitter {
+	case combining:
+		in.latest = split.Combine(in.pooled(how.noSpanning), how.sizes, cluster)
+	case perFile:
+		in.latest = split.PerFile(in.dirs, split.FileSizes{Min: how.sizes.Min, Max: how.sizes.Max, MapsHint: how.sizes.MapsHint}, cluster)
+	case grouping:
+		if in.grouper == nil {
+			in.grouper = split.NewGrouper(in.dirs)
+		}
+		g := how.grouping
+		g.ColumnShare = in.columnShare
+		in.grouper.Recycle(in.latest)
+		if in.lumped {
+			in.latest = in.grouper.Lump(g, cluster)
+		} else {
+			in.latest = in.grouper.Group(g, cluster)
+		}
+	}
+	count := in.latest
+	count.Parts = nil
+	in.latestSize, in.counts[how] = &how, count
+	return in.latest
+}
+
+func (in *mapInput) pooled(apart bool) []split.Dir {
+	if !apart {
+		return in.dirs
+	}
+	dirs := slices.Clone(in.dirs)
+	for i := range dirs {
+		dirs[i].Pool = i
+	}
+	return dirs
+}
