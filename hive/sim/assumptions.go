@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/hiveset/hiveset/hive/sim/split"
+
 // Factor is a figure that nothing about the job at hand has measured.
 type Factor struct {
 	Low, Expected, High float64
@@ -9,8 +11,47 @@ type Factor struct {
 
 func exactFactor(value float64, origin string) Factor { return Factor{value, value, value, origin} }
 
-// Assumptions holds every assumed figure of the model and of the search for settings.
+func (f Factor) span() span { return span{f.Low, f.Expected, f.High} }
+
+// Assumptions holds every assumed figure of the model and of the search for
+// settings. To change some, start from [DefaultAssumptions].
 type Assumptions struct {
+	// SampledBytes and RecordedBytes are an input's true size over the size
+	// given: by a sample of its partitions, or by the metastore or a prediction.
+	SampledBytes, RecordedBytes Factor
+	// UnfamiliarTasks and UnlistedTasks are the true map tasks over those worked
+	// out: for a format whose splits are not modelled, and from totals alone.
+	UnfamiliarTasks, UnlistedTasks Factor
+	// MostNodes bounds a cluster of unknown size, and Slots stands in for an
+	// unknown number of free Tez slots in the expected figure.
+	MostNodes, Slots Factor
+	// ORCRawRatio is an ORC file's raw data size over its length, by which Tez
+	// weighs it. It may be out by a factor of ORCRawRatioDoubt either way.
+	ORCRawRatio, ORCRawRatioDoubt Factor
+
+	// A density is the bytes stored for each byte of the same rows as plain text.
+	// Iceberg counts as Parquet, and CompressedDensity is for formats of rows.
+	ORCDensity, ParquetDensity, CompressedDensity, OtherDensity Factor
+	// SameEncoding is the bytes written for each byte read where the format and
+	// compression stay the same, unless that is plain text.
+	SameEncoding Factor
+	// RowBytes is the size of a row where only the number of rows is known.
+	RowBytes Factor
+	// ShortestRowBytes turns bytes into the most rows. It only matters where a
+	// partition has hardly more rows than there are writers.
+	ShortestRowBytes Factor
+	// KeptColumns scales the bytes of rows whose columns are picked or computed.
+	// Low and Expected apply to the share of columns kept, High to at least the whole row.
+	KeptColumns Factor
+	// JoinGrowth scales the bytes after a join or lateral view.
+	JoinGrowth Factor
+	// TezEstimate is the size that Tez's optimizer gives a shuffle over its
+	// true size, where the plan shows no estimate.
+	TezEstimate Factor
+	// ClusteredPartitionsPerFile is the number of target partitions in a source
+	// file under which the files count as listed partition by partition.
+	ClusteredPartitionsPerFile Factor
+
 	// Mappers is how many a job is given where the user names no number.
 	Mappers Factor
 	// SplitShrink bounds one step down in the search for a split size, and
@@ -29,17 +70,41 @@ type Assumptions struct {
 }
 
 // DefaultAssumptions returns the figures that hold where nothing is measured.
+// An origin that begins "judgement" has no measurement behind it. The model was
+// developed against most of the accuracy jobs, so only the held-out ones test it.
 func DefaultAssumptions() Assumptions {
 	return Assumptions{
-		Mappers:             exactFactor(16, "chosen"),
-		SplitShrink:         Factor{0.5, 0.97, 0.97, "chosen"},
-		SplitShrinkPerStall: exactFactor(0.02, "chosen"),
-		SizeStep:            exactFactor(2, "chosen"),
-		FilesPerSplitAim:    exactFactor(0.99, "chosen"),
-		SaltsPerFile:        exactFactor(4, "chosen"),
-		SaltColumns:         exactFactor(3, "chosen"),
-		ORCColumnBytes:      exactFactor(512<<10, "chosen"),
-		ParquetColumnBytes:  exactFactor(1<<20, "chosen"),
-		WriterHeapShare:     exactFactor(0.4, "chosen"),
+		SampledBytes:     Factor{0.5, 1, 2, "judgement: the partitions left out of a sample may be larger or smaller"},
+		RecordedBytes:    Factor{0.25, 1, 4, "judgement: nothing bounds how stale a metastore is"},
+		UnfamiliarTasks:  Factor{0.1, 1, 2, "judgement: such a format picks among its files, and may cut them its own way"},
+		UnlistedTasks:    Factor{0.5, 1, 2, "Hadoop gives a task one to two times the maximum split, depending on its files' sizes"},
+		MostNodes:        exactFactor(1000, "judgement: few clusters are larger"),
+		Slots:            exactFactor(split.TypicalSlots, "judgement: a queue with 400 GB free for containers of 4 GB"),
+		ORCRawRatio:      exactFactor(10, "judgement: ORC counts a string as a Java object, so raw sizes are far above lengths"),
+		ORCRawRatioDoubt: exactFactor(100, "judgement: the ratio varies widely, and a listing does not show it"),
+
+		ORCDensity:        Factor{0.03, 0.35, 0.9, "judgement: about a third of the text, and far less for repetitive columns"},
+		ParquetDensity:    Factor{0.05, 0.7, 1.3, "judgement: twice ORC's, and more than the text where nothing compresses"},
+		CompressedDensity: Factor{0.08, 0.35, 0.7, "judgement: about a third of the text, whatever the codec"},
+		OtherDensity:      Factor{0.5, 1, 2, "judgement: uncompressed rows take about as much as their text"},
+		SameEncoding:      Factor{0.1, 1, 1.5, "judgement: small files spend much of their length on headers and dictionaries"},
+		RowBytes:          Factor{1, 100, 10_000, "judgement: a line of text, give or take a factor of 100"},
+		ShortestRowBytes:  exactFactor(4, "judgement: a short number and its line end"),
+		KeptColumns:       Factor{0.25, 1, 1.5, "judgement: columns differ in width, so the few that are kept may hold most of a row or little"},
+		JoinGrowth:        Factor{1, 1, 4, "judgement: the optimizer's row ratio is expected, and nothing bounds the matches of a row"},
+		TezEstimate: Factor{0.1, 1, 20,
+			"judgement: without statistics Hive 3 and 4 multiply sizes by hive.stats.deserialization.factor, 10; High is twice that"},
+		ClusteredPartitionsPerFile: exactFactor(2, "judgement: files that hold one partition each tend to be named in its order"),
+
+		Mappers:             exactFactor(16, "the example in the classic split-size rule, and enough to share a job out"),
+		SplitShrink:         Factor{0.5, 0.97, 0.97, "judgement: a step at most halves the size, and takes off at least 3%"},
+		SplitShrinkPerStall: exactFactor(0.02, "judgement: longer steps cross the sizes that all give the same mappers"),
+		SizeStep:            exactFactor(2, "judgement: doubling covers a wide range of sizes in few simulations"),
+		FilesPerSplitAim:    exactFactor(0.99, "judgement: a split closes only once it is full, so aim just under the limit"),
+		SaltsPerFile:        exactFactor(4, "judgement: salts land on reducers at random, so several to a file even them out"),
+		SaltColumns:         exactFactor(3, "judgement: a few columns vary enough, and keep the clause short"),
+		ORCColumnBytes:      exactFactor(512<<10, "two streams to a column, each with ORC's default buffer of 256 KiB"),
+		ParquetColumnBytes:  exactFactor(1<<20, "one page to a column, of Parquet's default 1 MiB"),
+		WriterHeapShare:     exactFactor(0.4, "by default a task's heap is four fifths of its container, and ORC gives its writers half"),
 	}
 }

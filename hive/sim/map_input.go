@@ -36,9 +36,6 @@ type mapInput struct {
 // reader is one scan's reading of one of its partitions.
 type reader struct{ scan, partition int32 }
 
-// mostNodes bounds a cluster of unknown size. Few are larger.
-const mostNodes = 1000
-
 func (s *Simulator) mapInputOf(job *hive.Job, scans []int) *mapInput {
 	if len(scans) == 0 {
 		return nil
@@ -50,7 +47,7 @@ func (s *Simulator) mapInputOf(job *hive.Job, scans []int) *mapInput {
 		fmt.Fprintln(&name, scan, job.Inputs[scan].Table.Name, len(job.Inputs[scan].Directories), files, bytes)
 	}
 	if s.mapInputs[name.String()] == nil {
-		s.mapInputs[name.String()] = newMapInput(job, scans, s.cluster, s.major)
+		s.mapInputs[name.String()] = s.newMapInput(job, scans)
 	}
 	return s.mapInputs[name.String()]
 }
@@ -108,10 +105,13 @@ func (p place) contents(major int) hive.Contents {
 	return joined
 }
 
-func newMapInput(job *hive.Job, scans []int, cluster Cluster, major int) *mapInput {
+func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 	in := &mapInput{
 		doubt: exactly(1), blockSize: conf.LocalBlockSize, counts: map[splitting]split.Result{}, columnShare: job.Plan.Scans[scans[0]].ColumnShare,
-		cluster: split.Cluster{Nodes: cluster.Nodes, Racks: cluster.Racks, Slots: cluster.Slots, NodesAtMost: mostNodes, SingleHost: true},
+		cluster: split.Cluster{
+			Nodes: s.cluster.Nodes, Racks: s.cluster.Racks, Slots: s.cluster.Slots, SingleHost: true,
+			NodesAtMost: int(s.assumed.MostNodes.High), SlotsExpected: int(s.assumed.Slots.Expected),
+		},
 	}
 	var pools []place
 	places := placesOf(job, scans)
@@ -123,11 +123,11 @@ func newMapInput(job *hive.Job, scans []int, cluster Cluster, major int) *mapInp
 		if pool < 0 {
 			pool, pools = len(pools), append(pools, p)
 		}
-		dir := split.Dir{Contents: p.contents(major), Pool: pool, Format: splitFormat(p.format, p.table)}
+		dir := split.Dir{Contents: p.contents(s.major), Pool: pool, Format: splitFormat(p.format, p.table)}
 		dir.Sum()
 		in.dirs, in.readers = append(in.dirs, dir), append(in.readers, p.readers)
-		in.bytes = in.bytes.plus(doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
-		in.doubt = in.doubt.or(doubtOfTasks(p))
+		in.bytes = in.bytes.plus(s.assumed.doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
+		in.doubt = in.doubt.or(s.assumed.doubtOfTasks(p))
 		switch {
 		case hive.OnHDFS(p.location) || p.directory.Origin == hive.FromFlags:
 			in.cluster.SingleHost, in.blockSize = false, conf.BlockSize
@@ -150,29 +150,4 @@ func splitFormat(format hive.Format, table *hive.Table) split.Format {
 		return split.Text
 	}
 	return split.Container
-}
-
-// doubtOfBytes returns by how much a size of this origin may be out. The
-// factors are conventions: nothing bounds how stale a metastore is.
-func doubtOfBytes(origin hive.Origin) span {
-	switch {
-	case origin.Live() || origin == hive.FromFlags:
-		return exactly(1)
-	case origin == hive.FromSample:
-		return span{0.5, 1, 2}
-	}
-	return span{0.25, 1, 4}
-}
-
-func doubtOfTasks(p place) span {
-	doubt := doubtOfBytes(p.directory.Origin)
-	if p.format == hive.Unfamiliar || p.format == hive.Iceberg {
-		// Such a format picks among its files, and may cut them its own way.
-		doubt = doubt.or(span{0.1, 1, 2})
-	}
-	if p.directory.List == nil && p.directory.Files > 1 && p.directory.Origin != hive.FromFlags {
-		// Depending on its files' sizes, a task gets one to two times the maximum.
-		doubt = doubt.times(span{0.5, 1, 2})
-	}
-	return doubt
 }

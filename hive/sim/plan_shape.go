@@ -21,7 +21,7 @@ func (s *Simulator) shapeOf(job *hive.Job) *planShape {
 	sh := &planShape{spreads: map[spreadKey]*writerSpread{}}
 	for _, input := range job.Inputs {
 		_, bytes, origin := input.Totals()
-		sh.scanBytes = append(sh.scanBytes, doubtOfBytes(origin).scaled(float64(bytes)))
+		sh.scanBytes = append(sh.scanBytes, s.assumed.doubtOfBytes(origin).scaled(float64(bytes)))
 	}
 	for _, stage := range job.Plan.Stages {
 		sh.mapInputs = append(sh.mapInputs, s.mapInputOf(job, stage.Scans))

@@ -59,8 +59,7 @@ func (s *simulation) sizedFrom(stage hive.Stage, shuffled span) span {
 		if estimate := stage.Shuffle.EstimatedBytes; estimate > 0 {
 			return exactly(float64(estimate))
 		}
-		// Without statistics Hive 3 and 4 multiply by hive.stats.deserialization.factor, 10.
-		return shuffled.times(span{0.1, 1, 20})
+		return shuffled.times(s.assumed.TezEstimate.span())
 	}
 	var read span
 	for i, earlier := range s.stages {

@@ -39,6 +39,7 @@ func (s *simulation) splitting(blockSize *conf.Key) splitting {
 		how.splitter, how.grouping = grouping, split.Grouping{
 			MinSize: v.Int(conf.GroupMinSize), MaxSize: v.Int(conf.GroupMaxSize), SplitCount: v.Int(conf.GroupCount), Waves: v.Float(conf.GroupWaves),
 			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive4: s.major >= 4,
+			RawRatio: s.assumed.ORCRawRatio.Expected, RawRatioDoubt: s.assumed.ORCRawRatioDoubt.High,
 		}
 		return how
 	default:

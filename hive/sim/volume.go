@@ -14,32 +14,30 @@ type encoding struct {
 // scratch is the encoding of shuffles and of the files between jobs.
 var scratch = encoding{format: hive.Sequence}
 
-// density returns the bytes stored for each byte of the same rows as plain
-// text. It depends on the data, so these are conventions with wide ranges.
-func (e encoding) density() span {
+// density returns the bytes stored for each byte of the same rows as plain text.
+func (a *Assumptions) density(e encoding) span {
 	switch {
 	case e.format == hive.ORC:
-		return span{0.03, 0.35, 0.9}
+		return a.ORCDensity.span()
 	case e.format == hive.Parquet || e.format == hive.Iceberg:
-		return span{0.05, 0.7, 1.3}
+		return a.ParquetDensity.span()
 	case e.compressed:
-		return span{0.08, 0.35, 0.7}
+		return a.CompressedDensity.span()
 	case e.format == hive.Text:
 		return exactly(1)
 	}
-	return span{0.5, 1, 2}
+	return a.OtherDensity.span()
 }
 
-// becomes returns the bytes in another encoding for each byte in this one.
-func (e encoding) becomes(other encoding) span {
+// recoded returns the bytes written in one encoding for each byte read in another.
+func (a *Assumptions) recoded(read, written encoding) span {
 	switch {
-	case e == other && e.format == hive.Text && !e.compressed:
+	case read == written && read.format == hive.Text && !read.compressed:
 		return exactly(1)
-	case e == other:
-		// Small files spend much of their length on headers and dictionaries.
-		return span{0.1, 1, 1.5}
+	case read == written:
+		return a.SameEncoding.span()
 	}
-	from, to := e.density(), other.density()
+	from, to := a.density(read), a.density(written)
 	return span{to.low / from.high, to.expected / from.expected, to.high / from.low}
 }
 
@@ -63,9 +61,6 @@ func (s *simulation) encodingOfTarget(t *target) encoding {
 	return e
 }
 
-// typicalRowBytes stands in where only the number of rows is known.
-var typicalRowBytes = span{1, 100, 10_000}
-
 // volume returns the bytes that the flows bring.
 func (s *simulation) volume(flows []hive.Flow, to encoding) (bytes span) {
 	for _, flow := range flows {
@@ -75,7 +70,7 @@ func (s *simulation) volume(flows []hive.Flow, to encoding) (bytes span) {
 }
 
 func (s *simulation) flowVolume(flow hive.Flow, to encoding) span {
-	capped := typicalRowBytes.scaled(float64(flow.MaxRows))
+	capped := s.assumed.RowBytes.span().scaled(float64(flow.MaxRows))
 	if len(flow.Scans) == 0 {
 		return capped
 	}
@@ -85,13 +80,13 @@ func (s *simulation) flowVolume(flow hive.Flow, to encoding) span {
 		factor.low, factor.high = 0, flow.Width
 	}
 	if flow.Reshaped {
-		// Columns differ in width: the few that are kept may hold all of a row's bytes, or none.
-		factor.low, factor.high = factor.low/4, 1.5*max(flow.Width, 1)
+		factor.high = max(flow.Width, 1)
+		factor = factor.times(s.assumed.KeptColumns.span())
 	}
 	if flow.Grows {
-		factor.high *= 4
+		factor = factor.times(s.assumed.JoinGrowth.span())
 	}
-	bytes := s.shape.scanBytes[scan].times(factor).times(encodingOf(s.job.Inputs[scan]).becomes(to))
+	bytes := s.shape.scanBytes[scan].times(factor).times(s.assumed.recoded(encodingOf(s.job.Inputs[scan]), to))
 	if flow.MaxRows > 0 {
 		return bytes.atMost(capped)
 	}

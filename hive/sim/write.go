@@ -91,10 +91,6 @@ func (t *target) leastPartitions() float64 {
 	return 0
 }
 
-// shortestRowBytes is taken to be the least that a row weighs. It only matters
-// where a partition has hardly more rows than there are writers.
-const shortestRowBytes = 4
-
 // outputOf returns what one sink writes to one partition of a class.
 func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
 	ofGroup := w.spread.groups[g]
@@ -102,7 +98,8 @@ func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
 		return output{}
 	}
 	out := output{files: ofGroup.writers, bytes: w.bytes.scaled(ofGroup.share * c.share)}
-	rows := max(out.bytes.expected/s.encodingOfTarget(t).density().expected/shortestRowBytes, 1)
+	asText := out.bytes.expected / s.assumed.density(s.encodingOfTarget(t)).expected
+	rows := max(asText/s.assumed.ShortestRowBytes.Expected, 1)
 	if c.probed != nil {
 		rows = float64(c.probed.Rows)
 	} else if w.mostRows > 0 {
@@ -144,7 +141,8 @@ func (s *simulation) holders(t *target, ofGroup groupSpread, files float64) span
 	holders := span{1, anywhere, min(writers.high, files+max(ofGroup.pieces-ofGroup.files, 0))}
 	// Files that hold one partition each tend to be listed partition by
 	// partition. MapReduce keeps that order; Tez sorts by size.
-	if !s.onTez && files*t.partitions.expected < 2*ofGroup.files*float64(len(t.groups)) {
+	clustered := s.assumed.ClusteredPartitionsPerFile.Expected
+	if !s.onTez && files*t.partitions.expected < clustered*ofGroup.files*float64(len(t.groups)) {
 		holders.expected = min(1+(pieces-1)*(writers.expected-1)/max(ofGroup.pieces-1, 1), anywhere)
 	}
 	holders.expected = max(holders.expected, 1)

@@ -20,6 +20,9 @@ type Grouping struct {
 	ColumnShare float64
 	// RawRatio is an ORC table's rawDataSize over its totalSize; 0 means unknown.
 	RawRatio float64
+	// RawRatioDoubt is the factor by which the ratio may be out, either way.
+	// 0 means 4, or 100 where RawRatio is unknown.
+	RawRatioDoubt float64
 }
 
 // TypicalSlots is the slot count behind Group's expected figure when Cluster
@@ -124,7 +127,7 @@ func (v *Grouper) Lump(g Grouping, cl Cluster) Result { return v.group(g, cl, tr
 
 func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 	g = g.inForce(cl)
-	slots := positiveOr(cl.Slots, TypicalSlots)
+	slots := positiveOr(cl.Slots, positiveOr(cl.SlotsExpected, TypicalSlots))
 	cuts := v.cutters(g.wantedPieces(slots), g, cl)
 	v.order.update(v.inputs, cuts)
 

@@ -7,7 +7,8 @@ import (
 )
 
 // The weight of ORC whose footer Hive reads cannot be seen in a listing. The
-// range assumes that it is within these factors of footerWeight.
+// range assumes that it is within these factors of footerWeight, unless
+// Grouping.RawRatioDoubt gives another.
 const (
 	doubtWithRawRatio    = 4
 	doubtWithoutRawRatio = 100
@@ -65,6 +66,7 @@ func (v *Grouper) newDoubt(g Grouping, cl Cluster) *doubt {
 		if g.RawRatio > 0 {
 			factor = doubtWithRawRatio
 		}
+		factor = positiveOr(g.RawRatioDoubt, factor)
 		d.lightest, d.heaviest = min(1, g.footerWeight()/factor), max(1, g.footerWeight()*factor)
 	}
 	var light, heavy int64

@@ -53,6 +53,9 @@ type Cluster struct {
 	// NodesAtMost stands in for an unknown Nodes in Tasks.High alone. Without
 	// either, High allows for every piece being on a node of its own.
 	NodesAtMost int
+	// SlotsExpected stands in for an unknown Slots in the expected case alone;
+	// 0 means TypicalSlots.
+	SlotsExpected int
 	// SingleHost says that each file is one block on "localhost", as on a local
 	// file system or an object store.
 	SingleHost bool
