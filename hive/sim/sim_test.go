@@ -99,3 +99,22 @@ func TestRun(t *testing.T) {
 		})
 	}
 }
+
+func TestAWriteWithoutAnInsertClauseIsSimulated(t *testing.T) {
+	o := simulate(nil, func(s *scenario) {
+		spelledOut := s.writes[0]
+		intoFiveRegions(s)
+		s.writes[0].Implied, s.writes[0].Table = true, &hive.Table{Format: hive.ORC, Transactions: hive.FullACID}
+		s.writes = append(s.writes, spelledOut)
+		stage := &s.job.Plan.Stages[0]
+		stage.Sinks = append(stage.Sinks, hive.Sink{Insert: 1, Feeds: stage.Sinks[0].Feeds})
+	})
+	if len(o.Writes) != 2 {
+		t.Fatalf("got %d writes, want 2", len(o.Writes))
+	}
+	// Each of 15 mappers opens one to five files for the implied write, and one for the other.
+	got := [...]hive.Range{o.Writes[0].Created, o.Writes[1].Created, o.Counter}
+	if want := [...]hive.Range{between(15, 75, 75), hive.Exactly(15), between(30, 90, 90)}; got != want {
+		t.Errorf("files of each write and of the job = %+v, want %+v", got, want)
+	}
+}
