@@ -19,14 +19,37 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var fitted, heldOut, onHDFS []result
 	for _, r := range results {
 		t.Run(r.name(), func(t *testing.T) { checkTrials(t, r) })
+		if want := (job{name: r.Job}).heldOut(); r.HeldOut != want {
+			t.Errorf("%s: held out = %t, but heldOutJobs says %t", r.name(), r.HeldOut, want)
+		}
+		switch {
+		case r.HeldOut:
+			heldOut = append(heldOut, r)
+		case strings.HasSuffix(r.place(), "HDFS"):
+			onHDFS = append(onHDFS, r)
+		default:
+			fitted = append(fitted, r)
+		}
 	}
+	// Each kind is counted alone, so that the many fitted jobs cannot hide the others.
+	t.Run("fitted", func(t *testing.T) { checkFilesNear(t, fitted, 40, 90) })
+	t.Run("held out", func(t *testing.T) { checkFilesNear(t, heldOut, 20, 90) })
+	// Block placement, which hiveset cannot see, decides the files of one job in three.
+	t.Run("on HDFS", func(t *testing.T) { checkFilesNear(t, onHDFS, 6, 66) })
+}
+
+// checkFilesNear asserts the share of scripts, as written, whose files are predicted within 10%.
+func checkFilesNear(t *testing.T, results []result, leastJobs, leastPercent int) {
+	t.Helper()
 	trials := writtenSide.measured(results)
 	created := count(trials, func(t *trial) bool { return t.created.near() })
 	left := count(trials, func(t *trial) bool { return t.left.near() })
-	if len(trials) < 40 || 10*min(created, left) < 9*len(trials) {
-		t.Errorf("of %d jobs, %d have files created and %d files left within 10%%: want nine in ten, of at least 40", len(trials), created, left)
+	if len(trials) < leastJobs || 100*min(created, left) < leastPercent*len(trials) {
+		t.Errorf("of %d jobs, %d have files created and %d files left within 10%%: want %d%%, of at least %d",
+			len(trials), created, left, leastPercent, leastJobs)
 	}
 }
 
