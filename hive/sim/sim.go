@@ -7,8 +7,8 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
-// Cluster is what the user knows of the cluster; 0 is unknown.
-type Cluster = hive.Cluster
+// Cluster is [hive.Cluster] as [New] takes it; 0 is unknown.
+type Cluster struct{ Nodes, Racks, Slots int }
 
 // Outcome is the prediction for one statement under one set of settings.
 type Outcome struct {
@@ -63,7 +63,7 @@ type Simulator struct {
 	inserts         []hive.Insert
 	assumed         *Assumptions
 	major           int
-	cluster         Cluster
+	cluster         hive.Cluster
 	targetFileBytes float64
 
 	shapes    map[*hive.Job]*planShape
@@ -95,7 +95,7 @@ func (m Model) Simulator(writes []hive.Insert) *Simulator {
 
 // New is [Model.Simulator] with the default assumptions.
 func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int64) *Simulator {
-	return Model{Major: major, Cluster: cluster, TargetFileBytes: targetFileBytes}.Simulator(inserts)
+	return Model{Major: major, Cluster: hive.Cluster(cluster), TargetFileBytes: targetFileBytes}.Simulator(inserts)
 }
 
 // Run predicts a job under the settings. The job must not change afterwards.
