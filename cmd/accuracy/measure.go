@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
@@ -77,5 +78,6 @@ func (l *lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) 
 	err = c.Record(ctx, &snapshot)
 	// Records are shared, and a temporary directory's name is of no use to others.
 	r.Snapshot = bytes.ReplaceAll(snapshot.Bytes(), []byte(l.server.Dir), nil)
+	r.Snapshot = bytes.ReplaceAll(r.Snapshot, []byte("/"+filepath.Base(l.server.Dir)), nil) // On HDFS it stands alone.
 	return scripts, err
 }

@@ -19,8 +19,8 @@ const (
 	byDay        = " PARTITIONED BY (dt string)"
 )
 
-// source is a table or view of the database src, which jobs read.
-type source struct {
+// sourceTable is a table or view of the database src, which jobs read.
+type sourceTable struct {
 	// A text table has a schema and files, and column statistics if analyzed.
 	schema   string
 	files    func(g *generator)
@@ -29,7 +29,7 @@ type source struct {
 	script string
 }
 
-var sources = map[string]source{
+var sources = map[string]sourceTable{
 	"equal": {schema: eventSchema, analyzed: true, files: func(g *generator) {
 		g.parts("", 100, func() int { return 22_000 })
 	}},
@@ -134,7 +134,7 @@ func (l *lab) provide(ctx context.Context, script string) error {
 	return nil
 }
 
-func (l *lab) create(ctx context.Context, name string, s source) error {
+func (l *lab) create(ctx context.Context, name string, s sourceTable) error {
 	script := s.script
 	if s.files == nil {
 		if err := l.provide(ctx, script); err != nil {
@@ -152,7 +152,7 @@ func (l *lab) create(ctx context.Context, name string, s source) error {
 	return l.execute(ctx, sets([]conf.Pair{unsorted(l.major())})+script)
 }
 
-func (s source) loadScript(table, local, location string) string {
+func (s sourceTable) loadScript(table, local, location string) string {
 	statements := []string{
 		fmt.Sprintf("dfs -put %s %s", local, location),
 		fmt.Sprintf("CREATE EXTERNAL TABLE %s %s ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'", table, s.schema, location),

@@ -86,7 +86,7 @@ var (
 	SkewedGroupBy   = define(Key{Name: "hive.groupby.skewindata", Type: Bool, Default: "false"})
 	FlattenUnion    = define(Key{Name: "hive.tez.union.flatten.subdirectories", Type: Bool, Default: "false", only: Tez, since: 4})
 	FetchConversion = define(Key{Name: "hive.fetch.task.conversion", Default: "more", choices: []string{"none", "minimal", "more"}})
-	RecordDelimiter = define(Key{Name: "textinputformat.record.delimiter"})
+	RecordDelimiter = define(Key{Name: RecordDelimiterName})
 	MapredMode      = define(Key{Name: "hive.mapred.mode"})
 	Substitution    = define(Key{Name: "hive.variable.substitute", Type: Bool, Default: "true", sizing: true})
 	JVMReuse        = define(Key{Name: "mapred.job.reuse.jvm.num.tasks", Modern: "mapreduce.job.jvm.numtasks", Type: Int, Default: "1", only: "hadoop1", sizing: true})

@@ -24,5 +24,8 @@ func PartitionFilterCheck(major int) string {
 	return "hive.strict.checks.no.partition.filter"
 }
 
+// RecordDelimiterName is both a key and a table property.
+const RecordDelimiterName = "textinputformat.record.delimiter"
+
 // IsMergeKey reports whether a key acts on the stage that merges small files.
 func IsMergeKey(name string) bool { return strings.HasPrefix(name, "hive.merge.") }

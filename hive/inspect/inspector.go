@@ -68,8 +68,7 @@ func New(c *catalog.Catalog, options Options) *Inspector {
 	return in
 }
 
-// Server returns the server's version and the keys that it refuses. Call it
-// last, as it changes many settings, which later plans would have to undo.
+// Server returns the server's version and the keys that it refuses.
 func (in *Inspector) Server(ctx context.Context) (hive.Server, error) {
 	if in.catalog == nil {
 		return hive.Server{Version: in.version, Settings: in.fresh, Assumed: true}, nil

@@ -63,7 +63,7 @@ const (
 	AutoPurge        = "auto.purge"
 	HeaderLines      = hive.HeaderLines
 	FooterLines      = hive.FooterLines
-	RecordDelimiter  = "textinputformat.record.delimiter"
+	RecordDelimiter  = conf.RecordDelimiterName
 	SparkProvider    = "spark.sql.sources.provider"
 	BucketingVersion = "bucketing_version"
 	AvroSchema       = "avro.schema.literal"

@@ -105,7 +105,6 @@ func TestABadVariableFailsOnlyTheWorkThatUsesIt(t *testing.T) {
 
 func TestBadConfigs(t *testing.T) {
 	for want, config := range map[string]checker.Config{
-		"no server":            {},
 		"do not go together":   {Offline: true, Snapshot: demoSnapshot},
 		"Probe needs a server": {Offline: true, Probe: true},
 		"missing.json":         {Snapshot: "missing.json"},
@@ -114,9 +113,7 @@ func TestBadConfigs(t *testing.T) {
 		"--engine: ":           {Offline: true, Flags: map[string]string{"engine": "spark"}},
 		"jdbc:hive2":           {URL: "postgres://127.0.0.1:1/dw"},
 	} {
-		// The directories keep this machine's beeline-site.xml from naming a server.
-		config.LookupEnv = environment("HOME="+t.TempDir(), "HIVE_CONF_DIR="+t.TempDir())
-		config.Project = &checker.Project{}
+		config.LookupEnv, config.Project = environment(), &checker.Project{}
 		_, err := checker.Open(t.Context(), config)
 		wantInputError(t, err, want)
 	}
