@@ -7,6 +7,7 @@ import "github.com/hiveset/hiveset/rules/report"
 // Deprecated: Use the same names in package report.
 //
 //go:fix inline
+//nolint:revive // One comment serves them all.
 type (
 	AuditFigures    = report.AuditFigures
 	AuditPartition  = report.AuditPartition

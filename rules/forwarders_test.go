@@ -1,4 +1,4 @@
-//nolint:staticcheck // The deprecated names are what is tested.
+//nolint:staticcheck,govet // The deprecated names are what is tested.
 package rules_test
 
 import (

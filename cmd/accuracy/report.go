@@ -18,7 +18,7 @@ type group struct {
 
 func (r *record) place() string {
 	place := fmt.Sprintf("%s %s", r.Version, r.Engine)
-	if r.Goals.Nodes > 1 {
+	if r.Goals.Cluster().Nodes > 1 {
 		place += " HDFS"
 	}
 	return place
@@ -50,7 +50,7 @@ var (
 
 func writeReport(w io.Writer, results []result, missesOnly bool) error {
 	slices.SortFunc(results, func(a, b result) int {
-		return cmp.Or(cmp.Compare(b.Version, a.Version), cmp.Compare(a.Goals.Nodes, b.Goals.Nodes), cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Job, b.Job))
+		return cmp.Or(cmp.Compare(b.Version, a.Version), cmp.Compare(a.Goals.Cluster().Nodes, b.Goals.Cluster().Nodes), cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Job, b.Job))
 	})
 	groups := groupsOf(results)
 	heldOut := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return !r.HeldOut })
