@@ -64,13 +64,10 @@ func runBeeline(c *call) error {
 	if err != nil {
 		return err
 	}
-	// Beeline gets these as they came, so they join the config only now.
-	passed := readSessionArguments(c.passedOn)
-	passed.addTo(&c.config)
 	// Beeline leaves {{ }} in quotes alone, so what is assessed for it must too.
 	c.config.PlainLiterals = !c.given("jinja")
 	result, err := tune(b)
-	if passed.refusedBy(err) {
+	if readSessionArguments(c.passedOn).refusedBy(err) {
 		// A wrapped InputError would exit as a fault in our own arguments.
 		return errors.New(notConnected + ", since " + err.Error())
 	}
@@ -93,7 +90,8 @@ func (c *call) newBeeline() (*beeline, error) {
 			return nil, usagef("%s goes before --", arg)
 		}
 	}
-	if err := c.readPasswordFile(); err != nil {
+	// Beeline gets its own arguments as they came, so they are not among its options.
+	if err := cmp.Or(c.readPasswordFile(), c.readSession(sessionArguments{})); err != nil {
 		return nil, err
 	}
 	session, err := c.config.ResolveSession()

@@ -30,12 +30,6 @@ func readSessionArguments(args []string) (found sessionArguments) {
 	return found
 }
 
-func (a sessionArguments) addTo(config *checker.Config) {
-	config.HiveConf = slices.Concat(config.HiveConf, a.settings)
-	config.HiveVars = slices.Concat(config.HiveVars, a.variables)
-	config.InitFiles = slices.Concat(config.InitFiles, a.initFiles)
-}
-
 // refusedBy tells a fault in Beeline's own arguments, which ends as a failed Beeline does, from one in ours.
 func (a sessionArguments) refusedBy(err error) bool {
 	fault, ok := errors.AsType[*checker.InputError](err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -8,17 +9,15 @@ import (
 	"github.com/hiveset/hiveset/rules/report"
 )
 
-// readConfig puts what the flags say into c.config, but for the source of facts.
+// readConfig puts what the flags say into c.config, but for the session and the source of facts.
 func (c *call) readConfig() error {
 	project, err := checker.LoadProject(c.flags.String("config"))
 	if err != nil {
 		return err
 	}
-	o := c.options()
 	c.config = checker.Config{
 		User: c.flags.String("user"), Password: c.flags.String("password"),
-		HiveConf: o.pairs("hiveconf"), HiveVars: o.pairs("hivevar"), InitFiles: c.list("init"),
-		Partitions: o.count("partitions"), Probe: c.flags.Bool("probe"), Rewrite: c.flags.Bool("rewrite"),
+		Probe: c.flags.Bool("probe"), Rewrite: c.flags.Bool("rewrite"),
 		Goals: report.Goals{
 			Keep: c.list("keep"), Override: c.flags.Bool("override"),
 			Full: c.given("full"), ChangedOnly: c.flags.Bool("changed-only"),
@@ -37,6 +36,16 @@ func (c *call) readConfig() error {
 			c.progress.note("%6d ms  %s", took.Milliseconds(), statement)
 		}
 	}
+	return nil
+}
+
+// readSession adds what the flags, and then Beeline's own arguments, say of the session.
+func (c *call) readSession(passed sessionArguments) error {
+	o := c.options()
+	c.config.HiveConf = slices.Concat(o.pairs("hiveconf"), passed.settings)
+	c.config.HiveVars = slices.Concat(o.pairs("hivevar"), passed.variables)
+	c.config.InitFiles = slices.Concat(c.list("init"), passed.initFiles)
+	c.config.Partitions = o.count("partitions")
 	return o.err
 }
 

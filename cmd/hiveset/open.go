@@ -10,6 +10,9 @@ import (
 // withChecker opens the source that sourceFlags name and calls use. Then it
 // saves the recording, if one is wanted, and closes the session.
 func (c *call) withChecker(use func(*checker.Checker) error) error {
+	if err := c.readSession(readSessionArguments(c.passedOn)); err != nil {
+		return err
+	}
 	if err := c.chooseSource(); err != nil {
 		return err
 	}
