@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
 const (
@@ -53,7 +55,7 @@ func defaultURL(dirs []string) (url, file string, err error) {
 			url = name
 		}
 		if url == "" {
-			return "", file, fmt.Errorf("%s: %s%s is not set", file, sitePrefix, oneLine(name))
+			return "", file, fmt.Errorf("%s: %s%s is not set", file, sitePrefix, oneline.Of(name))
 		}
 	case len(personal) > 0:
 		if file = personalFile; personal.get("hosts") == "" {

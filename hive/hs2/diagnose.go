@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
 // loginError is a fault in what the user offers, which no other server would take either.
@@ -120,9 +122,9 @@ func (e *endpoint) explainTLS(err error) string {
 	case is[x509.UnknownAuthorityError](err) && e.parts.get(partTrustStore) == "":
 		return "the server's certificate is not trusted: name its CA with ;sslTrustStore=FILE (PEM, JKS or PKCS12)"
 	case is[x509.UnknownAuthorityError](err):
-		return "the server's certificate is not trusted: its CA is not in " + oneLine(e.parts.get(partTrustStore))
+		return "the server's certificate is not trusted: its CA is not in " + oneline.Of(e.parts.get(partTrustStore))
 	case is[*tls.CertificateVerificationError](err):
-		return "the server's certificate is not accepted: " + oneLine(strings.TrimPrefix(errors.Unwrap(err).Error(), "x509: "))
+		return "the server's certificate is not accepted: " + oneline.Of(strings.TrimPrefix(errors.Unwrap(err).Error(), "x509: "))
 	case tlsAlert(err) && strings.Contains(err.Error(), "certificate"):
 		return "the server wants a client certificate that it trusts: give one with ;twoWay=true;sslKeyStore=FILE"
 	case timedOut(err):
@@ -130,7 +132,7 @@ func (e *endpoint) explainTLS(err error) string {
 	case is[tls.RecordHeaderError](err) || hungUp(err):
 		return "the server does not answer in TLS: remove ssl=true, or check the port"
 	}
-	return "TLS failed: " + oneLine(err.Error())
+	return "TLS failed: " + oneline.Of(err.Error())
 }
 
 func (e *endpoint) explainForeign(head []byte) string {
@@ -159,7 +161,7 @@ func (e *endpoint) explainRefusal(reason string) error {
 	case strings.Contains(reason, "Unsupported mechanism"):
 		return e.errorf("the server %s", addPrincipal)
 	case e.parts.kerberos():
-		return e.errorf("%s (%s)", e.ticket.refused(), e.secrets.clean(reason))
+		return e.errorf("%s (%s)", e.ticketRefused(), e.secrets.clean(reason))
 	}
 	return e.passwordRefused(e.secrets.clean(reason))
 }
@@ -175,12 +177,12 @@ func (e *endpoint) passwordRefused(reason string) error {
 func (e *endpoint) explainStatus(status *httpStatus) error {
 	switch code := status.code; {
 	case code == http.StatusUnauthorized && e.parts.kerberos():
-		return e.errorf("%s, and that the server uses Kerberos (%w)", e.ticket.refused(), status)
+		return e.errorf("%s, and that the server uses Kerberos (%w)", e.ticketRefused(), status)
 	case code == http.StatusUnauthorized:
 		// Hive answers a password in the same way under Kerberos.
 		return e.passwordRefused(status.Error() + "; if the server " + addPrincipal)
 	case code == http.StatusNotFound || code == http.StatusMethodNotAllowed:
-		return e.errorf("there is no HiveServer2 at %s=%s (%w)", partHTTPPath, oneLine(e.parts.httpPath()), status)
+		return e.errorf("there is no HiveServer2 at %s=%s (%w)", partHTTPPath, oneline.Of(e.parts.httpPath()), status)
 	case code/100 == 3:
 		return e.errorf("the server redirects, perhaps to a sign-in page or to ssl=true, and redirects are not followed (%w)", status)
 	case code == http.StatusBadRequest && !e.parts.tls():

@@ -9,6 +9,8 @@ import (
 	"net/http/cookiejar"
 	"os"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/kerberos"
 )
 
 // greetingTimeout bounds the steps before a session, which a healthy server takes in
@@ -26,7 +28,7 @@ type endpoint struct {
 
 	// prepare sets these for every connection of a session.
 	tls     *tls.Config
-	ticket  *ticket
+	ticket  *kerberos.Ticket
 	cookies http.CookieJar
 }
 

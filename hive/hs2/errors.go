@@ -2,11 +2,12 @@ package hs2
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
 const mask = "***"
@@ -22,21 +23,6 @@ type StatementError struct {
 func (e *StatementError) Error() string { return e.Message }
 
 var errClosed = errors.New("the session is closed")
-
-var stackFrame = regexp.MustCompile(`\r?\n\s+at \S+\(`)
-
-// oneLine makes a server's text fit for one line of a terminal.
-func oneLine(text string) string {
-	const longest = 2000
-	if at := stackFrame.FindStringIndex(text); at != nil {
-		text = text[:at[0]]
-	}
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "..."
-	}
-	return text
-}
 
 // redactor hides secrets in text that came from outside.
 type redactor []string
@@ -66,7 +52,7 @@ func (r redactor) clean(text string) string {
 		}
 		text = b.String()
 	}
-	return oneLine(text)
+	return oneline.Of(text)
 }
 
 func succeeded(status *hiveserver.TStatus) bool {

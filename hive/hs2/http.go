@@ -136,7 +136,7 @@ func (c *httpCarrier) addLogin(request *http.Request) error {
 		request.SetBasicAuth(c.server.login())
 		return nil
 	}
-	token, err := c.server.ticket.spnego()
+	token, err := c.server.ticket.SPNEGO()
 	request.Header.Set("Authorization", "Negotiate "+token)
 	return err
 }

@@ -3,7 +3,6 @@ package hs2
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net"
@@ -12,44 +11,49 @@ import (
 	"strings"
 
 	"github.com/jcmturner/gokrb5/v8/client"
-	"github.com/jcmturner/gokrb5/v8/iana/nametype"
-	"github.com/jcmturner/gokrb5/v8/messages"
-	"github.com/jcmturner/gokrb5/v8/spnego"
-	"github.com/jcmturner/gokrb5/v8/types"
-)
 
-// ticket is a Kerberos ticket, with its session key and its owner.
-type ticket struct {
-	messages.Ticket
-	key    types.EncryptionKey
-	client *client.Client
-}
+	"github.com/hiveset/hiveset/hive/hs2/internal/kerberos"
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
+)
 
 var principalForm = regexp.MustCompile(`^([^/@=\s]+)/([^/@=\s]+)(?:@([^/@=\s]+))?$`)
 
 var errPrincipalForm = errors.New(partPrincipal + " is the server's, not yours: want SERVICE/HOST@REALM, such as hive/_HOST@EXAMPLE.COM")
 
+// KerberosClient signs in as Dial does, for Hadoop services that take a gokrb5 client.
+func KerberosClient(getenv func(string) string) (*client.Client, error) {
+	conf, err := kerberos.ReadConfig(getenv)
+	if err != nil {
+		return nil, err
+	}
+	t, err := kerberos.GrantingTicket(conf, kerberos.User{Account: loginName(), Getenv: getenv})
+	if err != nil {
+		return nil, err
+	}
+	return t.Client(), nil
+}
+
 // getTicket returns a ticket for the server's principal.
-func (e *endpoint) getTicket(ctx context.Context) (*ticket, error) {
+func (e *endpoint) getTicket(ctx context.Context) (*kerberos.Ticket, error) {
 	principal := principalForm.FindStringSubmatch(e.parts.get(partPrincipal))
 	if principal == nil {
 		return nil, errPrincipalForm
 	}
 	service, hosts, realm := principal[1], []string{principal[2]}, principal[3]
-	t, err := within(ctx, e.greetingTimeout(), func() (t *ticket, err error) {
-		conf, err := readKrb5Conf(e.getenv)
+	t, err := within(ctx, e.greetingTimeout(), func() (t *kerberos.Ticket, err error) {
+		conf, err := kerberos.ReadConfig(e.getenv)
 		if err != nil {
 			return nil, &loginError{err}
 		}
-		granting, err := grantingTicket(conf, e.getenv, e.user)
+		granting, err := kerberos.GrantingTicket(conf, kerberos.User{Principal: e.user, Account: loginName(), Getenv: e.getenv})
 		if err != nil {
-			return nil, &loginError{errors.New(oneLine(err.Error()))}
+			return nil, &loginError{errors.New(oneline.Of(err.Error()))}
 		}
 		if hosts[0] == "_HOST" {
 			hosts = e.hostNames(ctx)
 		}
 		for _, host := range hosts {
-			if t, err = granting.exchangeFor(service+"/"+host, cmp.Or(realm, conf.realmOf(host), granting.Realm)); err == nil {
+			if t, err = granting.ExchangeFor(service+"/"+host, cmp.Or(realm, conf.RealmOf(host), granting.Realm)); err == nil {
 				return t, nil
 			}
 		}
@@ -76,56 +80,6 @@ func (e *endpoint) hostNames(ctx context.Context) []string {
 	return slices.Compact(names)
 }
 
-// exchangeFor trades a ticket-granting ticket for one to a service, in its own realm or one that trusts it.
-func (t *ticket) exchangeFor(service, realm string) (*ticket, error) {
-	granting, asked := t, t.Realm
-	var err error
-	if realm != t.Realm {
-		if granting, err = t.request(grantingService(realm), asked); err != nil {
-			return nil, fmt.Errorf("cannot get from the Kerberos realm %s to %s: %s", asked, realm, explainKDC(err, asked))
-		}
-	}
-	granted, err := granting.request(types.NewPrincipalName(nametype.KRB_NT_PRINCIPAL, service), realm)
-	if err != nil {
-		return nil, fmt.Errorf("no Kerberos ticket for %s@%s: %s", service, realm, explainKDC(err, realm))
-	}
-	return granted, nil
-}
-
-func (t *ticket) request(service types.PrincipalName, realm string) (*ticket, error) {
-	_, reply, err := t.client.TGSREQGenerateAndExchange(service, realm, t.Ticket, t.key, false)
-	return &ticket{Ticket: reply.Ticket, key: reply.DecryptedEncPart.Key, client: t.client}, err
-}
-
-// explainKDC goes by the text, as gokrb5 flattens the KDC's error into it.
-func explainKDC(err error, realm string) string {
-	for _, known := range []Pair{
-		{"S_PRINCIPAL_UNKNOWN", "the KDC does not know that principal; check " + partPrincipal + " in the URL"},
-		{"C_PRINCIPAL_UNKNOWN", "the KDC does not know that user"},
-		{"CLIENT_REVOKED", "the account is locked or disabled"},
-		{"TKT_EXPIRED", "the ticket has expired; run kinit"},
-		{"ERR_SKEW", "this machine's clock is too far from the KDC's"},
-		{"PREAUTH_FAILED", "the key is out of date"},
-		{"Decrypting_Error", "the key is out of date"},
-		{"Networking_Error", "cannot reach a KDC of " + realm + "; check krb5.conf, or KRB5_CONFIG"},
-	} {
-		if strings.Contains(err.Error(), known.Key) {
-			return known.Value
-		}
-	}
-	return oneLine(err.Error())
-}
-
-func (t *ticket) refused() string {
-	return fmt.Sprintf("the server refused the Kerberos ticket for %s@%s: check that it runs as this principal", t.SName.PrincipalNameString(), t.Realm)
-}
-
-// spnego returns a token for HTTP's Negotiate scheme. Each can be used once.
-func (t *ticket) spnego() (string, error) {
-	first, err := spnego.NewNegTokenInitKRB5(t.client, t.Ticket, t.key)
-	if err != nil {
-		return "", err
-	}
-	token, err := (&spnego.SPNEGOToken{Init: true, NegTokenInit: first}).Marshal()
-	return base64.StdEncoding.EncodeToString(token), err
+func (e *endpoint) ticketRefused() string {
+	return fmt.Sprintf("the server refused the Kerberos ticket for %s: check that it runs as this principal", e.ticket.Service())
 }

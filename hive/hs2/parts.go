@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
 // The session parts that we act on, spelt as Hive's JDBC driver spells them.
@@ -207,7 +209,7 @@ func (u *URL) adopt(pairs []Pair) error {
 		case !given || !known:
 			u.session = append(u.session, Pair{spec.key, value})
 		case u.session.get(spec.key) != value:
-			return fmt.Errorf("%s is given twice, with different values", oneLine(spec.key))
+			return fmt.Errorf("%s is given twice, with different values", oneline.Of(spec.key))
 		}
 	}
 	u.Ignored = append(u.Ignored, u.session.idle()...)
@@ -238,7 +240,7 @@ func (ps parts) idle() []string {
 		default:
 			continue
 		}
-		names = append(names, fmt.Sprintf("%s (it needs %s)", oneLine(p.Key), needs))
+		names = append(names, fmt.Sprintf("%s (it needs %s)", oneline.Of(p.Key), needs))
 	}
 	return names
 }
@@ -249,7 +251,7 @@ var harmlessParts = []string{"retries", "retryInterval", "socketTimeout", "appli
 // ignoredName withholds a name that may be the tail of a secret with a ; in it.
 func ignoredName(key, lastSecret string) string {
 	if lastSecret == "" || slices.Contains(harmlessParts, key) {
-		return oneLine(key)
+		return oneline.Of(key)
 	}
 	return "the unknown part after " + lastSecret
 }

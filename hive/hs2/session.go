@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/beltran/gohive/hiveserver"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
 const (
@@ -156,7 +158,7 @@ func (s *Session) info(kind hiveserver.TGetInfoType) (string, error) {
 	if !succeeded(reply.Status) || reply.InfoValue == nil {
 		return "", s.server.errorf("the server does not say what it is: %s", s.server.secrets.clean(statusText(reply.Status)))
 	}
-	return oneLine(reply.InfoValue.GetStringValue()), nil
+	return oneline.Of(reply.InfoValue.GetStringValue()), nil
 }
 
 // lose gives up on the link: after a failed exchange, nothing on it can be trusted.

@@ -4,17 +4,19 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
+
+	"github.com/hiveset/hiveset/hive/hs2/internal/keystore"
 )
 
 func tlsConfig(ps parts, host string) (*tls.Config, error) {
 	var roots *x509.CertPool // nil means the system's
 	if path := ps.get(partTrustStore); path != "" {
-		store, err := readStore(path, ps.get(partTrustStorePassword), partTrustStorePassword)
+		store, err := keystore.Read(path, ps.get(partTrustStorePassword), partTrustStorePassword)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", partTrustStore, err)
 		}
 		roots = x509.NewCertPool()
-		for _, certificate := range store.trusted {
+		for _, certificate := range store.Trusted {
 			roots.AddCert(certificate)
 		}
 	}
@@ -26,14 +28,14 @@ func tlsConfig(ps parts, host string) (*tls.Config, error) {
 	}
 	if ps.get(partTwoWay) == "true" {
 		path := ps.get(partKeyStore)
-		store, err := readStore(path, ps.get(partKeyStorePassword), partKeyStorePassword)
+		store, err := keystore.Read(path, ps.get(partKeyStorePassword), partKeyStorePassword)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", partKeyStore, err)
 		}
-		if store.identity == nil {
+		if store.Identity == nil {
 			return nil, fmt.Errorf("%s: %q holds no private key, or none that %s opens", partKeyStore, path, partKeyStorePassword)
 		}
-		config.Certificates = []tls.Certificate{*store.identity}
+		config.Certificates = []tls.Certificate{*store.Identity}
 	}
 	return config, nil
 }

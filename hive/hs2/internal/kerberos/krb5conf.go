@@ -1,4 +1,4 @@
-package hs2
+package kerberos
 
 import (
 	"cmp"
@@ -17,13 +17,14 @@ import (
 	"github.com/jcmturner/gokrb5/v8/iana/etypeID"
 )
 
-// krb5Conf holds the values in krb5.conf by path, such as "realms/EXAMPLE.COM/kdc", in order of precedence.
+// Config holds the values in krb5.conf by path, such as "realms/EXAMPLE.COM/kdc", in order of precedence.
 //
 // gokrb5's own reader passes over include and includedir, and rejects the stock files of RHEL and Fedora.
-type krb5Conf map[string][]string
+type Config map[string][]string
 
-func readKrb5Conf(getenv func(string) string) (krb5Conf, error) {
-	conf := krb5Conf{}
+// ReadConfig reads the files that KRB5_CONFIG lists, or else the system's.
+func ReadConfig(getenv func(string) string) (Config, error) {
+	conf := Config{}
 	for _, path := range filepath.SplitList(cmp.Or(getenv("KRB5_CONFIG"), "/etc/krb5.conf")) {
 		// With no file, the KDC is found through DNS.
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -39,7 +40,7 @@ func readKrb5Conf(getenv func(string) string) (krb5Conf, error) {
 // includable matches the names that MIT Kerberos reads from an includedir.
 var includable = regexp.MustCompile(`^([\w-]+|[^.].*\.conf)$`)
 
-func (c krb5Conf) read(path string, includers []string) error {
+func (c Config) read(path string, includers []string) error {
 	if slices.Contains(includers, path) {
 		return fmt.Errorf("%s includes itself", path)
 	}
@@ -73,7 +74,7 @@ func (c krb5Conf) read(path string, includers []string) error {
 	return nil
 }
 
-func (c krb5Conf) include(line string, includers []string) error {
+func (c Config) include(line string, includers []string) error {
 	directive := strings.Fields(line)[0]
 	target := strings.TrimSpace(line[len(directive):])
 	if directive == "include" {
@@ -91,10 +92,10 @@ func (c krb5Conf) include(line string, includers []string) error {
 	return err
 }
 
-func (c krb5Conf) get(name string) string { return cmp.Or(c[name]...) }
+func (c Config) get(name string) string { return cmp.Or(c[name]...) }
 
-// realmOf returns the realm of a host, or "".
-func (c krb5Conf) realmOf(host string) string {
+// RealmOf returns the realm of a host, or "".
+func (c Config) RealmOf(host string) string {
 	for domain := host; domain != ""; _, domain, _ = strings.Cut(domain, ".") {
 		if realm := c.get("domain_realm/" + domain); realm != "" {
 			return realm
@@ -107,7 +108,7 @@ func (c krb5Conf) realmOf(host string) string {
 }
 
 // forLibrary returns what gokrb5 needs in order to reach the KDCs.
-func (c krb5Conf) forLibrary() *config.Config {
+func (c Config) forLibrary() *config.Config {
 	library := config.New()
 	defaults := &library.LibDefaults
 	defaults.DNSLookupKDC = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(c.get("libdefaults/dns_lookup_kdc")))

@@ -1,4 +1,4 @@
-package hs2
+package kerberos
 
 import (
 	"cmp"
@@ -19,22 +19,18 @@ import (
 	"github.com/jcmturner/gokrb5/v8/types"
 )
 
-// KerberosClient signs in as Dial does, for Hadoop services that take a gokrb5 client.
-func KerberosClient(getenv func(string) string) (*client.Client, error) {
-	conf, err := readKrb5Conf(getenv)
-	if err != nil {
-		return nil, err
-	}
-	t, err := grantingTicket(conf, getenv, "")
-	if err != nil {
-		return nil, err
-	}
-	return t.client, nil
+// User says whose credentials to look for, and where.
+type User struct {
+	// Principal chooses among those of a keytab. It may be empty, or lack the realm.
+	Principal string
+	// Account is the login name, which the path of a ticket cache may hold.
+	Account string
+	Getenv  func(string) string
 }
 
-// grantingTicket returns the user's ticket-granting ticket, from the keytab if one is named and else from the cache.
-func grantingTicket(conf krb5Conf, getenv func(string) string, user string) (t *ticket, err error) {
-	source := getenv("KRB5_CLIENT_KTNAME")
+// GrantingTicket returns the user's ticket-granting ticket, from the keytab if one is named and else from the cache.
+func GrantingTicket(conf Config, user User) (t *Ticket, err error) {
+	source := user.Getenv("KRB5_CLIENT_KTNAME")
 	// gokrb5 indexes past the end of a file that is cut short.
 	defer func() {
 		if recover() != nil {
@@ -42,21 +38,21 @@ func grantingTicket(conf krb5Conf, getenv func(string) string, user string) (t *
 		}
 	}()
 	if source != "" {
-		return ticketFromKeytab(conf, strings.TrimPrefix(source, "FILE:"), user)
+		return ticketFromKeytab(conf, strings.TrimPrefix(source, "FILE:"), user.Principal)
 	}
-	if source, err = cachePath(conf, getenv); err != nil {
+	if source, err = cachePath(conf, user); err != nil {
 		return nil, err
 	}
 	return ticketFromCache(conf, source)
 }
 
-func cachePath(conf krb5Conf, getenv func(string) string) (string, error) {
+func cachePath(conf Config, user User) (string, error) {
 	uid := strconv.Itoa(os.Getuid())
 	usual := "/tmp/krb5cc_" + uid
-	name := getenv("KRB5CCNAME")
+	name := user.Getenv("KRB5CCNAME")
 	// Beeline reads the usual file, whatever krb5.conf says.
 	if _, err := os.Stat(usual); name == "" && err != nil {
-		name = strings.NewReplacer("%{uid}", uid, "%{euid}", uid, "%{username}", loginName(), "%{TEMP}", os.TempDir()).
+		name = strings.NewReplacer("%{uid}", uid, "%{euid}", uid, "%{username}", user.Account, "%{TEMP}", os.TempDir()).
 			Replace(conf.get("libdefaults/default_ccache_name"))
 	}
 	if kind, _, _ := strings.Cut(name, ":"); slices.Contains([]string{"KEYRING", "KCM", "API", "DIR", "MEMORY", "MSLSA"}, kind) {
@@ -65,7 +61,7 @@ func cachePath(conf krb5Conf, getenv func(string) string) (string, error) {
 	return cmp.Or(strings.TrimPrefix(name, "FILE:"), usual), nil
 }
 
-func ticketFromCache(conf krb5Conf, path string) (*ticket, error) {
+func ticketFromCache(conf Config, path string) (*Ticket, error) {
 	cache, err := credentials.LoadCCache(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no Kerberos ticket in %q: run kinit, or name a keytab in KRB5_CLIENT_KTNAME", path)
@@ -82,7 +78,7 @@ func ticketFromCache(conf krb5Conf, path string) (*ticket, error) {
 		return nil, fmt.Errorf("the Kerberos ticket of %s@%s expired at %s: run kinit",
 			cache.GetClientPrincipalName().PrincipalNameString(), realm, entry.EndTime.Format("2006-01-02 15:04:05 MST"))
 	}
-	t := &ticket{key: entry.Key}
+	t := &Ticket{key: entry.Key}
 	if t.client, err = client.NewFromCCache(cache, conf.forLibrary()); err != nil {
 		return nil, fmt.Errorf("cannot read the ticket cache %q: %w", path, err)
 	}
@@ -90,9 +86,9 @@ func ticketFromCache(conf krb5Conf, path string) (*ticket, error) {
 }
 
 // ticketFromKeytab signs in as the user if the keytab has that principal, and else as its first one.
-func ticketFromKeytab(conf krb5Conf, path, user string) (*ticket, error) {
+func ticketFromKeytab(conf Config, path, user string) (*Ticket, error) {
 	keys, err := keytab.Load(path)
-	if is[*fs.PathError](err) {
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
 		return nil, fmt.Errorf("KRB5_CLIENT_KTNAME: %w", err)
 	}
 	// The library's own message would quote the keys.
@@ -127,7 +123,7 @@ func ticketFromKeytab(conf krb5Conf, path, user string) (*ticket, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot sign in as %s with the keytab %q: %s", principal, path, explainKDC(err, principal.Realm))
 	}
-	return &ticket{Ticket: reply.Ticket, key: reply.DecryptedEncPart.Key, client: c}, nil
+	return &Ticket{Ticket: reply.Ticket, key: reply.DecryptedEncPart.Key, client: c}, nil
 }
 
 func grantingService(realm string) types.PrincipalName {

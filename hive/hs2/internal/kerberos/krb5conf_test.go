@@ -1,4 +1,4 @@
-package hs2
+package kerberos
 
 import (
 	"os"
@@ -7,6 +7,24 @@ import (
 	"strings"
 	"testing"
 )
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func tempFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func configAt(paths string) func(string) string {
+	return func(name string) string { return map[string]string{"KRB5_CONFIG": paths}[name] }
+}
 
 func TestKrb5Conf(t *testing.T) {
 	included := tempFile(t, "cluster.conf", "[realms]\nB.TEST = {\n kdc = kdc.b.test:750\n}\n[domain_realm]\n.b.test = B.TEST\n")
@@ -30,7 +48,7 @@ func TestKrb5Conf(t *testing.T) {
 	for name, text := range map[string]string{"clean": text, "BOM and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
 		t.Run(name, func(t *testing.T) {
 			paths := filepath.Join(t.TempDir(), "missing") + string(os.PathListSeparator) + tempFile(t, "krb5.conf", text)
-			conf, err := readKrb5Conf(env{"KRB5_CONFIG": paths}.get)
+			conf, err := ReadConfig(configAt(paths))
 			must(t, err)
 			library := conf.forLibrary()
 			var kdcs []string
@@ -41,7 +59,7 @@ func TestKrb5Conf(t *testing.T) {
 			if !slices.Equal(kdcs, []string{"A.TEST one.a.test:88 two.a.test:88", "B.TEST kdc.b.test:750"}) || library.LibDefaults.DNSLookupKDC {
 				t.Errorf("KDCs %q, from DNS %t", kdcs, library.LibDefaults.DNSLookupKDC)
 			}
-			if inB, elsewhere := conf.realmOf("hive.eu.b.test"), conf.realmOf("hive.c.test"); inB != "B.TEST" || elsewhere != "A.TEST" {
+			if inB, elsewhere := conf.RealmOf("hive.eu.b.test"), conf.RealmOf("hive.c.test"); inB != "B.TEST" || elsewhere != "A.TEST" {
 				t.Errorf("realms %q and %q", inB, elsewhere)
 			}
 		})
@@ -51,6 +69,8 @@ func TestKrb5Conf(t *testing.T) {
 func TestKrb5ConfThatIncludesItself(t *testing.T) {
 	path := tempFile(t, "krb5.conf", "")
 	must(t, os.WriteFile(path, []byte("include "+path), 0o600))
-	_, err := readKrb5Conf(env{"KRB5_CONFIG": path}.get)
-	wantCause(t, err, "includes itself")
+	_, err := ReadConfig(configAt(path))
+	if err == nil || !strings.Contains(err.Error(), "includes itself") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,4 +1,4 @@
-package hs2
+package kerberos
 
 import (
 	"bytes"
@@ -20,10 +20,10 @@ func TestUnwrapRefusesChangedTokens(t *testing.T) {
 	must(t, signed.SetCheckSum(key, keyusage.GSSAPI_ACCEPTOR_SEAL))
 	token, err := signed.Marshal()
 	must(t, err)
-	fresh := func(sealed bool) *gssContext {
-		return &gssContext{key: key, cipher: crypto.Aes128CtsHmacSha96{}, sealed: sealed, received: 5}
+	fresh := func(sealed bool) *Context {
+		return &Context{key: key, cipher: crypto.Aes128CtsHmacSha96{}, sealed: sealed, received: 5}
 	}
-	refuses := func(what string, c *gssContext, token []byte) {
+	refuses := func(what string, c *Context, token []byte) {
 		if _, err := c.Unwrap(token); !errors.Is(err, errTampered) {
 			t.Errorf("%s: got %v", what, err)
 		}
