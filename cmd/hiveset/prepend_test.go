@@ -31,7 +31,7 @@ func prependTwice(t *testing.T, text string, flags ...string) string {
 }
 
 func TestPrependKeepsEveryByteAndTwiceEqualsOnce(t *testing.T) {
-	load := strings.TrimSpace(demoFile(t, "demo/load.hql"))
+	load := strings.TrimSpace(fileText(t, "demo/load.hql"))
 	pieces := []string{
 		load, load, "SHOW TABLES LIKE 'a;b';", "-- it's a comment;\n", "RESET;", "USE default;",
 		"INSERT INTO dw.clicks PARTITION (dt, country) SELECT * FROM ${unset};",

@@ -44,7 +44,7 @@ var advice = regexp.MustCompile(`\.(tuned|settings|kept|defaults_suffice|distrib
 func TestReleasedInputsGiveTheSameFigures(t *testing.T) {
 	forEachRelease(t, releasedCommand.printsJSON, func(t *testing.T, commands []releasedCommand) {
 		for _, c := range commands {
-			released, today := jsonLeaves(t, releasedFile(t, c.output)), jsonLeaves(t, hiveset(t, c.args...).finished(t))
+			released, today := jsonLeaves(t, fileText(t, c.output)), jsonLeaves(t, hiveset(t, c.args...).finished(t))
 			for _, path := range slices.Sorted(maps.Keys(released)) {
 				if got, ok := today[path]; !advice.MatchString(path) && (!ok || got != released[path]) {
 					t.Errorf("%s: %s is %v, and was %v", c.output, path, got, released[path])
@@ -69,7 +69,7 @@ func TestReleasedJSONFieldsKeepTheirTypes(t *testing.T) {
 	forEachRelease(t, releasedCommand.printsJSON, func(t *testing.T, commands []releasedCommand) {
 		released, today := map[string]bool{}, map[string]bool{}
 		for _, c := range commands {
-			addFields(t, released, c.args[0], releasedFile(t, c.output))
+			addFields(t, released, c.args[0], fileText(t, c.output))
 			addFields(t, today, c.args[0], hiveset(t, c.args...).finished(t))
 		}
 		// The demo fills the lists of advice that an old snapshot leaves empty.

@@ -30,15 +30,6 @@ func (c releasedCommand) flag(name string) string {
 	return ""
 }
 
-func releasedFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // forEachRelease runs a test in each release's directory, on those of its commands that are wanted.
 func forEachRelease(t *testing.T, wanted func(releasedCommand) bool, test func(*testing.T, []releasedCommand)) {
 	entries, err := os.ReadDir(releasedDir)
@@ -49,7 +40,7 @@ func forEachRelease(t *testing.T, wanted func(releasedCommand) bool, test func(*
 		t.Run(release.Name(), func(t *testing.T) {
 			t.Chdir(filepath.Join(releasedDir, release.Name()))
 			var commands []releasedCommand
-			for line := range strings.Lines(releasedFile(t, "commands.txt")) {
+			for line := range strings.Lines(fileText(t, "commands.txt")) {
 				words := strings.Fields(line)
 				command := releasedCommand{words[0], words[1:]}
 				if command.printsJSON() {
@@ -79,7 +70,7 @@ func TestReleasedBlocksAreReplacedAndRemoved(t *testing.T) {
 	prepends := func(c releasedCommand) bool { return c.args[0] == "prepend" }
 	forEachRelease(t, prepends, func(t *testing.T, commands []releasedCommand) {
 		for _, c := range commands {
-			released, plain := releasedFile(t, c.output), releasedFile(t, filepath.Base(c.output))
+			released, plain := fileText(t, c.output), fileText(t, filepath.Base(c.output))
 			if !strings.Contains(released, blockStart) {
 				t.Fatalf("%s has no block", c.output)
 			}
@@ -105,7 +96,7 @@ func TestEachReleasedProjectKeyTakesEffect(t *testing.T) {
 	configured := func(c releasedCommand) bool { return c.flag("--config") != "" }
 	forEachRelease(t, configured, func(t *testing.T, commands []releasedCommand) {
 		path := commands[0].flag("--config")
-		project := releasedFile(t, path)
+		project := fileText(t, path)
 		for _, match := range projectKey.FindAllStringSubmatch(project, -1) {
 			entry, key, value := match[0], match[1], strings.TrimSpace(match[2])
 			switch key {

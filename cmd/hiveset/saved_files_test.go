@@ -21,7 +21,7 @@ func saveAs(t testing.TB, path, text string) string {
 	return path
 }
 
-func demoFile(t testing.TB, path string) string {
+func fileText(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -38,7 +38,7 @@ func asUTF16(text string) string {
 }
 
 func TestScriptAsPeopleSaveIt(t *testing.T) {
-	clean := "-- first\n" + demoFile(t, "demo/load.hql")
+	clean := "-- first\n" + fileText(t, "demo/load.hql")
 	// The second byte of 誠 in GBK is a backslash.
 	gbk, _ := simplifiedchinese.GBK.NewEncoder().String("加载誠")
 	lower := strings.NewReplacer("SET", "set", "INSERT OVERWRITE TABLE", "insert overwrite table", "SELECT", "select", "FROM", "from")
@@ -68,7 +68,7 @@ func TestOtherFilesAsWindowsSavesThem(t *testing.T) {
 		readsUTF16 bool
 	}{
 		"--config":   {"target-mappers: 32\nkey-names: modern\n", "maxsize=134217728;", true},
-		"--snapshot": {demoFile(t, "demo/snapshot.json"), "size=268435456;", false},
+		"--snapshot": {fileText(t, "demo/snapshot.json"), "size=268435456;", false},
 		"--template": {"{{.Format}}", "1", false},
 	} {
 		t.Run(flag, func(t *testing.T) {
