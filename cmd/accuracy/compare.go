@@ -7,8 +7,14 @@ import (
 )
 
 // The goals for output: at most 1.25 times the ideal number of files, and none over twice the target.
-func (r *run) fewFiles() bool   { return r.finished() && 4*r.filesLeft() <= 5*r.idealFiles() }
-func (r *run) noHugeFile() bool { return r.finished() && r.largestFile() <= 2*targetBytes }
+func (r *record) fewFiles(run *run) bool {
+	return run.finished() && 4*run.filesLeft() <= 5*r.ideal(run)
+}
+func (r *record) noHugeFile(run *run) bool {
+	return run.finished() && run.largestFile() <= 2*r.Goals.TargetFileBytes
+}
+
+func (r *record) ideal(run *run) int64 { return run.idealFiles(r.Goals.TargetFileBytes) }
 
 // sameRows reports whether a run wrote the rows that the script writes untuned.
 func (r *record) sameRows(run *run) bool {
@@ -37,14 +43,14 @@ func settingsTable(groups []group) *table {
 			var seconds float64
 			for _, r := range results {
 				if run := r.Runs[set]; !slices.ContainsFunc(comparedSets, func(s settingSet) bool { return !r.Runs[s].finished() }) {
-					left, ideal, seconds = left+run.filesLeft(), ideal+run.idealFiles(), seconds+run.Seconds
+					left, ideal, seconds = left+run.filesLeft(), ideal+r.ideal(run), seconds+run.Seconds
 				}
 			}
 			t.add(g.name, string(set), fmt.Sprint(len(results)),
 				fmt.Sprint(count(results, func(r result) bool { return !r.Runs[set].finished() })),
 				fmt.Sprint(count(results, func(r result) bool { return r.sameRows(r.Runs[set]) })),
-				share(results, func(r result) bool { return r.Runs[set].fewFiles() }),
-				share(results, func(r result) bool { return r.Runs[set].noHugeFile() }),
+				share(results, func(r result) bool { return r.fewFiles(r.Runs[set]) }),
+				share(results, func(r result) bool { return r.noHugeFile(r.Runs[set]) }),
 				fmt.Sprintf("%d / %d", left, ideal), fmt.Sprintf("%.0f", seconds))
 		}
 	}
@@ -61,10 +67,10 @@ func (r *record) losses() []string {
 	if !r.sameRows(run) {
 		losses = append(losses, "different rows")
 	}
-	if !run.fewFiles() {
+	if !r.fewFiles(run) {
 		losses = append(losses, "too many files")
 	}
-	if !run.noHugeFile() {
+	if !r.noHugeFile(run) {
 		losses = append(losses, "file too large")
 	}
 	// Timings on one machine vary, so only a clear gap counts.
@@ -100,7 +106,7 @@ func (r *record) settingsCells() []string {
 		run := r.Runs[set]
 		cell := outcome(run)
 		if run.finished() {
-			cell = fmt.Sprintf("%d / %d, %.1fx, %.1f s", run.filesLeft(), run.idealFiles(), float64(run.largestFile())/targetBytes, run.Seconds)
+			cell = fmt.Sprintf("%d / %d, %.1fx, %.1f s", run.filesLeft(), r.ideal(run), float64(run.largestFile())/float64(r.Goals.TargetFileBytes), run.Seconds)
 		}
 		cells = append(cells, cell)
 	}

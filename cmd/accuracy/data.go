@@ -35,7 +35,9 @@ type generator struct {
 	span time.Duration
 	// hotShare of the events come from one region.
 	hotShare float64
-	err      error
+	// header starts each file of events.
+	header string
+	err    error
 }
 
 func newGenerator(dir, table string) *generator {
@@ -58,6 +60,7 @@ func (g *generator) onDay(day int) string {
 // events writes a file of whole rows, just over size bytes before compression.
 func (g *generator) events(name string, size int) {
 	var text bytes.Buffer
+	text.WriteString(g.header)
 	for text.Len() < size {
 		g.lastID++
 		region := regions[g.IntN(len(regions))]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hiveset/hiveset/hive/conf"
 )
@@ -24,11 +25,25 @@ type job struct {
 	onHDFS   bool
 	// since is the first major version that has the job's features.
 	since int
+	// engine is set for a job on YARN, and smallFiles where that is a load of small files.
+	engine     conf.Engine
+	smallFiles bool
 }
 
 func (j job) heldOut() bool {
-	return slices.ContainsFunc(heldOutJobs, func(other job) bool { return other.name == j.name })
+	return slices.ContainsFunc(slices.Concat(heldOutJobs, heldOutOnYARN), func(other job) bool { return other.name == j.name })
 }
+
+func (j job) recurs() bool { return strings.Contains(j.script, day) }
+
+// scriptOn returns the script of one of clickDays.
+func (j job) scriptOn(at int) string {
+	return strings.ReplaceAll(j.script, day, dateOf(at)) + ";\n"
+}
+
+func today() int { return len(clickDays) - 1 }
+
+func dateOf(day int) string { return firstDay.AddDate(0, 0, day).Format(time.DateOnly) }
 
 // start returns the settings with which the job's sessions begin.
 func (j job) start(major int, engine conf.Engine) []conf.Pair {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hivetest"
@@ -18,10 +19,11 @@ import (
 //go:embed log4j2.properties
 var logSettings []byte
 
-// lab is a scaled-down server that runs one statement at a time.
+// lab is a server, scaled down or on YARN, that runs one statement at a time.
 type lab struct {
 	server    *hivetest.Server
 	hdfs      *hivetest.Cluster
+	yarn      *hivetest.YARN
 	dir       string
 	provided  map[string]bool
 	databases int
@@ -68,12 +70,18 @@ func (l *lab) stop() {
 	if l.hdfs != nil {
 		l.hdfs.Stop()
 	}
+	if l.yarn != nil {
+		l.yarn.Stop()
+	}
 	_ = os.RemoveAll(l.dir)
 }
 
 func (l *lab) major() int { return hive.Version(l.server.Version).Major() }
 
 func (l *lab) goals() report.Goals {
+	if l.onYARN() {
+		return report.Goals{TargetFileBytes: yarnTargetBytes}
+	}
 	if l.hdfs == nil {
 		return scaledGoals(1, 1, l.server.Slots)
 	}
@@ -89,6 +97,9 @@ func (l *lab) databaseDir(name string) string { return l.server.Warehouse + "/" 
 // newDatabase creates a database with a job's targets. Dropping the last run's
 // partitions instead would take longer than the job.
 func (l *lab) newDatabase(ctx context.Context, j job) (string, error) {
+	if l.onYARN() {
+		return l.resetDatabase(ctx, j)
+	}
 	l.databases++
 	name := fmt.Sprintf("run%d", l.databases)
 	return name, l.execute(ctx, fmt.Sprintf("CREATE DATABASE %s; USE %[1]s;\n%s%s", name, sets(j.site), j.tables))
@@ -101,7 +112,7 @@ func (l *lab) dial(ctx context.Context) (*hs2.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return hs2.Dial(ctx, hs2.Config{URL: url, User: labUser})
+	return hs2.Dial(ctx, hs2.Config{URL: url, User: labUser, Timeout: time.Hour})
 }
 
 // execute runs a script in a session of its own.

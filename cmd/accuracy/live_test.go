@@ -59,8 +59,8 @@ func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if tuned := measured.Runs[ours]; !tuned.fewFiles() {
-				t.Errorf("%d files left where %d would do, by\n%s", tuned.filesLeft(), tuned.idealFiles(), tuned.Script)
+			if tuned := measured.Runs[ours]; !measured.fewFiles(tuned) {
+				t.Errorf("%d files left where %d would do, by\n%s", tuned.filesLeft(), measured.ideal(tuned), tuned.Script)
 			}
 		})
 	}

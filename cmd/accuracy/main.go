@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -41,6 +42,8 @@ type selection struct {
 	save, replay string
 	missesOnly   bool
 	probe        bool
+	yarn         bool
+	server       string
 }
 
 func command(ctx context.Context, args []string, stdout, stderr io.Writer) error {
@@ -71,6 +74,8 @@ func parseFlags(args []string, stderr io.Writer) (selection, error) {
 	jobs := flags.String("jobs", "", "only jobs whose name matches this `regexp`")
 	flags.StringVar(&s.save, "save", "", "write a record of each job to `dir`, keeping its runs under other settings")
 	flags.StringVar(&s.replay, "replay", "", "predict from the records in `dir`, with no server")
+	flags.BoolVar(&s.yarn, "yarn", false, "run the full-size jobs on YARN, in place of the scaled-down ones in local mode")
+	flags.StringVar(&s.server, "server", "", "with -yarn, use the server that hivetest/serve runs in `dir`, and keep its tables")
 	flags.BoolVar(&s.probe, "probe", false, "give hiveset --probe for every job, not only where it has no count of partitions")
 	flags.BoolVar(&s.missesOnly, "misses", false, "leave out the tables that list every job")
 	if err := flags.Parse(args); err != nil {
@@ -81,6 +86,9 @@ func parseFlags(args []string, stderr io.Writer) (selection, error) {
 	}
 	if s.save != "" && s.replay != "" {
 		return s, errors.New("-replay runs nothing that -save could keep")
+	}
+	if s.server != "" && !s.yarn {
+		return s, errors.New("-server goes with -yarn")
 	}
 	if *versions == "" {
 		*versions = "4"
@@ -118,15 +126,19 @@ func parseSet(name string) (settingSet, error) {
 func (s selection) load() ([]*record, error) {
 	records, err := loadRecords(s.replay)
 	return slices.DeleteFunc(records, func(r *record) bool {
-		return !slices.Contains(s.versions, r.Version) || !slices.Contains(s.engines, r.Engine) || !s.jobs.MatchString(r.Job)
+		return r.OnYARN != s.yarn || !slices.Contains(s.versions, r.Version) || !slices.Contains(s.engines, r.Engine) || !s.jobs.MatchString(r.Job)
 	}), err
 }
 
 // measure goes on after a job that cannot be measured, so that one fault does not cost the whole run.
 func (s selection) measure(ctx context.Context, progress io.Writer) (records []*record, err error) {
+	all := jobs
+	if s.yarn {
+		all = yarnJobs
+	}
 	for _, version := range s.versions {
 		for _, onHDFS := range []bool{false, true} {
-			chosen := slices.DeleteFunc(slices.Clone(jobs), func(j job) bool {
+			chosen := slices.DeleteFunc(slices.Clone(all), func(j job) bool {
 				return j.onHDFS != onHDFS || j.since > hive.Version(version).Major() || !s.jobs.MatchString(j.name)
 			})
 			if len(chosen) > 0 && ctx.Err() == nil {
@@ -139,7 +151,7 @@ func (s selection) measure(ctx context.Context, progress io.Writer) (records []*
 }
 
 func (s selection) measureOn(ctx context.Context, version hivetest.Version, chosen []job, progress io.Writer) (records []*record, faults error) {
-	l, err := startLab(ctx, version, chosen[0].onHDFS)
+	l, err := s.startLab(ctx, version, chosen[0].onHDFS)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +159,7 @@ func (s selection) measureOn(ctx context.Context, version hivetest.Version, chos
 	l.alwaysProbe = s.probe
 	for _, j := range chosen {
 		for _, engine := range s.engines {
-			if ctx.Err() != nil || engine == conf.Tez && !l.server.HasTez() {
+			if ctx.Err() != nil || engine == conf.Tez && !l.server.HasTez() || cmp.Or(j.engine, engine) != engine {
 				continue
 			}
 			began := time.Now()
@@ -163,6 +175,13 @@ func (s selection) measureOn(ctx context.Context, version hivetest.Version, chos
 		}
 	}
 	return records, faults
+}
+
+func (s selection) startLab(ctx context.Context, version hivetest.Version, onHDFS bool) (*lab, error) {
+	if s.yarn {
+		return startYARNLab(ctx, version, s.server)
+	}
+	return startLab(ctx, version, onHDFS)
 }
 
 // keep saves a record, with the runs of an earlier one that were not repeated.

@@ -19,7 +19,7 @@ func (l *lab) measure(ctx context.Context, j job, engine conf.Engine, chosen []s
 	}
 	r := &record{
 		Job: j.name, Version: l.server.Version, Engine: engine, HeldOut: j.heldOut(),
-		Script: j.script + ";\n", Goals: l.goals(), Runs: map[settingSet]*run{},
+		OnYARN: l.onYARN(), Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[settingSet]*run{},
 	}
 	start := j.start(l.major(), engine)
 	scripts, err := l.consult(ctx, j, start, r)
@@ -27,6 +27,9 @@ func (l *lab) measure(ctx context.Context, j job, engine conf.Engine, chosen []s
 		return nil, err
 	}
 	for _, set := range chosen {
+		if set == recipe && l.onYARN() && !j.smallFiles {
+			continue // The recipe is advice for small files, and a run takes minutes.
+		}
 		if r.Runs[set], err = l.observe(ctx, j, start, scripts[set]); err != nil {
 			return nil, fmt.Errorf("%s: %w", set, err)
 		}
@@ -43,6 +46,9 @@ func (l *lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) 
 	if err != nil {
 		return nil, err
 	}
+	if err := l.awaitIdle(ctx); err != nil {
+		return nil, err
+	}
 	open := func() (*checker.Checker, error) {
 		config := r.config()
 		config.URL, config.User, config.HiveConf = l.server.URL(database), labUser, start
@@ -56,7 +62,7 @@ func (l *lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) 
 	if err := cmp.Or(err, first.Close()); err != nil {
 		return nil, err
 	}
-	r.Probe = l.alwaysProbe || needsProbe(verdict)
+	r.Probe = l.alwaysProbe || needsProbe(verdict) && !l.onYARN()
 	c, err := open()
 	if err != nil {
 		return nil, err
@@ -64,7 +70,7 @@ func (l *lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) 
 	defer c.Close()
 
 	scripts := map[settingSet]string{defaults: r.Script}
-	if scripts[recipe], err = withRecipe(r.Script, verdict); err != nil {
+	if scripts[recipe], err = withRecipe(r.Script, verdict, l.recipe()); err != nil {
 		return nil, err
 	}
 	if scripts[ours], _, err = tune(ctx, c, r.Script); err != nil {

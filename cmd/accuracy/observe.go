@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -25,6 +26,9 @@ const strictModeError = 10096
 func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script string) (*run, error) {
 	database, err := l.newDatabase(ctx, j)
 	if err != nil {
+		return nil, err
+	}
+	if err := l.awaitIdle(ctx); err != nil {
 		return nil, err
 	}
 	session, err := l.dial(ctx)
@@ -52,6 +56,17 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	}
 	if r.Files, err = settledFiles(ctx, session, l.databaseDir(database)); err != nil {
 		return nil, err
+	}
+	if l.onYARN() {
+		maps.DeleteFunc(r.Files, func(partition string, _ []int64) bool {
+			return j.recurs() && !strings.Contains(partition, dateOf(today()))
+		})
+		_ = session.Close() // Its containers are warm, and a later query's would not be.
+		if err := l.awaitIdle(ctx); err != nil {
+			return nil, err
+		}
+		r.Checksum, r.ScanMillis, err = l.scan(ctx, j, database)
+		return r, err
 	}
 	r.Checksum, err = checksumOf(ctx, session, r.Files)
 	return r, err
@@ -90,7 +105,10 @@ func (l *lab) stages(ran []hivetest.Job, log, database string) []stage {
 		if i+1 < len(ran) {
 			own, _, _ = strings.Cut(log, strconv.Quote(ran[i+1].ID))
 		}
-		s := stage{Mappers: job.Mappers, Reducers: job.Reducers, Merge: job.Merge, Counter: job.CreatedFiles, Vertices: job.Vertices}
+		if l.onYARN() {
+			own = l.server.TaskLogs(job)
+		}
+		s := stage{CPUMillis: job.CPUMillis, Mappers: job.Mappers, Reducers: job.Reducers, Merge: job.Merge, Counter: job.CreatedFiles, Vertices: job.Vertices}
 		s.TargetFiles = countMatches(fileOpened, own, "/"+database+".db/")
 		s.TableMappers = countMatches(splitRead, own, "/src.db/")
 		stages = append(stages, s)

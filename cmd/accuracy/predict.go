@@ -60,7 +60,7 @@ func needsProbe(verdict report.Statement) bool {
 
 // withRecipe returns the script under the fixed recipe, which stands in front
 // of the script's own SETs and distributes each dynamic insert at random.
-func withRecipe(text string, verdict report.Statement) (string, error) {
+func withRecipe(text string, verdict report.Statement, recipe []conf.Pair) (string, error) {
 	script, err := hql.Read([]byte(text))
 	if err != nil {
 		return "", err
@@ -71,7 +71,7 @@ func withRecipe(text string, verdict report.Statement) (string, error) {
 			clauses[i] = "rand()"
 		}
 	}
-	return sets(scaledRecipe) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
+	return sets(recipe) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
 }
 
 // statementsOf returns what Hive is sent of a script that has been checked, and so can be read.
@@ -90,10 +90,7 @@ func (r *record) classicMappers(verdict report.Statement, script string) int64 {
 		return 0
 	}
 	size := scaledSite[conf.MaxSplit.Modern]
-	if at := slices.IndexFunc(jobs, func(j job) bool { return j.name == r.Job }); at >= 0 {
-		script = sets(jobs[at].site) + script
-	}
-	for _, text := range statementsOf(script) {
+	for _, text := range statementsOf(sets(r.job().site) + script) {
 		if command := hql.Parse(text); command.HasValue && conf.Lookup(command.Key) == conf.MaxSplit {
 			size = command.Value
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
@@ -31,6 +32,7 @@ type record struct {
 	Version hivetest.Version `json:"version"`
 	Engine  conf.Engine      `json:"engine"`
 	HeldOut bool             `json:"held_out,omitempty"`
+	OnYARN  bool             `json:"on_yarn,omitempty"`
 	Script  string           `json:"script"`
 	Goals   report.Goals     `json:"goals"`
 	// Probe is true where hiveset was given --probe.
@@ -40,6 +42,16 @@ type record struct {
 }
 
 func (r *record) name() string { return fmt.Sprintf("%s-%s-%s", r.Version, r.Engine, r.Job) }
+
+// job returns the job that was recorded, or the zero job if there is no longer one of that name.
+func (r *record) job() (found job) {
+	for _, j := range slices.Concat(jobs, yarnJobs) {
+		if j.name == r.Job {
+			found = j
+		}
+	}
+	return found
+}
 
 // asWritten returns the run that shows what the untuned script does when no limit stops it.
 func (r *record) asWritten() *run {

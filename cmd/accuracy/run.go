@@ -29,6 +29,8 @@ type run struct {
 	// Files holds the sizes of the files left, by table and partition.
 	Files    map[string][]int64 `json:"files,omitempty"`
 	Checksum string             `json:"checksum,omitempty"`
+	// ScanMillis is the CPU time of a later query over the output, on YARN.
+	ScanMillis int64 `json:"scan_millis,omitempty"`
 }
 
 // stage is one MapReduce job or Tez DAG.
@@ -36,6 +38,8 @@ type stage struct {
 	Mappers  int  `json:"mappers"`
 	Reducers int  `json:"reducers"`
 	Merge    bool `json:"merge,omitempty"`
+	// CPUMillis is that of its tasks, on YARN.
+	CPUMillis int64 `json:"cpu_millis,omitempty"`
 	// TableMappers counts the MapReduce tasks that read a source table.
 	TableMappers int64 `json:"table_mappers,omitempty"`
 	// Counter is Hive's CREATED_FILES, of which TargetFiles are not scratch files.
@@ -86,6 +90,21 @@ func (r *run) filesCreated() (files int64) {
 	return files
 }
 
+// allReducers counts the tasks of every reduce stage.
+func (r *run) allReducers() (tasks int64) {
+	for _, s := range r.Stages {
+		tasks += int64(s.Reducers)
+	}
+	return tasks
+}
+
+func (r *run) cpuSeconds() (seconds float64) {
+	for _, s := range r.Stages {
+		seconds += float64(s.CPUMillis) / 1000
+	}
+	return seconds
+}
+
 func (r *run) filesLeft() (files int64) {
 	for _, sizes := range r.Files {
 		files += int64(len(sizes))
@@ -94,7 +113,7 @@ func (r *run) filesLeft() (files int64) {
 }
 
 // idealFiles is the sum over partitions of the files that their bytes need at the target size.
-func (r *run) idealFiles() (files int64) {
+func (r *run) idealFiles(targetBytes int64) (files int64) {
 	for _, sizes := range r.Files {
 		var bytes int64
 		for _, size := range sizes {

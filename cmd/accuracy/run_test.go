@@ -29,7 +29,7 @@ func TestObservedFigures(t *testing.T) {
 		},
 		Files: map[string][]int64{"t/p=1": {256_000, 1}, "t/p=2": {0, 0}},
 	}
-	got := [...]int64{r.mappers(), r.reducers(), r.filesCreated(), r.filesLeft(), r.idealFiles(), r.largestFile()}
+	got := [...]int64{r.mappers(), r.reducers(), r.filesCreated(), r.filesLeft(), r.idealFiles(256_000), r.largestFile()}
 	if want := [...]int64{6, 3, 5, 4, 3, 256_000}; got != want {
 		t.Errorf("mappers, reducers, created, left, ideal, largest = %v, want %v", got, want)
 	}

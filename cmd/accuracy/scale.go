@@ -44,18 +44,26 @@ const (
 	autogatherKey = "hive.stats.column.autogather"
 )
 
-// scaledRecipe is the fixed recipe of hand tuning, with its oversized merge
-// size as it is handed down. DISTRIBUTE BY rand() completes it.
-var scaledRecipe = []conf.Pair{
-	{Key: conf.InputFormat.Name, Value: conf.CombineInputFormat},
-	{Key: conf.MaxSplit.Name, Value: "256000"},
-	{Key: conf.MinSplitPerNode.Name, Value: "100000"},
-	{Key: conf.MinSplitPerRack.Name, Value: "100000"},
-	{Key: conf.MergeMapFiles.Name, Value: "true"},
-	{Key: conf.MergeMapredFiles.Name, Value: "true"},
-	{Key: conf.MergeAverageSize.Name, Value: "16000"},
-	{Key: conf.MergeSize.Name, Value: "25610001"},
-	{Key: conf.BytesPerReducer.Name, Value: "5120000"},
+// recipe returns the fixed recipe of hand tuning at the lab's scale, with its
+// oversized merge size as it is handed down. DISTRIBUTE BY rand() completes it.
+func (l *lab) recipe() []conf.Pair {
+	size := func(bytes int64) string {
+		if !l.onYARN() {
+			bytes /= scale
+		}
+		return strconv.FormatInt(bytes, 10)
+	}
+	return []conf.Pair{
+		{Key: conf.InputFormat.Name, Value: conf.CombineInputFormat},
+		{Key: conf.MaxSplit.Name, Value: size(256_000_000)},
+		{Key: conf.MinSplitPerNode.Name, Value: size(100_000_000)},
+		{Key: conf.MinSplitPerRack.Name, Value: size(100_000_000)},
+		{Key: conf.MergeMapFiles.Name, Value: "true"},
+		{Key: conf.MergeMapredFiles.Name, Value: "true"},
+		{Key: conf.MergeAverageSize.Name, Value: size(16_000_000)},
+		{Key: conf.MergeSize.Name, Value: size(25_610_001_000)},
+		{Key: conf.BytesPerReducer.Name, Value: size(5_120_000_000)},
+	}
 }
 
 // liftedLimits let a killed job finish, to show what it was about to do.

@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/hiveset/hiveset/hive/conf"
 )
 
 const (
@@ -22,9 +20,9 @@ const (
 // sourceTable is a table or view of the database src, which jobs read.
 type sourceTable struct {
 	// A text table has a schema and files, and column statistics if analyzed.
-	schema   string
-	files    func(g *generator)
-	analyzed bool
+	schema, properties string
+	files              func(g *generator)
+	analyzed           bool
 	// Any other is made by Hive, from a script.
 	script string
 }
@@ -127,7 +125,11 @@ func (l *lab) provide(ctx context.Context, script string) error {
 			continue
 		}
 		l.provided[name] = true
-		if err := l.create(ctx, name, sources[name]); err != nil {
+		table, ok := fullSizeSources[name]
+		if !ok {
+			table = sources[name]
+		}
+		if err := l.create(ctx, name, table); err != nil {
 			return fmt.Errorf("making src.%s: %w", name, err)
 		}
 	}
@@ -149,13 +151,16 @@ func (l *lab) create(ctx context.Context, name string, s sourceTable) error {
 		}
 		script = s.loadScript("src."+name, local, l.databaseDir("src")+"/"+name)
 	}
-	return l.execute(ctx, sets([]conf.Pair{unsorted(l.major())})+script)
+	return l.execute(ctx, sets(l.setup())+script)
 }
 
 func (s sourceTable) loadScript(table, local, location string) string {
 	statements := []string{
 		fmt.Sprintf("dfs -put %s %s", local, location),
 		fmt.Sprintf("CREATE EXTERNAL TABLE %s %s ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '%s'", table, s.schema, location),
+	}
+	if s.properties != "" {
+		statements[1] += " TBLPROPERTIES (" + s.properties + ")"
 	}
 	if strings.Contains(s.schema, "PARTITIONED") {
 		statements = append(statements, "MSCK REPAIR TABLE "+table)

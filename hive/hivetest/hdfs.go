@@ -28,6 +28,7 @@ type DataNode struct {
 // Cluster is a running HDFS without permission checks: a NameNode and four DataNodes in two racks.
 type Cluster struct {
 	URI        string // hdfs://localhost:port
+	Web        string // host:port of the NameNode's web server
 	Dir        string // local directory of its log and blocks; removed by Stop
 	ConfDir    string // a value for HADOOP_CONF_DIR
 	BlockBytes int64
@@ -60,7 +61,7 @@ func StartCluster(options HDFSOptions) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	port, err := claimPort(0)
+	addresses, err := freeAddrs(2)
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +71,15 @@ func StartCluster(options HDFSOptions) (*Cluster, error) {
 	}
 	c := &Cluster{
 		// Hive cannot make a har: URI from a NameNode that is named by its IP address.
-		URI: fmt.Sprintf("hdfs://localhost:%d", port), Dir: dir, ConfDir: filepath.Join(dir, "conf"),
+		URI: "hdfs://localhost" + strings.TrimPrefix(addresses[0], loopback), Web: addresses[1],
+		Dir: dir, ConfDir: filepath.Join(dir, "conf"),
 		BlockBytes: cmp.Or(options.BlockBytes, 1<<20), tools: tools,
 		Nodes: []DataNode{{"127.0.0.11", "/rack1"}, {"127.0.0.12", "/rack1"}, {"127.0.0.21", "/rack2"}, {"127.0.0.22", "/rack2"}},
 	}
 	c.conf = site{
-		"dfs.blocksize":   strconv.FormatInt(c.BlockBytes, 10),
-		"dfs.replication": strconv.Itoa(cmp.Or(options.Replication, 2)),
+		"dfs.namenode.http-address": c.Web,
+		"dfs.blocksize":             strconv.FormatInt(c.BlockBytes, 10),
+		"dfs.replication":           strconv.Itoa(cmp.Or(options.Replication, 2)),
 		// A writer that closes a file before the NameNode has heard of its last block waits this long.
 		"dfs.client.block.write.locateFollowingBlock.initial.delay.ms": "10",
 		"dfs.client.block.write.locateFollowingBlock.retries":          "12",
@@ -103,10 +106,7 @@ func (c *Cluster) launch(options HDFSOptions) error {
 	if err != nil {
 		return err
 	}
-	c.jvm, err = startDaemon(c.tools.command(c.Dir, args...), func() bool {
-		_, err := os.Stat(filepath.Join(c.Dir, "ready"))
-		return err == nil
-	})
+	c.jvm, err = startDaemon(c.tools.command(c.Dir, args...), hasReported(c.Dir))
 	return err
 }
 
@@ -115,7 +115,6 @@ func (c *Cluster) daemonSite() site {
 		"hadoop.tmp.dir":                                       filepath.Join(c.Dir, "tmp"),
 		"net.topology.node.switch.mapping.impl":                "hiveset.Hdfs$Racks",
 		"dfs.permissions.enabled":                              "false",
-		"dfs.namenode.http-address":                            loopback + ":0",
 		"dfs.namenode.fs-limits.min-block-size":                "512",
 		"dfs.namenode.redundancy.considerLoad":                 "false",
 		"dfs.namenode.edits.noeditlogchannelflush":             "true",

@@ -1,5 +1,5 @@
 // Package hivetest starts real Apache servers on loopback for tests: HiveServer2 with
-// MapReduce and Tez in local mode, HDFS, and Beeline. Maven resolves them on first use.
+// MapReduce and Tez in local mode or on YARN, HDFS, and Beeline. Maven resolves them on first use.
 package hivetest
 
 import (

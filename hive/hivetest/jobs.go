@@ -2,6 +2,8 @@ package hivetest
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ type Job struct {
 	Mappers      int    // on Tez, the tasks of all Map and File Merge vertices
 	Reducers     int    // on Tez, the tasks of all Reducer vertices
 	CreatedFiles int64  // Hive's CREATED_FILES counter, to which finished tasks add
+	CPUMillis    int64  // of its tasks; 0 in local mode, where they share one process
 	Merge        bool   // it merges the small files that its statement wrote
 	Failed       bool
 	KillReason   string   // Hive's words for the file or partition limit that ended its statement
@@ -27,6 +30,7 @@ type Vertex struct {
 	Name         string
 	Tasks        int // after grouping and automatic parallelism; -1 if the DAG failed first
 	CreatedFiles int64
+	CPUMillis    int64
 }
 
 const (
@@ -65,6 +69,7 @@ func applyRecord(jobs []Job, text []byte) []Job {
 	if i := slices.IndexFunc(jobs, func(job Job) bool { return job.ID == record.ID }); i >= 0 {
 		job := &jobs[i]
 		job.Failed, job.CreatedFiles, job.Vertices = record.Failed, record.CreatedFiles, record.Vertices
+		job.CPUMillis = record.CPUMillis
 		job.totalVertices()
 	}
 	return jobs
@@ -80,4 +85,27 @@ func (j *Job) totalVertices() {
 		}
 		j.Merge = j.Merge || vertex.Name == mergeVertex
 	}
+}
+
+// TaskLogs returns what the containers of a job on YARN have logged.
+func (s *Server) TaskLogs(job Job) string {
+	// The ids are job_CLUSTER_APPLICATION and dag_CLUSTER_APPLICATION_DAG.
+	id := strings.Split(job.ID, "_")
+	name := "syslog"
+	if job.Engine == "tez" {
+		name = "syslog_attempt_" + strings.Join(id[1:], "_") + "_*"
+	}
+	paths, _ := filepath.Glob(filepath.Join(s.YARNDir, "containers*", "application_"+id[1]+"_"+id[2], "*", name))
+	var logs strings.Builder
+	for _, path := range paths {
+		text, _ := os.ReadFile(path) // YARN deletes old logs.
+		logs.Write(text)
+	}
+	return logs.String()
+}
+
+// Containers counts the containers that run on the server's YARN.
+func (s *Server) Containers() int {
+	running, _ := filepath.Glob(filepath.Join(s.YARNDir, "node*", "nmPrivate", "application_*", "container_*", "*.pid"))
+	return len(running)
 }

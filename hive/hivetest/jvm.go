@@ -72,7 +72,7 @@ type daemon struct {
 
 // startDaemon starts cmd, logging to a file in its directory, and waits until ready reports true.
 func startDaemon(cmd *exec.Cmd, ready func() bool) (*daemon, error) {
-	log, err := os.Create(filepath.Join(cmd.Dir, logName))
+	log, err := os.OpenFile(filepath.Join(cmd.Dir, logName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +124,28 @@ func (d *daemon) stop() {
 func (d *daemon) logSince(offset int64) string {
 	text, _ := os.ReadFile(d.log) // After Stop there is no log.
 	return string(text[min(offset, int64(len(text))):])
+}
+
+// hasReported returns the test for a daemon that creates the file "ready" in its directory.
+func hasReported(dir string) func() bool {
+	return func() bool {
+		_, err := os.Stat(filepath.Join(dir, "ready"))
+		return err == nil
+	}
+}
+
+// freeAddrs returns some loopback addresses, all different, on which nothing listens.
+func freeAddrs(n int) ([]string, error) {
+	addresses := make([]string, n)
+	for i := range addresses {
+		listener, err := net.Listen("tcp", loopback+":0")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = listener.Close() }()
+		addresses[i] = listener.Addr().String()
+	}
+	return addresses, nil
 }
 
 // claimPort checks that a loopback port is free, or picks a free one when port is 0.

@@ -18,6 +18,7 @@ type Options struct {
 	SQLStandardAuth bool              // SQL-standard authorization, with AdminUser as administrator
 	Compactor       bool              // carry out ALTER TABLE ... COMPACT and clean up after it
 	HDFS            *Cluster          // keep the warehouse there instead of on the local disk
+	YARN            *YARN             // run jobs there instead of in local mode; it brings its own HDFS and Version
 	JVMArgs         []string          // added to the java command
 	Port            int               // a free one when 0; serves whichever transport Conf chooses
 	Access          Access            // authentication, TLS, discovery
@@ -36,12 +37,18 @@ type Server struct {
 	Version   Version
 	Slots     int // tasks that Tez believes can run at once, which drives its split grouping
 
+	// YARNDir is YARN.Dir, or "" in local mode.
+	YARNDir string
+
 	onHDFS bool
 	jvm    *daemon
 }
 
 // Start starts a server and returns once it accepts connections.
 func Start(options Options) (*Server, error) {
+	if options.YARN != nil {
+		options.HDFS, options.Version = options.YARN.HDFS, options.YARN.Version
+	}
 	tools, metastore, err := install(cmp.Or(options.Version, Default()))
 	if err != nil {
 		return nil, err
@@ -62,11 +69,14 @@ func Start(options Options) (*Server, error) {
 		s.onHDFS = true
 		s.Warehouse = options.HDFS.URI + "/" + filepath.Base(dir) + "/warehouse"
 	}
+	if options.YARN != nil {
+		s.YARNDir, s.Slots = options.YARN.Dir, options.YARN.Slots
+	}
 	if err := s.launch(tools, metastore, options); err != nil {
 		_ = os.RemoveAll(dir)
 		return nil, fmt.Errorf("start Hive %s: %w", s.Version, err)
 	}
-	return s, nil
+	return s, s.describe()
 }
 
 // Prepare fills the cache with all that Start needs for a release.
@@ -113,6 +123,9 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 
 // Stop ends the server and removes its directory. A second call does nothing.
 func (s *Server) Stop() {
+	if s.jvm.process == nil {
+		return // It is another process's.
+	}
 	s.jvm.stop()
 	_ = os.RemoveAll(s.Dir)
 }
@@ -126,8 +139,8 @@ func (s *Server) HTTPAddr() string { return net.JoinHostPort(s.Host, strconv.Ito
 // URL returns the JDBC URL of a database.
 func (s *Server) URL(db string) string { return "jdbc:hive2://" + s.Addr() + "/" + db }
 
-// HasTez reports whether jobs run on Tez. With Hive 2 or 3 on HDFS they fail, after minutes.
-func (s *Server) HasTez() bool { return s.Version == Hive4 || !s.onHDFS }
+// HasTez reports whether jobs run on Tez. With Hive 2 or 3 in local mode on HDFS they fail, after minutes.
+func (s *Server) HasTez() bool { return s.Version == Hive4 || !s.onHDFS || s.YARNDir != "" }
 
 // LogOffset returns the present end of the server's log, for LogSince and Jobs.
 func (s *Server) LogOffset() int64 {

@@ -35,11 +35,17 @@ func (s *Server) configure(options Options) error {
 	if options.SQLStandardAuth {
 		hive = append(hive, sqlStandardAuthSite)
 	}
+	mapReduce, tez, yarn := mapReduceSite(s.Dir), tezSite, site{}
+	if y := options.YARN; y != nil {
+		mapReduce, tez, yarn = y.mapReduce, y.tezSite(filepath.Join(s.Dir, logName)), y.yarn
+		hive = append(hive, hiveOnYARN)
+	}
 	return errors.Join(
+		writeSite(s.Dir, "yarn-site.xml", yarn),
 		writeSite(s.Dir, "core-site.xml", append(core, options.CoreConf)...),
 		writeSite(s.Dir, "hdfs-site.xml", hdfs),
-		writeSite(s.Dir, "mapred-site.xml", mapReduceSite(s.Dir)),
-		writeSite(s.Dir, "tez-site.xml", tezSite),
+		writeSite(s.Dir, "mapred-site.xml", mapReduce),
+		writeSite(s.Dir, "tez-site.xml", tez),
 		writeSite(s.Dir, "hive-site.xml", append(hive, options.Conf)...),
 	)
 }

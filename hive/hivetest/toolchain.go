@@ -111,18 +111,22 @@ func resolveWith(v Version, modules ...string) (toolchain, error) {
 	if err != nil {
 		return tools, err
 	}
+	return tools.with(modules...)
+}
+
+func (tc toolchain) with(modules ...string) (toolchain, error) {
 	for _, module := range modules {
 		sources, err := fs.Sub(assets, "java/"+module)
 		if err != nil {
-			return tools, err
+			return tc, err
 		}
-		classes, err := tools.compile(sources)
+		classes, err := tc.compile(sources)
 		if err != nil {
-			return tools, err
+			return tc, err
 		}
-		tools.classpath = joinClasspath(classes, tools.classpath)
+		tc.classpath = joinClasspath(classes, tc.classpath)
 	}
-	return tools, nil
+	return tc, nil
 }
 
 func joinClasspath(entries ...string) string {

@@ -1,7 +1,7 @@
 // Command serve runs a test HiveServer2 until it is interrupted, for trying hiveset by hand.
 //
-//	go run ./hive/hivetest/serve [-hive 2|3|4] [-port N] [-sqlauth] [-compactor] [-hdfs] [key=value...]
-//	go run ./hive/hivetest/serve [-hive 2|3|4] -prepare
+//	go run ./hive/hivetest/serve [-hive 2|3|4] [-port N] [-sqlauth] [-compactor] [-hdfs | -yarn] [key=value...]
+//	go run ./hive/hivetest/serve [-hive 2|3|4] [-yarn] -prepare
 package main
 
 import (
@@ -28,6 +28,7 @@ func run() (err error) {
 	options := hivetest.Options{Conf: map[string]string{}}
 	version := flag.String("hive", string(hivetest.Default()), "Hive `version`: 2, 3 or 4")
 	hdfs := flag.Bool("hdfs", false, "keep the warehouse on an HDFS of four DataNodes")
+	yarn := flag.Bool("yarn", false, "also run jobs in containers, on a YARN of two NodeManagers")
 	prepare := flag.Bool("prepare", false, "fill the cache and exit")
 	flag.IntVar(&options.Port, "port", 0, "loopback port (default: a free one)")
 	flag.BoolVar(&options.SQLStandardAuth, "sqlauth", false, "use SQL-standard authorization")
@@ -46,9 +47,19 @@ func run() (err error) {
 	}
 	if *prepare {
 		_, err := hivetest.InstallBeeline(options.Version)
+		if *yarn {
+			err = errors.Join(err, hivetest.PrepareYARN(options.Version))
+		}
 		return errors.Join(err, hivetest.Prepare(options.Version))
 	}
-	return serve(options, *hdfs)
+	if *yarn {
+		if options.YARN, err = hivetest.StartYARN(hivetest.YARNOptions{Version: options.Version}); err != nil {
+			return err
+		}
+		defer options.YARN.Stop()
+		fmt.Printf("yarn       http://%s\nyarn logs  %s\nname node  http://%s\n", options.YARN.Web, options.YARN.Dir, options.YARN.HDFS.Web)
+	}
+	return serve(options, *hdfs && !*yarn)
 }
 
 func serve(options hivetest.Options, hdfs bool) (err error) {

@@ -13,6 +13,8 @@ final class Daemon {
     void start() throws Exception;
   }
 
+  static Runnable beforeHalt = () -> {};
+
   private Daemon() {}
 
   static void run(Starter server) {
@@ -42,11 +44,12 @@ final class Daemon {
     } catch (IOException e) {
       e.printStackTrace();
     }
+    beforeHalt.run();
     Runtime.getRuntime().halt(0);
   }
 
   /** Tez's application master and Hive's HTTP transport bind the wildcard address and have no key to change it. */
-  private static void narrowWildcardToLoopback() throws ReflectiveOperationException {
+  static void narrowWildcardToLoopback() throws ReflectiveOperationException {
     Field implField = InetAddress.class.getDeclaredField("impl");
     implField.setAccessible(true);
     Object impl = implField.get(null);

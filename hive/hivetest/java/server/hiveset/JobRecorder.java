@@ -3,25 +3,37 @@ package hiveset;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.LocalJobRunner;
+import org.apache.hadoop.mapred.YARNRunner;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
-import org.apache.hadoop.security.Credentials;
 
-/** Provides Hadoop's local job runner and records what passes through it, since it reports no task counts to Hive. */
+/** Provides Hadoop's job runner, local or on YARN, and records what passes through it. */
 public final class JobRecorder extends ClientProtocolProvider {
   @Override
   public ClientProtocol create(Configuration conf) throws IOException {
-    conf.setInt("mapreduce.job.maps", 1); // As LocalClientProtocolProvider does.
-    return new Runner(conf);
+    ClientProtocol runner;
+    if ("yarn".equals(conf.get("mapreduce.framework.name"))) {
+      runner = new YARNRunner(conf);
+    } else {
+      conf.setInt("mapreduce.job.maps", 1); // As LocalClientProtocolProvider does.
+      runner = new LocalJobRunner(conf);
+    }
+    return (ClientProtocol) Proxy.newProxyInstance(
+        JobRecorder.class.getClassLoader(), new Class<?>[] {ClientProtocol.class}, new Watcher(runner, conf));
   }
 
   @Override
@@ -32,17 +44,37 @@ public final class JobRecorder extends ClientProtocolProvider {
   @Override
   public void close(ClientProtocol runner) {}
 
-  private static final class Runner extends LocalJobRunner {
+  private static final class Watcher implements InvocationHandler {
+    private final ClientProtocol runner;
     private final Configuration conf;
     private final Set<String> running = ConcurrentHashMap.newKeySet();
 
-    Runner(Configuration conf) throws IOException {
-      super(conf);
+    Watcher(ClientProtocol runner, Configuration conf) {
+      this.runner = runner;
       this.conf = conf;
     }
 
     @Override
-    public JobStatus submitJob(JobID id, String directory, Credentials credentials) throws IOException {
+    public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+      switch (method.getName()) {
+        case "getJobStatus":
+          return status((JobID) arguments[0]);
+        case "submitJob":
+          recordStart((JobID) arguments[0], (String) arguments[1]);
+          break;
+        case "killJob":
+          recordEnd((JobID) arguments[0], true);
+          break;
+        default:
+      }
+      try {
+        return method.invoke(runner, arguments);
+      } catch (InvocationTargetException e) {
+        throw e.getCause();
+      }
+    }
+
+    private void recordStart(JobID id, String directory) throws IOException {
       Path file = new Path(directory, "job.xml");
       Configuration job = new Configuration(false);
       JsonObject record = Records.of(id);
@@ -59,16 +91,14 @@ public final class JobRecorder extends ClientProtocolProvider {
       }
       Records.write(record);
       running.add(id.toString());
-      return super.submitJob(id, directory, credentials);
     }
 
-    @Override
-    public JobStatus getJobStatus(JobID id) {
-      JobStatus status = super.getJobStatus(id);
+    private JobStatus status(JobID id) throws IOException, InterruptedException {
+      JobStatus status = runner.getJobStatus(id);
       if (status == null) {
         return null;
       }
-      // The runner changes its status in place, and the caller must not see an end that we missed.
+      // The local runner changes its status in place, and the caller must not see an end that we missed.
       status = (JobStatus) status.clone();
       if (status.isJobComplete()) {
         recordEnd(id, status.getState() != JobStatus.State.SUCCEEDED);
@@ -76,20 +106,17 @@ public final class JobRecorder extends ClientProtocolProvider {
       return status;
     }
 
-    @Override
-    public void killJob(JobID id) {
-      recordEnd(id, true);
-      super.killJob(id);
-    }
-
-    private void recordEnd(JobID id, boolean failed) {
+    private void recordEnd(JobID id, boolean failed) throws IOException, InterruptedException {
       if (!running.remove(id.toString())) {
         return;
       }
-      Counters counters = getJobCounters(id);
       JsonObject record = Records.of(id);
       record.addProperty("Failed", failed);
-      record.addProperty("CreatedFiles", counters.findCounter("HIVE", "CREATED_FILES").getValue());
+      Counters counters = runner.getJobCounters(id);
+      if (counters != null) {
+        record.addProperty("CreatedFiles", counters.findCounter("HIVE", "CREATED_FILES").getValue());
+        record.addProperty("CPUMillis", counters.findCounter(TaskCounter.CPU_MILLISECONDS).getValue());
+      }
       Records.write(record);
     }
   }
