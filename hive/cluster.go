@@ -9,9 +9,15 @@ type Cluster struct {
 	Racks int `json:"racks,omitempty"`
 	// Slots is how many tasks Tez can run at once.
 	Slots int `json:"slots,omitempty"`
+	// IdleSlots is how many it could run in an idle queue, where that is more.
+	IdleSlots int `json:"idle_slots,omitempty"`
 }
 
 // Or returns the cluster with each unknown taken from another.
 func (c Cluster) Or(other Cluster) Cluster {
-	return Cluster{cmp.Or(c.Nodes, other.Nodes), cmp.Or(c.Racks, other.Racks), cmp.Or(c.Slots, other.Slots)}
+	if c.Slots == 0 {
+		c.Slots, c.IdleSlots = other.Slots, other.IdleSlots
+	}
+	c.Nodes, c.Racks = cmp.Or(c.Nodes, other.Nodes), cmp.Or(c.Racks, other.Racks)
+	return c
 }

@@ -41,7 +41,11 @@ func (p *Plan) Consistent() bool {
 		for _, sink := range stage.Sinks {
 			for _, feed := range sink.Feeds {
 				flows = append(flows, feed.Flow)
-				for _, value := range feed.Columns {
+				values := feed.Columns
+				if l := feed.Lineage; l != nil {
+					values = slices.Concat(values, l.GroupKeys, []Expr{{Columns: l.Lookups}, {Columns: slices.DeleteFunc(slices.Clone(l.Stored), func(c Column) bool { return c == Column{} })}})
+				}
+				for _, value := range values {
 					for _, column := range value.Columns {
 						scans = append(scans, column.Scan)
 					}

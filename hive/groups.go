@@ -27,6 +27,16 @@ const NoGroup = -1
 // Count returns the number of groups.
 func (g *Groups) Count() int { return len(g.byKey) }
 
+// Values returns the values of each group's fixed columns.
+func (g *Groups) Values() [][]string {
+	values := make([][]string, len(g.byKey))
+	for key, group := range g.byKey {
+		parts := strings.Split(key, "\x00")
+		values[group] = parts[:len(parts)-1]
+	}
+	return values
+}
+
 // Find returns the group of a target partition.
 func (g *Groups) Find(values []string) (int32, bool) {
 	group, ok := g.byKey[g.key(func(column int) string { return values[column] })]

@@ -74,6 +74,8 @@ type Input struct {
 	Directories []Directory
 	// Whole is true when no partition was pruned away.
 	Whole bool
+	// RawRatio is the rawDataSize of ORC over its size on disk; 0 is unknown.
+	RawRatio float64
 	// Fills are the directories that earlier inserts of the script will write.
 	Fills []Fill
 }

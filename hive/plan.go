@@ -73,6 +73,23 @@ type Flow struct {
 	MaxRows int64 `json:"max_rows,omitempty"`
 }
 
+// Lineage is how the rows of a feed come from those of its tables.
+type Lineage struct {
+	// Stored holds, for each column that is written, the column that it copies, or the zero Column.
+	Stored []Column `json:"stored"`
+	// Kept is the fraction of rows expected to pass the filters before any aggregate.
+	Kept float64 `json:"kept"`
+	// Filtered is true after a filter that tests for more than NULL.
+	Filtered bool `json:"filtered,omitempty"`
+	// Lookups holds the other table's key in each join. Multiplied is true after
+	// a join without such a key, or anything else that may repeat rows.
+	Lookups    []Column `json:"lookups,omitempty"`
+	Multiplied bool     `json:"multiplied,omitempty"`
+	// GroupKeys are those of the last aggregate, if Grouped.
+	Grouped   bool   `json:"grouped,omitempty"`
+	GroupKeys []Expr `json:"group_keys,omitempty"`
+}
+
 // NoInsert is Sink.Insert for scratch files and query results.
 const NoInsert = -1
 
@@ -96,6 +113,8 @@ type Feed struct {
 	Flow
 	// Columns are the values of the dynamic partition columns.
 	Columns []Expr `json:"columns,omitempty"`
+	// Lineage is nil for scratch files, and in a plan that is sketched or from an older snapshot.
+	Lineage *Lineage `json:"lineage,omitempty"`
 	// Fanout is the most reducers that rows of one target partition can reach;
 	// 0 is all of them.
 	Fanout int64 `json:"fanout,omitempty"`

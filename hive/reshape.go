@@ -20,7 +20,7 @@ func (p *Plan) Redistributed(insert int, fanout int64, sorted, mapReduce bool) *
 			sink.NestedOrBinary = s.NestedOrBinary
 			for _, feed := range s.Feeds {
 				flows = append(flows, feed.Flow)
-				sink.Feeds = append(sink.Feeds, Feed{Flow: feed.Flow, Columns: feed.Columns, Fanout: fanout})
+				sink.Feeds = append(sink.Feeds, Feed{Flow: feed.Flow, Columns: feed.Columns, Lineage: feed.Lineage, Fanout: fanout})
 			}
 			return true
 		})

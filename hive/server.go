@@ -44,6 +44,8 @@ type Server struct {
 	// Refusals holds, by spelling, the keys that a session cannot change.
 	Refusals map[string]Refusal `json:"refusals,omitempty"`
 	Cluster  Cluster            `json:"cluster,omitzero"`
+	// Scheduler is nil unless a ResourceManager has answered.
+	Scheduler *Scheduler `json:"scheduler,omitempty"`
 	// Assumed is true where there is no server, and all this is a version's defaults.
 	Assumed bool `json:"-"`
 }

@@ -31,7 +31,8 @@ type Statement struct {
 	// could not be read. Settings are then known only as they were before it.
 	Unread Unread
 	// Traits are those of the command and of the views that it reads.
-	Traits hql.Traits
+	Traits     hql.Traits
+	Submission Submission
 	// Secrets must be masked in whatever is shown of the statement.
 	Secrets *conf.Secrets
 
@@ -117,6 +118,8 @@ type Job struct {
 	// Values holds, by Expr.Text, an expression's value in each partition of
 	// its scan, for those that depend on partition columns alone.
 	Values map[string][]string
+	// ORCStrategy is hive.exec.orc.split.strategy in upper case, or "" if no ORC is read.
+	ORCStrategy string
 	// Sketched is true where the plan was guessed from the statement's text.
 	Sketched bool
 }
@@ -139,7 +142,10 @@ type Insert struct {
 	Partitions Range
 	Evidence   Evidence
 	// Probed holds each partition's share, after a probe.
-	Probed []ProbedPartition
+	Probed  []ProbedPartition
+	History History
+	// Rows has one entry for each feed, or is nil where statistics say nothing of some.
+	Rows []Rows
 }
 
 // Dynamic reports whether the rows decide which partitions are written.
@@ -166,6 +172,7 @@ const (
 	ByRows          Evidence = "the number of rows"
 	ByFlag          Evidence = "--partitions"
 	ByProbe         Evidence = "--probe"
+	ByHistory       Evidence = "history"
 	ByOldStatistics Evidence = "hint: stale column statistics"
 	ByTarget        Evidence = "hint: the target's present partitions"
 )

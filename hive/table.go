@@ -152,6 +152,7 @@ type Recorded struct {
 	Files      int64 `json:"files,omitempty"`
 	Bytes      int64 `json:"bytes,omitempty"`
 	Rows       int64 `json:"rows,omitempty"`
+	RawBytes   int64 `json:"raw_bytes,omitempty"`
 }
 
 // Partition is one directory of a table. An unpartitioned table has one,

@@ -18,6 +18,7 @@ func (c *call) readConfig() error {
 	c.config = checker.Config{
 		User: c.flags.String("user"), Password: c.flags.String("password"),
 		Probe: c.flags.Bool("probe"), Rewrite: c.flags.Bool("rewrite"),
+		NoDiscovery: c.flags.Bool("no-discovery"), ResourceManager: c.flags.String("resource-manager"), NameNode: c.flags.String("name-node"),
 		Goals: report.Goals{
 			Keep: c.list("keep"), Override: c.flags.Bool("override"),
 			Full: c.given("full"), ChangedOnly: c.flags.Bool("changed-only"),

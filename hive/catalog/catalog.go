@@ -43,6 +43,8 @@ type Catalog struct {
 	auditing bool
 	// untotalled holds the tables that were described without their partitions' sizes.
 	untotalled map[string]bool
+	// discovered, unless nil, waits for what Discover has asked.
+	discovered func()
 }
 
 // Open reads the server's version and settings.

@@ -46,6 +46,9 @@ func (c *Catalog) Settings() conf.Values { return c.known.Server.Settings.Clone(
 
 // Server tries each key that hiveset may write, and reads it back.
 func (c *Catalog) Server(ctx context.Context) (hive.Server, error) {
+	if c.discovered != nil {
+		c.discovered()
+	}
 	server := &c.known.Server
 	if c.session == nil || server.Refusals != nil {
 		return *server, nil

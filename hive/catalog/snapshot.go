@@ -43,6 +43,9 @@ type snapshot struct {
 	Locking         *locking                                  `json:"locking,omitempty"`
 	Resets          map[string]bool                           `json:"resets,omitempty"`
 	Views           map[string]answer[*hive.View]             `json:"views,omitempty"`
+	Recorded        map[string]answer[hive.Recorded]          `json:"recorded,omitempty"`
+	Columns         map[string]answer[hive.ColumnStatistics]  `json:"columns,omitempty"`
+	Histories       map[string]answer[[]hive.PastRun]         `json:"histories,omitempty"`
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
 }
 
@@ -60,6 +63,9 @@ func emptySnapshot() snapshot {
 		Probes:          map[string]answer[[]hive.ProbedPartition]{},
 		Directories:     map[string]hive.Directory{},
 		Resets:          map[string]bool{},
+		Recorded:        map[string]answer[hive.Recorded]{},
+		Columns:         map[string]answer[hive.ColumnStatistics]{},
+		Histories:       map[string]answer[[]hive.PastRun]{},
 		Views:           map[string]answer[*hive.View]{},
 	}
 }
@@ -135,6 +141,13 @@ func (s *snapshot) validate() error {
 	for _, plan := range s.Plans {
 		if plan.Rejected == nil && (plan.Value == nil || !plan.Value.Consistent()) {
 			return errors.New("a plan refers to parts that it does not have")
+		}
+	}
+	for _, history := range s.Histories {
+		for _, run := range history.Value {
+			if len(run.Partitions) == 0 || slices.ContainsFunc(run.Partitions, func(p hive.Contents) bool { return p.Bytes == 0 || !p.Consistent() }) {
+				return errors.New("a past run has no files")
+			}
 		}
 	}
 	for location, directory := range s.Directories {

@@ -97,9 +97,9 @@ func (d *description) row(columns []string) error {
 	label, value, table := cell[0], cell[1], d.table
 	switch {
 	case label == "# col_name":
-	case strings.HasPrefix(label, "# "), label == "Table Parameters:", label == "Storage Desc Params:":
+	case strings.HasPrefix(label, "# "), strings.HasSuffix(label, " Parameters:"), label == "Storage Desc Params:":
 		d.section = label
-	case label == "" && d.section == "Table Parameters:":
+	case label == "" && strings.HasSuffix(d.section, " Parameters:"):
 		d.properties[value] = cell[2]
 	case label == "" && d.section == "Storage Desc Params:":
 		table.Storage.Note(value, cell[2])
@@ -139,6 +139,7 @@ func (d *description) finish() *hive.Table {
 		Files:      number(d.properties["numFiles"]),
 		Bytes:      number(d.properties["totalSize"]),
 		Rows:       number(d.properties["numRows"]),
+		RawBytes:   number(d.properties["rawDataSize"]),
 	}
 	return d.table
 }
@@ -217,34 +218,4 @@ func valuesInName(name string) []string {
 		values = append(values, value)
 	}
 	return values
-}
-
-// DistinctValues returns a column's distinct count from its statistics, NULL
-// included, or 0 if there are none. With values, it is of that partition alone.
-func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
-	name := table.Name + "." + column
-	if len(values) > 0 {
-		name += " " + table.PartitionClause(values)
-	}
-	n, err := remember(c, c.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
-		figures := map[string]int64{}
-		err := c.session.Query(ctx, build.DescribeColumn(table.Name, column, table.PartitionColumns, values), func(row []string) error {
-			// Hive 2 prints one wide row for the column; later ones a row for each figure.
-			const nullsAt, distinctAt = 4, 5
-			if label := strings.TrimSpace(row[0]); label == column && len(row) > distinctAt && row[distinctAt] != "" {
-				figures["num_nulls"], figures["distinct_count"] = number(row[nullsAt]), number(row[distinctAt])
-			} else if len(row) > 1 {
-				figures[label] = number(row[1])
-			}
-			return nil
-		})
-		if figures["distinct_count"] == 0 {
-			return 0, err
-		}
-		return figures["distinct_count"] + min(figures["num_nulls"], 1), err
-	})
-	if Rejection(err) != nil {
-		return 0, nil //nolint:nilerr // There are no statistics to be had.
-	}
-	return n, err
 }

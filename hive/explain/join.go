@@ -50,6 +50,7 @@ func (b *builder) join(operator *node, sides [][]row, carrier int) []row {
 		for i, input := range inputs {
 			if i != carrier {
 				out.flow.Scans = append(slices.Clip(out.flow.Scans), input.flow.Scans...)
+				out.lineage = joined(out.lineage, input.lineage, b.evaluateList(operator.child("keys:").after(strconv.Itoa(i)+" "), input))
 			}
 		}
 		out.estimate, _ = statistics(operator)

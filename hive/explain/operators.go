@@ -83,11 +83,15 @@ func (b *builder) pass(operator *node, in row) row {
 		out = in.thinnedBy(operator)
 		for _, test := range b.evaluateList(notNullTest.ReplaceAllString(operator.attribute("predicate"), "true"), in) {
 			out.tested = slices.Concat(out.tested, test.Columns)
+			if !test.Constant() {
+				out.lineage = filtered(out.lineage, out.flow.Rows/in.flow.Rows)
+			}
 		}
 	case "Group By Operator":
 		keys := b.evaluateList(operator.attribute("keys"), in)
 		out = in.thinnedBy(operator).with(names, b.padded(keys, len(names)))
 		out.flow.Grows = out.flow.Grows || operator.attribute("mode") == "hash" && groupingSets.MatchString(operator.attribute("keys"))
+		out.lineage = grouped(out.lineage, keys, out.flow.Grows && !in.flow.Grows)
 		if len(keys) == 0 && operator.attribute("mode") != "hash" {
 			out.flow.MaxRows = 1
 		}
@@ -97,9 +101,11 @@ func (b *builder) pass(operator *node, in row) row {
 	case "Lateral View Join Operator":
 		out = in.with(names, b.padded(in.values(), len(names)))
 		out.flow.Shrinks, out.flow.Grows, out.flow.MaxRows = true, true, 0
+		out.lineage = multiplied(out.lineage)
 	case "Transform Operator", "UDTF Operator", "Demux Operator", "Mux Operator":
 		out = in.with(nil, nil)
 		out.flow.Shrinks, out.flow.Grows, out.flow.MaxRows = true, true, 0
+		out.lineage = multiplied(out.lineage)
 	}
 	if rows, _ := statistics(operator); rows > 0 {
 		out.estimate = rows
@@ -110,7 +116,7 @@ func (b *builder) pass(operator *node, in row) row {
 // scan starts a flow at a TableScan.
 func (b *builder) scan(operator *node, scan hive.Scan) (int, row) {
 	index := len(b.plan.Scans)
-	start := row{flow: hive.Flow{Scans: []int{index}, Rows: 1}}
+	start := row{flow: hive.Flow{Scans: []int{index}, Rows: 1}, lineage: hive.Lineage{Kept: 1}}
 	start.estimate, _ = statistics(operator)
 	scan.ColumnShare = 1
 	if table := scan.Table; table != nil {

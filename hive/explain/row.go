@@ -17,7 +17,8 @@ type row struct {
 	slots     []hive.Expr
 	bareScans int
 
-	flow hive.Flow
+	flow    hive.Flow
+	lineage hive.Lineage
 	// tableWidth is the number of stored columns of the first of flow.Scans.
 	tableWidth int
 	// estimate is the optimizer's count of rows.

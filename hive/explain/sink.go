@@ -105,7 +105,7 @@ func (b *builder) feed(r row, insert int) hive.Feed {
 		values = b.padded(nil, target.DynamicColumns)
 	}
 	stored := len(values) - target.DynamicColumns
-	feed := hive.Feed{Flow: r.carrying(values[:stored]), Columns: values[stored:]}
+	feed := hive.Feed{Flow: r.carrying(values[:stored]), Columns: values[stored:], Lineage: r.storing(values[:stored])}
 	for i, value := range feed.Columns {
 		feed.Columns[i].MostValues = valuesOf(value.Text)
 		feed.Columns[i].Narrowed = slices.ContainsFunc(value.Columns, func(c hive.Column) bool { return slices.Contains(r.tested, c) })

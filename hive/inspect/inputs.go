@@ -51,9 +51,28 @@ func (r *dryRun) jobOf(ctx context.Context, s *hive.Statement, plan *hive.Plan) 
 			return nil, err
 		}
 		r.applyWrites(input)
+		if err := r.noteORC(ctx, s, job, input); err != nil {
+			return nil, err
+		}
 		job.Inputs = append(job.Inputs, input)
 	}
 	return job, r.fillValues(ctx, job)
+}
+
+// noteORC adds what decides how Hive cuts ORC files, and how Tez weighs the pieces.
+func (r *dryRun) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job, input *hive.Input) error {
+	if input.Table.Format != hive.ORC {
+		return nil
+	}
+	job.ORCStrategy = strings.ToUpper(r.setting(ctx, "hive.exec.orc.split.strategy"))
+	if s.Untuned.Engine() != conf.Tez || r.catalog == nil {
+		return nil
+	}
+	_, _, recorded, err := r.sample(ctx, input)
+	if recorded.Bytes > 0 {
+		input.RawRatio = float64(recorded.RawBytes) / float64(recorded.Bytes)
+	}
+	return err
 }
 
 // readsNested reports whether a job reads the files in subdirectories.

@@ -48,6 +48,8 @@ type Inspector struct {
 	// fresh holds the settings before the options and the script.
 	fresh conf.Values
 	files map[string]loaded
+	// unanalyzed holds the tables that were found to lack column statistics.
+	unanalyzed map[string]bool
 }
 
 // New returns an inspector. Without a catalog it knows only what the text says.
@@ -56,7 +58,7 @@ func New(c *catalog.Catalog, options Options) *Inspector {
 	for _, pair := range slices.Concat(options.HiveConf, options.HiveVars) {
 		options.Secrets.Note(pair)
 	}
-	in := &Inspector{catalog: c, options: options, files: map[string]loaded{}}
+	in := &Inspector{catalog: c, options: options, files: map[string]loaded{}, unanalyzed: map[string]bool{}}
 	if c == nil {
 		in.version = cmp.Or(options.Version, hive.DefaultVersion)
 		in.fresh = conf.Defaults(in.version.Major())

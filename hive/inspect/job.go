@@ -20,6 +20,7 @@ func (r *dryRun) job(ctx context.Context, index int, statement hql.Statement, co
 	}
 	s := r.begin(index, statement.Position)
 	s.Command, s.Ignores, s.ClientVariables = command, statement.Ignores, filled.fromClient
+	s.Submission = r.submission(ctx, s.Untuned)
 	if err := r.describeInserts(ctx, &s); err != nil {
 		return err
 	}

@@ -12,6 +12,11 @@ import (
 func (r *dryRun) countPartitions(ctx context.Context, s *hive.Statement) error {
 	for i := range s.Inserts {
 		insert := &s.Inserts[i]
+		if s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0 {
+			if err := r.gatherSizes(ctx, s, i); err != nil {
+				return err
+			}
+		}
 		switch {
 		case !insert.Dynamic():
 			insert.Partitions, insert.Evidence = hive.Exactly(1), hive.ByConstants
@@ -22,6 +27,17 @@ func (r *dryRun) countPartitions(ctx context.Context, s *hive.Statement) error {
 		}
 	}
 	return nil
+}
+
+// gatherSizes finds what tells the size of a write's output: its history, or else statistics.
+func (r *dryRun) gatherSizes(ctx context.Context, s *hive.Statement, i int) error {
+	if err := r.recall(ctx, s, i); err != nil {
+		return err
+	}
+	if _, agree := s.Inserts[i].History.Bytes(false); agree {
+		return nil
+	}
+	return r.describeRows(ctx, s, i)
 }
 
 func (r *dryRun) countDynamic(ctx context.Context, s *hive.Statement, i int) error {
@@ -50,7 +66,13 @@ func (r *dryRun) countDynamic(ctx context.Context, s *hive.Statement, i int) err
 		count = hive.Range{Low: max(count.Low, within.Low), Expected: times(count.Expected, within.Expected), High: times(count.High, within.High)}
 		evidence = found
 	}
-	if shrinks {
+	// Statistics are of today's rows, so they count where they show more than the past does.
+	past, agree := insert.History.Partitions()
+	if agree && !settled && (evidence == hive.NoEvidence || evidence.Hint() || count.Low <= past.High || shrinks) {
+		insert.Partitions, insert.Evidence = past, hive.ByHistory
+		return nil
+	}
+	if shrinks && !agree {
 		count.Low = 0
 	}
 	if evidence == hive.BySource && slices.ContainsFunc(feeds, func(f hive.Feed) bool { return f.Grows }) {
@@ -64,6 +86,10 @@ func (r *dryRun) countDynamic(ctx context.Context, s *hive.Statement, i int) err
 	}
 	if evidence == hive.NoEvidence && insert.Table != nil && insert.Table.Recorded.Partitions > 0 {
 		present := insert.Table.Recorded.Partitions
+		if past := insert.History; len(past.Runs) > 0 {
+			most := slices.MaxFunc(past.Runs, func(a, b hive.PastRun) int { return len(a.Partitions) - len(b.Partitions) })
+			present = int64(len(most.Partitions)) * past.Units
+		}
 		count, evidence = hive.Range{Low: 1, Expected: present, High: 2 * present}, hive.ByTarget
 	}
 	if evidence != hive.NoEvidence {

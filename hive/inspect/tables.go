@@ -114,7 +114,7 @@ func (in *Inspector) Numbers(files, bytes int64) ([]hive.Statement, error) {
 // target. Without one it only reads, unless the user gave a partition count.
 func (r *dryRun) copying(ctx context.Context, inputs []*hive.Input, target *hive.Insert, traits hql.Traits) ([]hive.Statement, error) {
 	s := r.begin(hive.NoIndex, hql.Position{})
-	s.Traits = traits
+	s.Traits, s.Submission = traits, r.submission(ctx, s.Untuned)
 	if target == nil && r.options.Partitions > 0 {
 		target = &hive.Insert{DynamicColumns: []string{"partition"}}
 	}

@@ -29,6 +29,25 @@ type Assumptions struct {
 	// weighs it. It may be out by a factor of ORCRawRatioDoubt either way.
 	ORCRawRatio, ORCRawRatioDoubt Factor
 
+	// RecordedRawRatioDoubt is that doubt where the metastore has the table's ratio.
+	RecordedRawRatioDoubt Factor
+	// StripeBytes and RowGroupBytes are the size on disk of a full ORC stripe and Parquet row group.
+	StripeBytes, RowGroupBytes Factor
+
+	// FilterEstimate is the true rows that pass a filter over the optimizer's figure, and
+	// LookupMatches the fraction of rows that find their key in a table that has each once.
+	FilterEstimate, LookupMatches Factor
+	// TextColumn, ORCColumn and ParquetColumn are a column's true bytes over those that follow from its statistics.
+	TextColumn, ORCColumn, ParquetColumn Factor
+	// ORCStringDensity is for a string that is stored once, and ParquetCompression for a table that names a codec.
+	ORCStringDensity, ParquetCompression Factor
+	// ComputedColumnBytes is the text of a value that no statistics describe.
+	ComputedColumnBytes Factor
+	// ScatteredWriters is the fraction of writers that see a partition, where in the last run nearly all did.
+	ScatteredWriters Factor
+
+	Costs Costs
+
 	// A density is the bytes stored for each byte of the same rows as plain text.
 	// Iceberg counts as Parquet, and CompressedDensity is for formats of rows.
 	ORCDensity, ParquetDensity, CompressedDensity, OtherDensity Factor
@@ -73,6 +92,7 @@ type Assumptions struct {
 // An origin that begins "judgement" has no measurement behind it. The model was
 // developed against most of the accuracy jobs, so only the held-out ones test it.
 func DefaultAssumptions() Assumptions {
+	const fitted = "fitted to the CPU seconds of the accuracy jobs on YARN"
 	return Assumptions{
 		SampledBytes:     Factor{0.5, 1, 2, "judgement: the partitions left out of a sample may be larger or smaller"},
 		RecordedBytes:    Factor{0.25, 1, 4, "judgement: nothing bounds how stale a metastore is"},
@@ -82,6 +102,29 @@ func DefaultAssumptions() Assumptions {
 		Slots:            exactFactor(split.TypicalSlots, "judgement: a queue with 400 GB free for containers of 4 GB"),
 		ORCRawRatio:      exactFactor(10, "judgement: ORC counts a string as a Java object, so raw sizes are far above lengths"),
 		ORCRawRatioDoubt: exactFactor(100, "judgement: the ratio varies widely, and a listing does not show it"),
+
+		RecordedRawRatioDoubt: exactFactor(2, "judgement: the columns that are read may be wider or narrower than the others"),
+		StripeBytes:           exactFactor(64<<20, "orc.stripe.size"),
+		RowGroupBytes:         exactFactor(128<<20, "parquet.block.size"),
+
+		FilterEstimate:      Factor{0.5, 1, 2, "judgement: the optimizer takes a column's values to be equally common"},
+		LookupMatches:       Factor{0.5, 1, 1, "judgement: most rows of a fact table have a row in its dimension"},
+		TextColumn:          Factor{0.8, 1, 1.1, "judgement: strings' lengths are measured, and numbers lean to the short end of their range"},
+		ORCColumn:           Factor{0.6, 1, 1.5, "judgement: runs of equal values, which statistics do not show, shrink a column"},
+		ParquetColumn:       Factor{0.6, 1, 1.3, "judgement: as for ORC"},
+		ORCStringDensity:    exactFactor(0.25, "judgement: zlib on text that has some structure"),
+		ParquetCompression:  Factor{0.3, 0.6, 1, "judgement: a codec finds little in dictionary indexes, and much in strings"},
+		ComputedColumnBytes: Factor{2, 8, 20, "judgement: from a small count to a timestamp"},
+		ScatteredWriters:    Factor{0.7, 1, 1, "judgement: a little under the four in five that the last run must show"},
+
+		Costs: Costs{
+			MapReduceTask: exactFactor(2, fitted), TezTask: exactFactor(2, fitted),
+			MapReduceStage: exactFactor(15, fitted), TezStage: exactFactor(2, fitted),
+			OpenedFile: exactFactor(0.004, fitted), CreatedFile: exactFactor(0.05, fitted),
+			ReadMB: exactFactor(0.04, fitted), ShuffledMB: exactFactor(0.08, fitted),
+			TextMB: exactFactor(0.03, fitted), ORCMB: exactFactor(0.4, fitted), ParquetMB: exactFactor(0.1, fitted),
+			RewrittenMB: exactFactor(0.04, fitted), CopiedMB: exactFactor(0.02, fitted),
+		},
 
 		ORCDensity:        Factor{0.03, 0.35, 0.9, "judgement: about a third of the text, and far less for repetitive columns"},
 		ParquetDensity:    Factor{0.05, 0.7, 1.3, "judgement: twice ORC's, and more than the text where nothing compresses"},

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,10 +18,18 @@ type mapInput struct {
 	// readers has, for each directory, the scans that read it.
 	readers [][]reader
 	bytes   span
+	files   float64
 	// doubt widens the count of tasks where the files were not listed.
 	doubt       span
 	cluster     split.Cluster
 	columnShare float64
+	// rawRatio is what Tez takes a byte of ORC to weigh, give or take a factor of rawRatioDoubt.
+	rawRatio, rawRatioDoubt float64
+	// wholeFiles is true where HiveInputFormat cuts no file, lest a piece lose its first lines.
+	wholeFiles bool
+	// chunks counts the stripes and row groups, or is 0 if rows can be parted anywhere.
+	// Each goes whole to one task, so any further tasks get no rows.
+	chunks float64
 	// blockSize is the key that gives the file system's block size.
 	blockSize *conf.Key
 
@@ -109,11 +118,16 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 	in := &mapInput{
 		doubt: exactly(1), blockSize: conf.LocalBlockSize, counts: map[splitting]split.Result{}, columnShare: job.Plan.Scans[scans[0]].ColumnShare,
 		cluster: split.Cluster{
-			Nodes: s.cluster.Nodes, Racks: s.cluster.Racks, Slots: s.cluster.Slots, SingleHost: true,
+			Nodes: s.cluster.Nodes, Racks: s.cluster.Racks, Slots: s.cluster.Slots, IdleSlots: s.cluster.IdleSlots, SingleHost: true, Scattered: true,
 			NodesAtMost: int(s.assumed.MostNodes.High), SlotsExpected: int(s.assumed.Slots.Expected),
 		},
 	}
+	in.rawRatio, in.rawRatioDoubt = s.assumed.ORCRawRatio.Expected, s.assumed.ORCRawRatioDoubt.High
+	if ratio := job.Inputs[scans[0]].RawRatio; ratio > 0 {
+		in.rawRatio, in.rawRatioDoubt = ratio, s.assumed.RecordedRawRatioDoubt.High
+	}
 	var pools []place
+	chunked := true
 	places := placesOf(job, scans)
 	in.dirs, in.readers = make([]split.Dir, 0, len(places)), make([][]reader, 0, len(places))
 	for _, p := range places {
@@ -126,7 +140,12 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		dir := split.Dir{Contents: p.contents(s.major), Pool: pool, Format: splitFormat(p.format, p.table)}
 		dir.Sum()
 		in.dirs, in.readers = append(in.dirs, dir), append(in.readers, p.readers)
+		in.files += float64(p.directory.Files)
 		in.bytes = in.bytes.plus(s.assumed.doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
+		// Hive 4 has a reader that skips those lines in the first and last piece alone.
+		in.wholeFiles = in.wholeFiles || s.major < 4 && (p.table.Storage.Skips(hive.HeaderLines) || p.table.Storage.Skips(hive.FooterLines))
+		chunks, ok := s.assumed.chunksIn(p)
+		in.chunks, chunked = in.chunks+chunks, chunked && ok
 		in.doubt = in.doubt.or(s.assumed.doubtOfTasks(p))
 		switch {
 		case hive.OnHDFS(p.location) || p.directory.Origin == hive.FromFlags:
@@ -135,7 +154,25 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 			in.blockSize = conf.S3BlockSize
 		}
 	}
+	if !chunked {
+		in.chunks = 0
+	}
 	return in
+}
+
+// chunksIn returns how many stripes or row groups a directory's files are likely to have.
+func (a *Assumptions) chunksIn(p place) (chunks float64, ok bool) {
+	size := a.RowGroupBytes.Expected
+	if p.format == hive.ORC {
+		size = a.StripeBytes.Expected
+	}
+	if p.format != hive.ORC && p.format != hive.Parquet || p.directory.List == nil {
+		return 0, false
+	}
+	for _, file := range p.directory.List {
+		chunks += math.Ceil(float64(file.Bytes()) / size)
+	}
+	return chunks, true
 }
 
 func splitFormat(format hive.Format, table *hive.Table) split.Format {

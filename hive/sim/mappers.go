@@ -19,7 +19,7 @@ func (s *simulation) mapStage(at int) (mappers span) {
 		mappers = spanOf(splits.Tasks).times(input.doubt)
 		mappers.low = max(math.Floor(mappers.low), min(float64(splits.Tasks.Low), 1))
 		s.outcome.MostFilesPerMapper = max(s.outcome.MostFilesPerMapper, splits.MaxFiles)
-		result = stageResult{tasks: mappers, read: input.bytes}
+		result = stageResult{tasks: mappers, read: input.bytes, opened: input.files}
 		for _, scan := range stage.Scans {
 			share := s.shape.scanBytes[scan].expected / max(input.bytes.expected, 1)
 			sides = append(sides, stageResult{tasks: mappers.scaled(share).each(math.Floor).atLeast(exactly(1)), read: s.shape.scanBytes[scan]})

@@ -34,6 +34,8 @@ type remains struct {
 	ideal                         float64
 	largestFile, largestPartition span
 	mergeTasks, mergedBytes       float64
+	// riskedBytes are merged only if one writer turns out to be several.
+	riskedBytes float64
 	// mayMerge is true where a merge could run, expected or not.
 	mayMerge bool
 }
@@ -41,6 +43,7 @@ type remains struct {
 func (a *remains) add(b remains) {
 	a.files, a.ideal, a.mayMerge = a.files.plus(b.files), a.ideal+b.ideal, a.mayMerge || b.mayMerge
 	a.mergeTasks, a.mergedBytes = a.mergeTasks+b.mergeTasks, a.mergedBytes+b.mergedBytes
+	a.riskedBytes += b.riskedBytes
 	a.largestFile, a.largestPartition = a.largestFile.atLeast(b.largestFile), a.largestPartition.atLeast(b.largestPartition)
 }
 
@@ -50,9 +53,9 @@ func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, 
 		return remains{}
 	}
 	bytes := out.bytes.expected
-	// Unless a probe has measured the shares, one partition may hold all of its group.
+	// Unless the shares are measured, one partition may hold all of its group.
 	skew := 1.0
-	if c.probed == nil {
+	if !c.measured {
 		skew = 1 / c.share
 	}
 	left := remains{
@@ -69,13 +72,19 @@ func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, 
 		return left
 	}
 	left.mayMerge = true
-	if c.probed != nil {
-		groupBytes = out.bytes
+	if c.measured {
+		groupBytes = out.bytes.times(c.count)
 	}
+	average := bytes / out.files.expected
 	// A partition keeps several files only if their average reaches the threshold.
 	left.files.high = min(left.files.high, c.count.high+math.Floor(groupBytes.high/m.below))
-	left.files.low = min(left.files.low, max(c.count.low, math.Floor(groupBytes.low/(2*m.size))))
-	if average := bytes / out.files.expected; math.Round(out.files.expected) > 1 && average < m.below {
+	// A merged file is closed by the file that takes it over the size.
+	overshoot := min(2*average, m.size)
+	left.files.low = min(left.files.low, max(c.count.low, math.Ceil(groupBytes.low/(m.size+overshoot)-slack)))
+	if most := math.Round(out.files.high); most > 1 && bytes/most < m.below && math.Round(out.files.expected) <= 1 {
+		left.riskedBytes = c.count.expected * bytes
+	}
+	if math.Round(out.files.expected) > 1 && average < m.below {
 		full := filled(m.size, average)
 		left.files.expected = c.count.expected * max(math.Ceil(bytes/full-slack), 1)
 		left.mergeTasks, left.mergedBytes = left.files.expected, c.count.expected*bytes
@@ -102,6 +111,9 @@ func (s *simulation) finish(t *target, w *Write, left remains, created span) {
 	}
 	if left.mergeTasks > 0 {
 		s.outcome.Stages++
+		s.merges = append(s.merges, mergeStage{1, left.mergeTasks, created.expected, left.mergedBytes, s.encodingOfTarget(t).format})
+	} else if left.riskedBytes > 0 {
+		s.merges = append(s.merges, mergeStage{0.5, left.ideal, created.high, left.riskedBytes, s.encodingOfTarget(t).format})
 	}
 	w.Left, w.Ideal, w.MergeTasks = left.files.rounded(), whole(math.Round(left.ideal)), whole(math.Round(left.mergeTasks))
 	w.LargestFile, w.LargestPartition = left.largestFile.rounded(), left.largestPartition.rounded()

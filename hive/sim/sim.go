@@ -12,9 +12,9 @@ type Cluster struct{ Nodes, Racks, Slots int }
 
 // Outcome is the prediction for one statement under one set of settings.
 type Outcome struct {
-	// Mappers counts the tasks that read tables, and Reducers those of the
-	// first reduce stage.
-	Mappers, Reducers hive.Range
+	// Mappers counts the tasks that read tables, Reducers those of the first
+	// reduce stage that runs, and AllReducers those of every one.
+	Mappers, Reducers, AllReducers hive.Range
 	// MostFilesPerMapper is the most files, or pieces of files, that one task opens.
 	MostFilesPerMapper int64
 	// Counter is the highest count of created files in any one job, scratch
@@ -25,6 +25,8 @@ type Outcome struct {
 
 	// Tasks and Stages are the expected totals, merges included.
 	Tasks, Stages int64
+	// Work is what the tasks are expected to do, and what that costs.
+	Work Work
 	// MovedBytes is what shuffles and merges are expected to copy.
 	MovedBytes int64
 	// ShuffledBytes is the expected input of the largest shuffle that settings
@@ -46,6 +48,8 @@ type Write struct {
 	// Created and Left count the files before and after a merge.
 	Created, Left hive.Range
 	Bytes         hive.Range
+	// SizeOrigin says how Bytes is known.
+	SizeOrigin hive.SizeOrigin
 	// LargestFile and LargestPartition are in bytes. Their High allows for skew
 	// that nothing has measured, but not for an error in Bytes.
 	LargestFile, LargestPartition hive.Range
@@ -95,13 +99,13 @@ func (m Model) Simulator(writes []hive.Insert) *Simulator {
 
 // New is [Model.Simulator] with the default assumptions.
 func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int64) *Simulator {
-	return Model{Major: major, Cluster: hive.Cluster(cluster), TargetFileBytes: targetFileBytes}.Simulator(inserts)
+	return Model{Major: major, Cluster: hive.Cluster{Nodes: cluster.Nodes, Racks: cluster.Racks, Slots: cluster.Slots}, TargetFileBytes: targetFileBytes}.Simulator(inserts)
 }
 
 // Run predicts a job under the settings. The job must not change afterwards.
 func (s *Simulator) Run(job *hive.Job, settings conf.Values) *Outcome {
 	one := &simulation{
-		assumed: s.assumed, major: s.major, targetFileBytes: s.targetFileBytes,
+		assumed: s.assumed, major: s.major, cluster: s.cluster, targetFileBytes: s.targetFileBytes,
 		job: job, shape: s.shapeOf(job), settings: settings, onTez: settings.Engine() == conf.Tez, counters: map[int]span{},
 	}
 	return one.predict()

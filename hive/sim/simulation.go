@@ -9,6 +9,7 @@ import (
 type simulation struct {
 	assumed         *Assumptions
 	major           int
+	cluster         hive.Cluster
 	targetFileBytes float64
 	job             *hive.Job
 	shape           *planShape
@@ -18,7 +19,9 @@ type simulation struct {
 	stages []stageResult
 	// counters holds the files created, by job.
 	counters map[int]span
-	outcome  Outcome
+	// merges holds a stage for each write that may be merged.
+	merges  []mergeStage
+	outcome Outcome
 }
 
 // stageResult is what one stage comes to.
@@ -26,6 +29,11 @@ type stageResult struct {
 	tasks span
 	// read is a map stage's input on disk.
 	read span
+	// shuffled is what a reduce stage is sent, and opened the files that a map stage opens.
+	shuffled, opened float64
+	// files and written are what its sinks make in the targets, the bytes by format.
+	files   float64
+	written map[hive.Format]float64
 	// inMappers is true for a reduce stage whose join the mappers are expected to do.
 	inMappers bool
 }
@@ -38,17 +46,24 @@ func (s *simulation) predict() *Outcome {
 	for _, created := range s.counters {
 		s.outcome.Counter = s.outcome.Counter.Max(created.rounded())
 	}
+	s.outcome.Work = s.work()
 	return &s.outcome
 }
 
 func (s *simulation) countTasks() {
-	var mappers span
-	reduced := false
+	var mappers, first, all span
 	for i, stage := range s.job.Plan.Stages {
 		if stage.Shuffle == nil {
 			mappers = mappers.plus(s.mapStage(i))
-		} else if reducers := s.reduceStage(i); !reduced {
-			s.outcome.Reducers, reduced = reducers.rounded(), true
+		} else {
+			reducers := s.reduceStage(i)
+			// A join that the mappers do may yet have been the first.
+			if all = all.plus(reducers); first.expected == 0 {
+				if first.high > 0 {
+					reducers = reducers.or(span{1, 1, first.high})
+				}
+				first = reducers
+			}
 		}
 		tasks := s.stages[i].tasks
 		if !s.stages[i].inMappers {
@@ -61,5 +76,5 @@ func (s *simulation) countTasks() {
 			}
 		}
 	}
-	s.outcome.Mappers = mappers.rounded()
+	s.outcome.Mappers, s.outcome.Reducers, s.outcome.AllReducers = mappers.rounded(), first.rounded(), all.rounded()
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"slices"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/sim/split"
 )
@@ -39,7 +40,7 @@ func (s *simulation) splitting(blockSize *conf.Key) splitting {
 		how.splitter, how.grouping = grouping, split.Grouping{
 			MinSize: v.Int(conf.GroupMinSize), MaxSize: v.Int(conf.GroupMaxSize), SplitCount: v.Int(conf.GroupCount), Waves: v.Float(conf.GroupWaves),
 			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive4: s.major >= 4,
-			RawRatio: s.assumed.ORCRawRatio.Expected, RawRatioDoubt: s.assumed.ORCRawRatioDoubt.High,
+			ORCStrategy: s.job.ORCStrategy,
 		}
 		return how
 	default:
@@ -47,7 +48,7 @@ func (s *simulation) splitting(blockSize *conf.Key) splitting {
 	}
 	how.sizes = split.CombineSizes{
 		Max: v.Int(conf.MaxSplit), Node: v.Int(conf.MinSplitPerNode), Rack: v.Int(conf.MinSplitPerRack),
-		Min: v.Int(conf.MinSplit), MapsHint: int(v.Int(conf.MapsHint)),
+		Min: v.Int(conf.MinSplit), MapsHint: int(v.Int(conf.MapsHint)), ORCStrategy: s.job.ORCStrategy,
 	}
 	return how
 }
@@ -73,13 +74,20 @@ func (in *mapInput) cut(how splitting, byDirectory bool) split.Result {
 	case combining:
 		in.latest = split.Combine(in.pooled(how.noSpanning), how.sizes, cluster)
 	case perFile:
-		in.latest = split.PerFile(in.dirs, split.FileSizes{Min: how.sizes.Min, Max: how.sizes.Max, MapsHint: how.sizes.MapsHint}, cluster)
+		sizes := split.FileSizes{Min: how.sizes.Min, Max: how.sizes.Max, MapsHint: how.sizes.MapsHint, ORCStrategy: how.sizes.ORCStrategy}
+		if in.wholeFiles {
+			sizes.Min = hive.MostBytes
+		}
+		in.latest = split.PerFile(in.dirs, sizes, cluster)
 	case grouping:
 		if in.grouper == nil {
 			in.grouper = split.NewGrouper(in.dirs)
 		}
 		g := how.grouping
-		g.ColumnShare = in.columnShare
+		g.ColumnShare, g.RawRatio, g.RawRatioDoubt = in.columnShare, in.rawRatio, in.rawRatioDoubt
+		if in.wholeFiles {
+			g.MinSplit = hive.MostBytes
+		}
 		in.grouper.Recycle(in.latest)
 		if in.lumped {
 			in.latest = in.grouper.Lump(g, cluster)

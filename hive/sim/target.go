@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+
 	"github.com/hiveset/hiveset/hive"
 )
 
@@ -15,6 +17,10 @@ type target struct {
 	partitions span
 	// shrinks is true where any row may be dropped on the way.
 	shrinks bool
+	// aggregates is true where a GROUP BY makes the rows.
+	aggregates bool
+	// recurs is true where past runs agree on what it writes.
+	recurs bool
 }
 
 // group is the partitions that share their fixed columns.
@@ -29,6 +35,8 @@ type class struct {
 	count span
 	// share is the fraction of the group's rows that each has.
 	share float64
+	// measured is true where share is, by a probe or in past runs.
+	measured bool
 	// probed is nil unless a probe counted the partition's rows.
 	probed *hive.ProbedPartition
 }
@@ -47,7 +55,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 			}
 			t.sinks, members = append(t.sinks, fileSink{Sink: sink, stage: at, members: members[:len(sink.Feeds)]}), members[len(sink.Feeds):]
 			for _, feed := range sink.Feeds {
-				t.shrinks = t.shrinks || feed.Shrinks
+				t.shrinks, t.aggregates = t.shrinks || feed.Shrinks, t.aggregates || feed.Lineage != nil && feed.Lineage.Grouped
 			}
 		}
 	}
@@ -55,7 +63,12 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 	if insert.Dynamic() {
 		t.partitions = spanOf(insert.Partitions)
 	}
-	if insert.Evidence != hive.ByProbe || !t.placeProbed(groups) {
+	_, t.recurs = insert.History.Bytes(t.aggregates)
+	switch {
+	case insert.Evidence == hive.ByProbe && t.placeProbed(groups):
+	case insert.Evidence == hive.ByHistory:
+		t.spreadAsBefore()
+	default:
 		t.spreadEvenly()
 	}
 	return t
@@ -67,6 +80,38 @@ func (t *target) spreadEvenly() {
 	for i := range t.groups {
 		t.groups[i] = group{each, classes}
 	}
+}
+
+// mostRanks bounds the classes of one write.
+const mostRanks = 10_000
+
+// spreadAsBefore gives each group's partitions the shares that past runs gave theirs.
+func (t *target) spreadAsBefore() {
+	each := t.partitions.scaled(1 / float64(len(t.groups)))
+	if t.partitions.expected > mostRanks || each.expected < 1 {
+		t.spreadEvenly()
+		return
+	}
+	var classes []class
+	for rank, share := range t.History.Shares(int(math.Round(each.expected))) {
+		classes = append(classes, class{count: span{min(max(each.low-float64(rank), 0), 1), 1, 1}, share: share, measured: true})
+	}
+	// Any that the past has not seen are taken to be small.
+	classes[len(classes)-1].count.high += max(each.high-float64(len(classes)), 0)
+	for i := range t.groups {
+		t.groups[i] = group{each, classes}
+	}
+}
+
+// mostGroups returns the most rows that aggregates let through, or 0 for no bound.
+func (t *target) mostGroups() (groups float64) {
+	for _, rows := range t.Rows {
+		if rows.Groups.High == 0 {
+			return 0
+		}
+		groups += float64(rows.Groups.High)
+	}
+	return groups
 }
 
 // placeProbed gives each probed partition a class of its own, and reports
@@ -83,7 +128,7 @@ func (t *target) placeProbed(groups *hive.Groups) bool {
 			return false
 		}
 		g := &t.groups[at]
-		g.partitions, g.classes = g.partitions.plus(exactly(1)), append(g.classes, class{count: exactly(1), probed: probed})
+		g.partitions, g.classes = g.partitions.plus(exactly(1)), append(g.classes, class{count: exactly(1), measured: true, probed: probed})
 		rows[at] += float64(probed.Rows)
 	}
 	for at, g := range t.groups {

@@ -36,6 +36,14 @@ func (s *simulation) write(insert int) Write {
 		w.Sorted, w.Keyed = w.Sorted && sink.Sorted, w.Keyed && fanout > 0
 		writers, bytes = writers.plus(writes[i].spread.tasks), bytes.plus(writes[i].bytes)
 	}
+	if size, origin := s.sizeOf(t, bytes); origin != hive.SizeAssumed && bytes.expected > 0 {
+		for i := range writes {
+			writes[i].bytes = size.scaled(writes[i].bytes.expected / bytes.expected)
+		}
+		bytes, w.SizeOrigin = size, origin
+	} else {
+		w.SizeOrigin = hive.SizeAssumed
+	}
 	merge := s.mergeOf(t, &w)
 	var total remains
 	for g, group := range t.groups {
@@ -58,6 +66,7 @@ func (s *simulation) write(insert int) Write {
 		perTask = perTask.atLeast(t.perTask(write))
 		made := s.boundCreated(t, write)
 		job := s.job.Plan.Stages[write.sink.stage].Job
+		s.stages[write.sink.stage].noteWritten(made.expected, s.encodingOfTarget(t).format, write.bytes.expected)
 		created, s.counters[job] = created.plus(made), s.counters[job].plus(made)
 	}
 	created.low = max(created.low, t.leastPartitions())
@@ -76,12 +85,21 @@ func (s *simulation) sinkWriteOf(t *target, sink fileSink, spread *writerSpread)
 	if !bounded {
 		w.mostRows = 0
 	}
+	if groups := t.mostGroups(); groups > 0 && (w.mostRows == 0 || groups < w.mostRows) {
+		w.mostRows = groups
+	}
 	return w
 }
 
 func (s *simulation) inReducers(sink fileSink) bool {
 	return s.job.Plan.Stages[sink.stage].Shuffle != nil && !s.stages[sink.stage].inMappers
 }
+
+// manyRowsPerWriter leaves a writer a chance in a million of getting none.
+const manyRowsPerWriter = 14
+
+// fillsEveryWriter reports evidence that the rows of a partition are spread over its writers.
+func (t *target) fillsEveryWriter(alone bool) bool { return !alone && t.History.Scattered() }
 
 // leastPartitions returns how many partitions are sure to get a file.
 func (t *target) leastPartitions() float64 {
@@ -112,6 +130,10 @@ func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
 	case c.probed != nil && c.probed.Files > 0 && ofGroup.files > 0:
 		out.files = s.holders(t, ofGroup, float64(c.probed.Files))
 	case c.probed != nil && !alone:
+		out.files.low, out.files.expected = 1, occupied(out.files.expected, rows)
+	case t.fillsEveryWriter(alone) && rows >= manyRowsPerWriter*out.files.high:
+		out.files.low = max(math.Floor(out.files.low*s.assumed.ScatteredWriters.Low), 1)
+	case t.mostGroups() > 0:
 		out.files.low, out.files.expected = 1, occupied(out.files.expected, rows)
 	case !alone || t.shrinks:
 		out.files.low, out.files.expected = 1, min(out.files.expected, rows)
@@ -158,7 +180,7 @@ func (s *simulation) boundCreated(t *target, w sinkWrite) span {
 	case !t.Dynamic() && !s.onTez:
 		// On MapReduce, a writer that gets no rows still makes its file.
 		return s.stages[w.sink.stage].tasks
-	case t.shrinks && t.Evidence != hive.ByProbe:
+	case t.shrinks && t.Evidence != hive.ByProbe && !t.recurs:
 		created.low = 0
 	case !t.shrinks && w.spread.groupsFollowFiles():
 		created.low = max(created.low, w.spread.tasks.low)

@@ -47,9 +47,27 @@ func (s *simulation) spreadOf(insert, at int) *writerSpread {
 		if splits.Parts == nil {
 			return s.afterMixing(t, sink)
 		}
-		s.shape.spreads[key] = followFiles(t, fed, input, splits)
+		s.shape.spreads[key] = followFiles(t, fed, input, splits).amongChunks(input.chunks)
 	}
 	return s.shape.spreads[key]
+}
+
+// amongChunks leaves out the tasks whose piece of a file starts no stripe or row group.
+func (s *writerSpread) amongChunks(chunks float64) *writerSpread {
+	if chunks == 0 || chunks >= s.tasks.expected {
+		return s
+	}
+	busy := chunks / s.tasks.expected
+	fewer := func(writers span, files float64) span {
+		expected := max(writers.expected*busy, min(writers.expected, 1))
+		return span{min(writers.low, files, expected), expected, writers.high}
+	}
+	for g := range s.groups {
+		ofGroup := &s.groups[g]
+		ofGroup.writers, ofGroup.largest = fewer(ofGroup.writers, ofGroup.files), min(ofGroup.largest/busy, 1)
+	}
+	s.tasks = fewer(s.tasks, 1)
+	return s
 }
 
 // followsFiles reports whether each writer sees the groups of its own files and no others.

@@ -26,6 +26,7 @@ type Checker struct {
 	session   *hs2.Session
 	catalog   *catalog.Catalog
 	inspector *inspect.Inspector
+	hosts     []string
 }
 
 // Open connects to the server that the config names, or reads its snapshot.
@@ -35,9 +36,14 @@ func Open(ctx context.Context, config Config) (_ *Checker, err error) {
 	if c.config, err = config.completed(); err != nil {
 		return nil, err
 	}
+	if err := c.config.discovery().Check(); err != nil {
+		return nil, err
+	}
 	switch recorded := config.Snapshot != "" || config.SnapshotReader != nil; {
 	case config.Offline && recorded:
 		err = badInput("Offline and a snapshot do not go together")
+	case config.NoDiscovery && config.ResourceManager+config.NameNode != "":
+		err = badInput("--no-discovery does not go with an address to ask")
 	case config.Offline && config.Probe:
 		err = badInput("Probe needs a server, so it does not go with Offline")
 	case config.Offline:
@@ -70,6 +76,7 @@ func (c *Checker) connect(ctx context.Context) error {
 	if len(server.URL.Ignored) > 0 {
 		c.config.Note("these parts of the URL have no effect here: " + strings.Join(server.URL.Ignored, ", "))
 	}
+	c.hosts = server.URL.Hosts
 	c.config.Progress("connecting to " + strings.Join(server.URL.Hosts, ","))
 	if c.session, err = hs2.Dial(ctx, server); err != nil {
 		return err
@@ -114,7 +121,10 @@ func (c *Checker) Record(ctx context.Context, w io.Writer) (err error) {
 	if c.catalog == nil {
 		return badInput("there is nothing to record offline")
 	}
-	// Stats has not asked which keys the server refuses, and Suggest will.
+	// Stats has asked neither the cluster's size nor which keys the server refuses, and Suggest will.
+	if err := c.discover(ctx, hive.Cluster{}); err != nil {
+		return err
+	}
 	if _, err := c.catalog.Server(ctx); err != nil {
 		return err
 	}
@@ -134,12 +144,28 @@ func (c *Checker) prepare(ctx context.Context, gather func() error) (assessment,
 	if err != nil {
 		return assessment{}, err
 	}
+	if err := c.discover(ctx, cluster); err != nil {
+		return assessment{}, err
+	}
 	if err := gather(); err != nil {
 		return assessment{}, err
 	}
 	server, err := c.inspector.Server(ctx)
+	if c.config.NoDiscovery {
+		server.Cluster, server.Scheduler = hive.Cluster{}, nil
+	}
 	server.Cluster = cluster.Or(server.Cluster)
 	return assessment{server, goals}, err
+}
+
+// discover begins to ask the cluster for what is not known of it, while Hive plans.
+func (c *Checker) discover(ctx context.Context, known hive.Cluster) error {
+	if c.session == nil || c.config.NoDiscovery {
+		return nil
+	}
+	d := c.config.discovery()
+	d.Known, d.ServerHosts = known, c.hosts
+	return c.catalog.Discover(ctx, d)
 }
 
 func (a assessment) report(statements []report.Statement) report.Report {

@@ -47,7 +47,12 @@ type Config struct {
 	// PlainLiterals takes {{ name }} for text in a script that has no other Jinja, as Beeline does.
 	PlainLiterals bool
 
+	// Cluster replaces what the ResourceManager and the NameNode say.
 	Cluster hive.Cluster
+	// ResourceManager and NameNode are their web addresses, in place of those in
+	// the server's settings. NoDiscovery asks neither, and leaves out a snapshot's answers.
+	ResourceManager, NameNode string
+	NoDiscovery               bool
 	// Partitions is how many partitions a dynamic insert writes. Probe counts
 	// them instead, with one query on the cluster for each such insert.
 	Partitions int64

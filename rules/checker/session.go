@@ -85,6 +85,10 @@ func (c Config) url() (*hs2.URL, error) {
 	return url, nil
 }
 
+func (c Config) discovery() catalog.Discovery {
+	return catalog.Discovery{ResourceManager: c.ResourceManager, NameNode: c.NameNode, Getenv: c.getenv, Note: c.Note}
+}
+
 // start returns how a session with that URL starts, and what the user knows of its jobs.
 func (c Config) start(url *hs2.URL) (inspect.Options, error) {
 	o := &options{config: c}

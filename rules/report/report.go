@@ -78,6 +78,9 @@ type Insert struct {
 	DynamicColumns []string `json:"dynamic_columns"`
 	// PartitionsOrigin says how the number of partitions written is known.
 	PartitionsOrigin hive.Evidence `json:"partitions_origin,omitempty"`
+	// Bytes is the size of what it writes, and SizeOrigin says how that is known.
+	Bytes      *hive.Range     `json:"bytes,omitempty"`
+	SizeOrigin hive.SizeOrigin `json:"size_origin,omitempty"`
 	// DistributeBy holds the keys of a DISTRIBUTE BY clause that would do what
 	// no setting can.
 	DistributeBy string `json:"distribute_by,omitempty"`
@@ -95,8 +98,9 @@ type Input struct {
 type Figures struct {
 	// Mappers counts the tasks that read tables.
 	Mappers *hive.Range `json:"mappers"`
-	// Reducers counts the tasks of the first reduce stage.
+	// Reducers counts the tasks of the first reduce stage, and AllReducers those of every one.
 	Reducers     *hive.Range `json:"reducers"`
+	AllReducers  *hive.Range `json:"all_reducers,omitempty"`
 	Partitions   *hive.Range `json:"partitions"`
 	FilesCreated *hive.Range `json:"files_created"`
 	FilesLeft    *hive.Range `json:"files_left"`
@@ -109,6 +113,7 @@ type Figure string
 const (
 	Mappers      Figure = "mappers"
 	Reducers     Figure = "reducers"
+	AllReducers  Figure = "in all stages"
 	Partitions   Figure = "partitions"
 	FilesCreated Figure = "files created"
 	FilesLeft    Figure = "files left"

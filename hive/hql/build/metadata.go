@@ -41,6 +41,11 @@ func Describe(table string) string { return "DESCRIBE FORMATTED " + Table(table)
 // DescribeRecord prints it as the metastore's record.
 func DescribeRecord(table string) string { return "DESCRIBE EXTENDED " + Table(table) }
 
+// DescribePartition prints a partition's location and statistics.
+func DescribePartition(table string, partitionColumns, values []string) string {
+	return Describe(table) + " " + Partition(partitionColumns, values)
+}
+
 // DescribeColumn prints a column's statistics for a table or, with values, for one partition.
 func DescribeColumn(table, column string, partitionColumns, values []string) string {
 	return Describe(table) + optionalPartition(partitionColumns, values, hql.QuoteString) + " " + hql.QuoteName(column)

@@ -29,6 +29,7 @@ type DFS string
 const (
 	Count DFS = "-count"
 	List  DFS = "-ls -R"
+	Stat  DFS = "-ls -d"
 	Cat   DFS = "-cat"
 	Tail  DFS = "-tail"
 )

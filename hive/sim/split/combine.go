@@ -10,6 +10,8 @@ type CombineSizes struct {
 	Min int64
 	// MapsHint is mapreduce.job.maps, for directories that are never combined.
 	MapsHint int
+	// ORCStrategy is as in FileSizes, and for those too.
+	ORCStrategy string
 	// PlainHadoop models CombineTextInputFormat without Hive: empty files are
 	// kept, and Min and Format are ignored.
 	PlainHadoop bool
@@ -31,7 +33,7 @@ func (c CombineSizes) inForce() CombineSizes {
 func Combine(dirs []Dir, c CombineSizes, cl Cluster) Result {
 	pools, uncombined := sortIntoPools(dirs, c.PlainHadoop)
 	t := newTally(dirs, make([]Part, 0, 2*len(dirs)))
-	total := addPerFile(t, dirs, uncombined, FileSizes{c.Min, c.Max, c.MapsHint}, cl)
+	total := addPerFile(t, dirs, uncombined, FileSizes{c.Min, c.Max, c.MapsHint, c.ORCStrategy}, cl)
 
 	m := combiner{tally: t, dirs: dirs, sizes: c.inForce(), blockBytes: cl.blockBytes()}
 	if cl.SingleHost {
@@ -54,7 +56,7 @@ func Combine(dirs []Dir, c CombineSizes, cl Cluster) Result {
 	if !c.PlainHadoop {
 		total = total.inHive()
 	}
-	r := t.result(total)
+	r := t.result(cl.likely(total, t.tasks))
 	if len(pools) > 0 {
 		r.Spread, r.ExpectedSpread = cl.spread()
 	}

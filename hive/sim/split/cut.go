@@ -8,6 +8,8 @@ type FileSizes struct {
 	Min, Max int64
 	// MapsHint is mapreduce.job.maps; 0 means its default of 2.
 	MapsHint int
+	// ORCStrategy is hive.exec.orc.split.strategy: BI, ETL, or anything else for HYBRID.
+	ORCStrategy string
 }
 
 const (
@@ -111,15 +113,15 @@ func cutters(inputs []input, wanted int64, s FileSizes, cl Cluster) []cutter {
 	return all
 }
 
-// orcCutter follows hive.exec.orc.split.strategy=HYBRID: footers are read for
-// the first few files and for large ones, and the others are cut into blocks.
+// orcCutter follows the split strategy. ETL reads the footers, BI cuts files into
+// blocks, and HYBRID takes ETL for the first few files and for large ones.
 func orcCutter(dir totals, amongFirst bool, s FileSizes, cl Cluster) cutter {
 	c := cutter{orc: true, longest: unlimited, blockBytes: cl.blockBytes(), maxBytes: positiveOr(s.Max, defaultMaxSplit)}
 	large := dir.bytes/max(dir.files, 1) > c.maxBytes
-	if large {
+	if large && s.ORCStrategy != "BI" {
 		c.longest = plus(c.maxBytes, largestStripeBytes)
 	}
-	switch c.byFooter = large || amongFirst; {
+	switch c.byFooter = s.ORCStrategy == "ETL" || s.ORCStrategy != "BI" && (large || amongFirst); {
 	case c.byFooter:
 		c.size = max(usualStripeBytes, min(c.maxBytes, max(c.blockBytes, s.Min)))
 	case cl.SingleHost:

@@ -16,6 +16,8 @@ type Grouping struct {
 	DFSBlockBytes int64
 	// Hive4 is set for Hive 4, which rounds Waves down when it cuts files.
 	Hive4 bool
+	// ORCStrategy is as in FileSizes.
+	ORCStrategy string
 	// ColumnShare is the share of an ORC file's raw data that the query reads; 0 means all.
 	ColumnShare float64
 	// RawRatio is an ORC table's rawDataSize over its totalSize; 0 means unknown.
@@ -153,13 +155,24 @@ func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 	if !v.certain(cl) {
 		known = v.bounds(g, cl)
 	}
+	if cl.Slots > 0 && !slices.ContainsFunc(cuts, func(c cutter) bool {
+		return c.byFooter && g.RawRatioDoubt > doubtWithRawRatio || c.byFooter && g.RawRatio == 0
+	}) {
+		known = cl.likely(known, p.tasks)
+	}
+	if cl.IdleSlots > cl.Slots {
+		idle := cl
+		idle.Slots = cl.IdleSlots
+		other := v.bounds(g, idle)
+		known = bounds{min(known.low, other.low), max(known.high, other.high)}
+	}
 	r := p.result(known.inHive())
 	r.Spread, r.ExpectedSpread = v.spread(r, cl, lumped)
 	return r
 }
 
 func (v *Grouper) cutters(wanted int64, g Grouping, cl Cluster) []cutter {
-	return cutters(v.inputs, wanted, FileSizes{Min: g.MinSplit, Max: g.MaxSplit}, cl)
+	return cutters(v.inputs, wanted, FileSizes{Min: g.MinSplit, Max: g.MaxSplit, ORCStrategy: g.ORCStrategy}, cl)
 }
 
 // certain reports whether the expected case is the only one.

@@ -56,6 +56,11 @@ type Cluster struct {
 	// SlotsExpected stands in for an unknown Slots in the expected case alone;
 	// 0 means TypicalSlots.
 	SlotsExpected int
+	// IdleSlots, if above Slots, is how many there may be by the time the job runs.
+	IdleSlots int
+	// Scattered takes blocks to lie on the Nodes at random, as HDFS puts them. Tasks
+	// then holds for nearly every such placement, and not for every possible one.
+	Scattered bool
 	// SingleHost says that each file is one block on "localhost", as on a local
 	// file system or an object store.
 	SingleHost bool
@@ -112,6 +117,17 @@ func (c Cluster) blockBytes() int64 {
 func (c Cluster) oneNode() bool { return c.SingleHost || c.Nodes == 1 }
 
 func (c Cluster) manyNodes() bool { return !c.SingleHost && c.Nodes > 1 }
+
+// likely narrows bounds to what a random placement gives. Only each node's and
+// rack's last task is in doubt, so the count varies with the root of their number.
+func (c Cluster) likely(b bounds, expected int64) bounds {
+	if !c.Scattered || !c.manyNodes() {
+		return b
+	}
+	places := min(float64(c.Nodes+c.Racks), 2*float64(expected))
+	margin := atMost(0.4*math.Sqrt(places) + 0.05*float64(expected))
+	return bounds{max(b.low, expected-margin), min(b.high, plus(expected, margin))}
+}
 
 func (c Cluster) mostNodes() int64 {
 	if c.SingleHost {

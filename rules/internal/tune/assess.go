@@ -80,6 +80,9 @@ func verdict(before, after *forecast, block report.Block, distributions map[int]
 		if insert.Dynamic() {
 			described.PartitionsOrigin = insert.Evidence
 		}
+		if s.counted(i) {
+			described.Bytes, described.SizeOrigin = &before.outcome.Writes[i].Bytes, before.outcome.Writes[i].SizeOrigin
+		}
 		v.Inserts = append(v.Inserts, described)
 	}
 	return v

@@ -20,9 +20,9 @@ func newBasis(server hive.Server, goals report.Goals) *basis {
 	return &basis{server: server, goals: goals.WithDefaults(), assumed: sim.DefaultAssumptions(), rules: all}
 }
 
-func (b *basis) model() sim.Model {
+func (b *basis) model(job hive.Submission) sim.Model {
 	return sim.Model{
-		Major: b.server.Version.Major(), Cluster: b.server.Cluster,
+		Major: b.server.Version.Major(), Cluster: b.server.Cluster.Or(b.server.Scheduler.Slots(job)),
 		Assumptions: &b.assumed, TargetFileBytes: b.goals.TargetFileBytes,
 	}
 }

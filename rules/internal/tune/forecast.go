@@ -44,7 +44,7 @@ func (f *forecast) figures() report.Figures {
 	if f.outcome == nil {
 		return report.Figures{}
 	}
-	figures := report.Figures{Mappers: &f.outcome.Mappers, Reducers: &f.outcome.Reducers}
+	figures := report.Figures{Mappers: &f.outcome.Mappers, Reducers: &f.outcome.Reducers, AllReducers: &f.outcome.AllReducers}
 	if len(f.statement.Inserts) == 0 || !f.allCounted() {
 		return figures
 	}

@@ -35,7 +35,7 @@ func newStatement(b *basis, script []hive.Statement, at int, earlier []*sim.Outc
 		s.Job, s.Sorted, s.Unsorted = filled(s.Job, earlier), filled(s.Sorted, earlier), filled(s.Unsorted, earlier)
 	}
 	if s.input = sumOfInputs(s.Job); s.input != nil {
-		s.simulator = b.model().Simulator(s.countedInserts())
+		s.simulator = b.model(s.Submission).Simulator(s.countedInserts())
 	}
 	s.holds = holdsOf(s, later)
 	return s

@@ -1,0 +1,135 @@
+package hive
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// History is what a target's partitions show of the runs that wrote them.
+type History struct {
+	// Runs holds the latest few, the oldest first.
+	Runs []PastRun
+	// Units is how many such runs today's stands for, as a backfill of three days stands for three.
+	Units int64
+	// InputBytes is what today's run reads of the table that PastRun.InputBytes is of.
+	InputBytes int64
+}
+
+// PastRun is the partitions that one run wrote.
+type PastRun struct {
+	// InputBytes is the size of the source partitions that it read; 0 is unknown.
+	InputBytes int64 `json:"input_bytes,omitempty"`
+	// Partitions has totals alone, the largest first.
+	Partitions []Contents `json:"partitions"`
+}
+
+// Bytes sums the run's output.
+func (r PastRun) Bytes() (bytes int64) {
+	for _, partition := range r.Partitions {
+		bytes += partition.Bytes
+	}
+	return bytes
+}
+
+const (
+	// Runs agree if the greatest figure is at most so many times the least.
+	countsAgree, sizesAgree = 1.5, 2
+	// Today's figure may lie outside theirs by their whole spread, or else by this fraction.
+	leastMargin = 0.1
+	// Today's input is like theirs up to so many times the largest.
+	likeInput = 2
+)
+
+// Partitions returns how many partitions today's run writes, or false unless
+// several runs agree and today's input is like theirs.
+func (h History) Partitions() (Range, bool) {
+	var counts []float64
+	var mostInput int64
+	for _, run := range h.Runs {
+		counts, mostInput = append(counts, float64(len(run.Partitions))), max(mostInput, run.InputBytes)
+	}
+	if len(counts) < 2 || slices.Max(counts) > countsAgree*slices.Min(counts)+1 || h.measuresInput() && h.InputBytes/h.Units > likeInput*mostInput {
+		return Range{}, false
+	}
+	each := around(counts)
+	each.Low = max(each.Low, 1)
+	return Range{each.Low * h.Units, each.Expected * h.Units, each.High * h.Units}, true
+}
+
+// Bytes returns how much today's run writes, or false unless several runs agree.
+// With aggregates set, the output need not grow with the input.
+func (h History) Bytes(aggregates bool) (Range, bool) {
+	var same, scaled []float64
+	for _, run := range h.Runs {
+		same = append(same, float64(run.Bytes())*float64(h.Units))
+		scaled = append(scaled, float64(run.Bytes())*float64(h.InputBytes)/float64(max(run.InputBytes, 1)))
+	}
+	switch {
+	case len(h.Runs) < 2:
+		return Range{}, false
+	case !h.measuresInput():
+		return around(same), spread(same) <= sizesAgree
+	case !aggregates:
+		return around(scaled), spread(scaled) <= sizesAgree
+	}
+	// The groups may all be there already, or may keep pace with the rows.
+	likely, other := around(scaled), around(same)
+	if spread(same) < spread(scaled) {
+		likely, other = other, likely
+	}
+	return Range{min(likely.Low, other.Low), likely.Expected, max(likely.High, other.High)}, min(spread(same), spread(scaled)) <= sizesAgree
+}
+
+// Shares returns the mean share of the largest partition, of the second, and so on for n.
+func (h History) Shares(n int) []float64 {
+	shares, total := make([]float64, n), 0.0
+	for _, run := range h.Runs {
+		bytes := float64(max(run.Bytes(), 1))
+		for rank := range shares {
+			share := float64(run.Partitions[min(rank, len(run.Partitions)-1)].Bytes) / bytes
+			shares[rank], total = shares[rank]+share, total+share
+		}
+	}
+	for rank := range shares {
+		shares[rank] /= total
+	}
+	return shares
+}
+
+// Scattered reports whether the latest run's writers each saw most partitions. They
+// did if it left about as many files in each, and more than the smallest one's size explains.
+func (h History) Scattered() bool {
+	const severalWriters, mostPartitions = 3, 0.8
+	if len(h.Runs) == 0 {
+		return false
+	}
+	partitions := h.Runs[len(h.Runs)-1].Partitions
+	var files, most int64
+	for _, partition := range partitions {
+		files, most = files+partition.Files, max(most, partition.Files)
+	}
+	largest, smallest := partitions[0], partitions[len(partitions)-1]
+	// A merge gives a smaller partition fewer files, and leaves none small.
+	unmerged := largest.Bytes >= 2*smallest.Bytes || largest.Bytes/max(largest.Files, 1) < conf.Values{}.Int(conf.MergeAverageSize)
+	return most >= severalWriters && unmerged && float64(files) >= mostPartitions*float64(most)*float64(len(partitions))
+}
+
+func (h History) measuresInput() bool {
+	return h.InputBytes > 0 && !slices.ContainsFunc(h.Runs, func(run PastRun) bool { return run.InputBytes == 0 })
+}
+
+func spread(figures []float64) float64 { return slices.Max(figures) / max(slices.Min(figures), 1) }
+
+// around returns the median of some figures, in a range that their spread suggests.
+func around(figures []float64) Range {
+	sorted := slices.Sorted(slices.Values(figures))
+	least, most := sorted[0], sorted[len(sorted)-1]
+	margin := max(most-least, leastMargin*most)
+	if len(sorted) == 2 {
+		margin *= 2 // Two runs show little of the spread.
+	}
+	whole := func(x float64) int64 { return int64(min(x, MostBytes)) }
+	return Range{whole(math.Ceil(max(least-margin, least/2))), whole(sorted[len(sorted)/2]), whole(math.Ceil(most + margin))}
+}

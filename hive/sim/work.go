@@ -1,0 +1,98 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// Work is what a statement's tasks are expected to do, merges included.
+type Work struct {
+	// CPUSeconds is that of all tasks, and WallSeconds how long the statement takes
+	// on the cluster's free slots. Both are for comparing settings, on cores like those measured.
+	CPUSeconds, WallSeconds float64
+}
+
+// mergeStage is a merge that runs with some likelihood.
+type mergeStage struct {
+	likelihood, tasks, files, bytes float64
+	format                          hive.Format
+}
+
+func (r *stageResult) noteWritten(files float64, format hive.Format, bytes float64) {
+	if r.written == nil {
+		r.written = map[hive.Format]float64{}
+	}
+	r.files, r.written[format] = r.files+files, r.written[format]+bytes
+}
+
+func (s *simulation) work() (total Work) {
+	costs := &s.assumed.Costs
+	slots := cmp.Or(float64(s.cluster.Slots), s.assumed.Slots.Expected)
+	add := func(likelihood, tasks, seconds float64) {
+		tasks = max(tasks, 1)
+		perTask, perStage := costs.MapReduceTask.Expected, costs.MapReduceStage.Expected
+		if s.onTez {
+			perTask, perStage = costs.TezTask.Expected, costs.TezStage.Expected
+		}
+		seconds += tasks * perTask
+		total.CPUSeconds += likelihood * seconds
+		total.WallSeconds += likelihood * (perStage + seconds/tasks*math.Ceil(tasks/slots))
+	}
+	carried := 0.0
+	for at, stage := range s.stages {
+		seconds := stage.opened*costs.OpenedFile.Expected + stage.files*costs.CreatedFile.Expected + stage.shuffled*costs.ShuffledMB.Expected/1e6
+		if input := s.shape.mapInputs[at]; input != nil {
+			seconds += input.readSeconds(costs)
+		}
+		for _, format := range slices.Sorted(maps.Keys(stage.written)) {
+			seconds += stage.written[format] * costs.writtenMB(format) / 1e6
+		}
+		if stage.inMappers {
+			carried += seconds
+			continue
+		}
+		add(1, stage.tasks.expected, seconds+carried)
+		carried = 0
+	}
+	total.CPUSeconds += carried
+	for _, merge := range s.merges {
+		perMB := costs.RewrittenMB.Expected + costs.writtenMB(merge.format)
+		if merge.format == hive.ORC && s.settings.Bool(conf.MergeStripes) || merge.format == hive.RCFile && s.settings.Bool(conf.MergeBlocks) {
+			perMB = costs.CopiedMB.Expected
+		}
+		add(merge.likelihood, merge.tasks, merge.files*costs.OpenedFile.Expected+merge.bytes*perMB/1e6)
+	}
+	return total
+}
+
+func (in *mapInput) readSeconds(costs *Costs) float64 {
+	return in.bytes.expected * costs.ReadMB.Expected / 1e6
+}
+
+// Costs holds the CPU seconds that each piece of a job's work takes.
+type Costs struct {
+	MapReduceTask, TezTask Factor
+	// A stage's cost is the wait for its containers, which takes time and hardly any CPU.
+	MapReduceStage, TezStage Factor
+	OpenedFile, CreatedFile  Factor
+	// The rest are for a megabyte. Of ORC and Parquet it is one as stored.
+	ReadMB, ShuffledMB       Factor
+	TextMB, ORCMB, ParquetMB Factor
+	// RewrittenMB is for a merge's reading of rows, and CopiedMB for one that copies stripes or blocks.
+	RewrittenMB, CopiedMB Factor
+}
+
+func (c *Costs) writtenMB(format hive.Format) float64 {
+	switch format {
+	case hive.ORC:
+		return c.ORCMB.Expected
+	case hive.Parquet, hive.Iceberg:
+		return c.ParquetMB.Expected
+	}
+	return c.TextMB.Expected
+}
