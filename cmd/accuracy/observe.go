@@ -61,10 +61,7 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 		maps.DeleteFunc(r.Files, func(partition string, _ []int64) bool {
 			return j.recurs() && !strings.Contains(partition, dateOf(today()))
 		})
-		_ = session.Close() // Its containers are warm, and a later query's would not be.
-		if err := l.awaitIdle(ctx); err != nil {
-			return nil, err
-		}
+		_ = session.Close() // Its containers would take the cores.
 		r.Checksum, r.ScanMillis, err = l.scan(ctx, j, database)
 		return r, err
 	}

@@ -29,7 +29,7 @@ type run struct {
 	// Files holds the sizes of the files left, by table and partition.
 	Files    map[string][]int64 `json:"files,omitempty"`
 	Checksum string             `json:"checksum,omitempty"`
-	// ScanMillis is the CPU time of a later query over the output, on YARN.
+	// ScanMillis is how long one process takes to read the output back, on YARN.
 	ScanMillis int64 `json:"scan_millis,omitempty"`
 }
 

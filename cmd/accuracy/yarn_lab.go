@@ -84,8 +84,9 @@ func (l *lab) resetDatabase(ctx context.Context, j job) (string, error) {
 	return name, l.execute(ctx, script)
 }
 
-// scan reads today's output back as a later query would. It returns a checksum of the rows, and the query's CPU time.
-func (l *lab) scan(ctx context.Context, j job, database string) (checksum string, cpuMillis int64, err error) {
+// scan reads all of today's output back, and returns a checksum of the rows and the time
+// that took. It runs inside the server, since starting containers would take longer than the reading.
+func (l *lab) scan(ctx context.Context, j job, database string) (checksum string, millis int64, err error) {
 	// Hive's hash is linear, so a plain sum would miss values swapped between rows.
 	query := "SELECT concat(count(*), ' rows ', sum(crc32(CAST(hash(*) AS STRING)))) FROM " + database + ".t"
 	if j.recurs() {
@@ -96,18 +97,15 @@ func (l *lab) scan(ctx context.Context, j job, database string) (checksum string
 		return "", 0, err
 	}
 	defer session.Close()
-	if err := runScript(ctx, session, sets(l.setup())); err != nil {
+	if err := runScript(ctx, session, "SET hive.execution.engine=mr; SET mapreduce.framework.name=local; SET mapreduce.task.io.sort.mb=8"); err != nil {
 		return "", 0, err
 	}
-	offset := l.server.LogOffset()
+	began := time.Now()
 	err = session.Query(ctx, query, func(row []string) error {
 		checksum = row[0]
 		return nil
 	})
-	for _, ran := range l.server.Jobs(offset) {
-		cpuMillis += ran.CPUMillis
-	}
-	return checksum, cpuMillis, err
+	return checksum, time.Since(began).Milliseconds(), err
 }
 
 // awaitIdle returns once no container runs, so that each job finds all slots free.
