@@ -36,7 +36,7 @@ type SizeOrigin string
 
 // The origins, from the most trustworthy to the least.
 const (
-	SizeFromInput      SizeOrigin = "the input's size"
+	SizeFromInput      SizeOrigin = "the input"
 	SizeFromHistory    SizeOrigin = "history"
 	SizeFromProbe      SizeOrigin = "--probe"
 	SizeFromStatistics SizeOrigin = "statistics"

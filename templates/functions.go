@@ -38,6 +38,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 		"originName":  originName,
 		"describe":    describe,
 		"reads":       reads,
+		"writes":      writes,
 		"expectation": expectation,
 		"asWritten":   asWritten,
 		"afterTuning": afterTuning,

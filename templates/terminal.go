@@ -68,6 +68,9 @@ func (s Style) figures(statement report.Statement) string {
 		if !worthShowing(before) && !worthShowing(after) && (before != nil || len(statement.Inserts) == 0) {
 			continue
 		}
+		if row.label == report.AllReducers && !laterReducers(statement.AsWritten) && !laterReducers(statement.Tuned) {
+			continue
+		}
 		beforeColour, afterColour := limitColour(asWritten(statement), row.label), limitColour(afterTuning(statement), row.label)
 		if afterColour == "" && expected(before) != expected(after) {
 			afterColour = "green"

@@ -99,6 +99,29 @@ func reads(in report.Input) string {
 	return text + " (" + originName(in.Origin) + ")"
 }
 
+// writes says how much a statement's inserts write, and how that and their partitions are known.
+func writes(s report.Statement) string {
+	var parts []string
+	for _, insert := range s.Inserts {
+		if insert.Bytes == nil {
+			continue
+		}
+		known := "size from " + string(insert.SizeOrigin)
+		if insert.SizeOrigin == hive.SizeAssumed {
+			known = "size assumed"
+		}
+		switch origin := insert.PartitionsOrigin; {
+		case origin == hive.NoEvidence || origin.Hint():
+		case known == "size from "+string(origin):
+			known = "size and partitions from " + string(origin)
+		default:
+			known += ", partitions from " + string(origin)
+		}
+		parts = append(parts, size(insert.Bytes.Expected)+" ("+known+")")
+	}
+	return strings.Join(parts, " and ")
+}
+
 type labelled struct {
 	label report.Figure
 	value *hive.Range
@@ -106,16 +129,21 @@ type labelled struct {
 
 func labelledFigures(f report.Figures) []labelled {
 	return []labelled{
-		{report.Mappers, f.Mappers}, {report.Reducers, f.Reducers}, {report.Partitions, f.Partitions},
+		{report.Mappers, f.Mappers}, {report.Reducers, f.Reducers}, {report.AllReducers, f.AllReducers}, {report.Partitions, f.Partitions},
 		{report.FilesCreated, f.FilesCreated}, {report.FilesLeft, f.FilesLeft},
 	}
+}
+
+// laterReducers reports whether any reducers run after the first stage's.
+func laterReducers(f report.Figures) bool {
+	return f.AllReducers != nil && f.Reducers != nil && f.AllReducers.Expected > f.Reducers.Expected
 }
 
 // expectation puts the figures that are known and not zero on one line.
 func expectation(f report.Figures) string {
 	var parts []string
 	for _, row := range labelledFigures(f) {
-		if row.value != nil && row.value.High > 0 {
+		if worthShowing(row.value) && (row.label != report.AllReducers || laterReducers(f)) {
 			parts = append(parts, string(row.label)+" "+figure(row.value))
 		}
 	}

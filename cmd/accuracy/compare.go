@@ -67,6 +67,12 @@ func (r *record) losses() []string {
 	if !r.sameRows(run) {
 		losses = append(losses, "different rows")
 	}
+	if r.OnYARN && r.tooDear(run) {
+		losses = append(losses, "more CPU")
+	}
+	if other := r.Runs[recipe]; r.OnYARN && other.finished() && run.cpuSeconds() > other.cpuSeconds() {
+		losses = append(losses, "more CPU than the recipe")
+	}
 	if !r.fewFiles(run) {
 		losses = append(losses, "too many files")
 	}
@@ -106,7 +112,11 @@ func (r *record) settingsCells() []string {
 		run := r.Runs[set]
 		cell := outcome(run)
 		if run.finished() {
-			cell = fmt.Sprintf("%d / %d, %.1fx, %.1f s", run.filesLeft(), r.ideal(run), float64(run.largestFile())/float64(r.Goals.TargetFileBytes), run.Seconds)
+			cost := fmt.Sprintf("%.1f s", run.Seconds)
+			if r.OnYARN {
+				cost = fmt.Sprintf("%.0f, %.1f", run.cpuSeconds(), float64(run.ScanMillis)/1000)
+			}
+			cell = fmt.Sprintf("%d / %d, %.1fx, %s", run.filesLeft(), r.ideal(run), float64(run.largestFile())/float64(r.Goals.TargetFileBytes), cost)
 		}
 		cells = append(cells, cell)
 	}

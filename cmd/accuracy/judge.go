@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -20,7 +19,7 @@ type result struct {
 
 // trial is one script's prediction beside what Hive did.
 type trial struct {
-	mappers, reducers, created, left figure
+	mappers, reducers, allReducers, created, left figure
 	// measured is false where the script never ran to its end, so that the figures are empty.
 	measured bool
 	killedBy limit
@@ -28,21 +27,10 @@ type trial struct {
 	errors, warnings []string
 }
 
-// figure is one predicted and observed count.
-type figure struct {
-	predicted *hive.Range
-	observed  int64
-	// classic is the estimate of hand tuning, or 0 where it has none.
-	classic int64
+// mappersAndFiles reports whether the mappers, the files created and the files left all pass a test.
+func (t *trial) mappersAndFiles(test func(figure) bool) bool {
+	return test(t.mappers) && test(t.created) && test(t.left)
 }
-
-func (f figure) exact() bool { return f.predicted != nil && f.predicted.Expected == f.observed }
-func (f figure) near() bool {
-	return f.predicted != nil && withinTenth(f.predicted.Expected, f.observed)
-}
-func (f figure) inRange() bool { return f.predicted != nil && f.predicted.Holds(f.observed) }
-
-func withinTenth(estimate, truth int64) bool { return 10*max(estimate-truth, truth-estimate) <= truth }
 
 // limitRules names the rule that should foresee each kill.
 var limitRules = map[limit]string{
@@ -79,20 +67,28 @@ func (r *record) misses(t *trial) []string {
 	if !t.measured {
 		return misses
 	}
-	for _, goal := range []struct {
+	type goal struct {
 		name string
 		figure
 		met bool
-	}{
+	}
+	goals := []goal{
 		{"mappers", t.mappers, t.mappers.exact() || !r.mustBeExact()},
 		{"reducers", t.reducers, t.reducers.exact() || !r.mustBeExact()},
 		{"created", t.created, t.created.near()},
 		{"left", t.left, t.left.near()},
-	} {
+	}
+	if r.OnYARN {
+		goals = []goal{
+			{"mappers", t.mappers, t.mappersNear()}, {"all reducers", t.allReducers, t.allReducers.within(yarnTaskPercent)},
+			{"created", t.created, t.created.within(yarnFilePercent)}, {"left", t.left, t.left.within(yarnFilePercent)},
+		}
+	}
+	for _, goal := range goals {
 		text := fmt.Sprintf("%s %s, observed %d", goal.name, formatRange(goal.predicted), goal.observed)
 		if !goal.inRange() {
 			misses = append(misses, text+" (out of range)")
-		} else if !goal.met {
+		} else if !goal.met || r.OnYARN && !goal.narrow() {
 			misses = append(misses, text)
 		}
 	}
@@ -159,6 +155,7 @@ func (r *record) newTrial(verdict report.Statement, predicted report.Figures, fi
 	files := mappers * int64(len(whole.Files))
 	t.mappers = figure{predicted.Mappers, whole.mappers(), mappers}
 	t.reducers = figure{predicted.Reducers, whole.reducers(), 0}
+	t.allReducers = figure{predicted.AllReducers, whole.allReducers(), 0}
 	t.created = figure{predicted.FilesCreated, whole.filesCreated(), files}
 	t.left = figure{predicted.FilesLeft, whole.filesLeft(), files}
 	return t

@@ -90,6 +90,9 @@ func (r *record) classicMappers(verdict report.Statement, script string) int64 {
 		return 0
 	}
 	size := scaledSite[conf.MaxSplit.Modern]
+	if r.OnYARN {
+		size = conf.MaxSplit.Default
+	}
 	for _, text := range statementsOf(sets(r.job().site) + script) {
 		if command := hql.Parse(text); command.HasValue && conf.Lookup(command.Key) == conf.MaxSplit {
 			size = command.Value

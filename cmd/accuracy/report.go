@@ -24,6 +24,13 @@ func (r *record) place() string {
 	return place
 }
 
+func (r *record) label() string {
+	if r.HeldOut {
+		return r.Job + " (held out)"
+	}
+	return r.Job
+}
+
 func groupsOf(results []result) []group {
 	var groups []group
 	for _, r := range results {
@@ -52,13 +59,25 @@ func writeReport(w io.Writer, results []result, missesOnly bool) error {
 	slices.SortFunc(results, func(a, b result) int {
 		return cmp.Or(cmp.Compare(b.Version, a.Version), cmp.Compare(a.Goals.Cluster().Nodes, b.Goals.Cluster().Nodes), cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Job, b.Job))
 	})
-	groups := groupsOf(results)
-	heldOut := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return !r.HeldOut })
+	tables := localTables
+	if len(results) > 0 && results[0].OnYARN {
+		tables = yarnTables
+	}
+	for _, t := range tables(results, missesOnly) {
+		if err := t.write(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func localTables(results []result, missesOnly bool) []*table {
+	groups, halves := groupsOf(results), byHoldOut(results)[:2]
 	tables := []*table{
 		summaryTable("Predictions, as written", groups, writtenSide),
 		summaryTable("Predictions, tuned", groups, tunedSide),
-		summaryTable("Held-out jobs, as written", groupsOf(heldOut), writtenSide),
-		summaryTable("Held-out jobs, tuned", groupsOf(heldOut), tunedSide),
+		summaryTable("Fitted and held-out jobs, as written", halves, writtenSide),
+		summaryTable("Fitted and held-out jobs, tuned", halves, tunedSide),
 		checkTable(results), killTable(results), settingsTable(groups), lossTable(results), missTable(results), failureTable(results),
 	}
 	if !missesOnly {
@@ -67,12 +86,7 @@ func writeReport(w io.Writer, results []result, missesOnly bool) error {
 			tables = append(tables, slices.DeleteFunc(each, func(t *table) bool { return len(t.rows) == 0 })...)
 		}
 	}
-	for _, t := range tables {
-		if err := t.write(w); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tables
 }
 
 // measured returns the trials that have figures.
@@ -87,16 +101,14 @@ func (s side) measured(results []result) []*trial {
 }
 
 func summaryTable(title string, groups []group, s side) *table {
-	summary := newTable(title, "Hive", "Jobs", "Mappers exact", "Reducers exact", "Created within 10%", "Left within 10%", "All four in range",
-		"Classic mappers exact", "Classic created within 10%")
+	summary := newTable(title+", each with the median of high / low", "Hive", "Runs", "Mappers exact", "Reducers exact", "Created within 10%",
+		"Left within 10% or one", "All four in range", "High at most 3 x low", "Classic mappers exact", "Classic created within 10%")
 	var all []*trial
 	add := func(name string, trials []*trial) {
 		summary.add(name, fmt.Sprint(len(trials)),
-			share(trials, func(t *trial) bool { return t.mappers.exact() }),
-			share(trials, func(t *trial) bool { return t.reducers.exact() }),
-			share(trials, func(t *trial) bool { return t.created.near() }),
-			share(trials, func(t *trial) bool { return t.left.near() }),
-			share(trials, (*trial).inRange),
+			shareAndWidth(trials, mappersOf, figure.exact), shareAndWidth(trials, reducersOf, figure.exact),
+			shareAndWidth(trials, createdOf, figure.near), shareAndWidth(trials, leftOf, func(f figure) bool { return f.within(10) }),
+			share(trials, (*trial).inRange), share(trials, func(t *trial) bool { return t.mappersAndFiles(figure.narrow) }),
 			share(trials, func(t *trial) bool { return t.mappers.classic == t.mappers.observed }),
 			share(trials, func(t *trial) bool { return withinTenth(t.created.classic, t.created.observed) }))
 	}
@@ -172,7 +184,7 @@ func missTable(results []result) *table {
 	for _, s := range sides {
 		for _, r := range results {
 			if t := s.trial(r); t != nil && len(r.misses(t)) > 0 {
-				misses.add(r.place(), r.Job, s.name, strings.Join(r.misses(t), "; "))
+				misses.add(r.place(), r.label(), s.name, strings.Join(r.misses(t), "; "))
 			}
 		}
 	}
@@ -196,7 +208,7 @@ func jobTable(g group, s side) *table {
 		"Job", "Mappers", "Classic", "Reducers", "Files created", "Classic", "Files left")
 	cell := func(f figure) string { return fmt.Sprintf("%s / %d", formatRange(f.predicted), f.observed) }
 	for _, r := range g.results {
-		t, name := s.trial(r), r.Job
+		t, name := s.trial(r), r.label()
 		if t == nil || !t.measured {
 			continue
 		}

@@ -118,7 +118,7 @@ func DefaultAssumptions() Assumptions {
 		ScatteredWriters:    Factor{0.7, 1, 1, "judgement: a little under the four in five that the last run must show"},
 
 		Costs: Costs{
-			MapReduceTask: exactFactor(2, fitted), TezTask: exactFactor(2, fitted),
+			MapReduceTask: exactFactor(4, fitted), TezTask: exactFactor(0.5, fitted), TezContainer: exactFactor(3, fitted),
 			MapReduceStage: exactFactor(15, fitted), TezStage: exactFactor(2, fitted),
 			OpenedFile: exactFactor(0.004, fitted), CreatedFile: exactFactor(0.05, fitted),
 			ReadMB: exactFactor(0.04, fitted), ShuffledMB: exactFactor(0.08, fitted),

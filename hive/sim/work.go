@@ -32,12 +32,17 @@ func (r *stageResult) noteWritten(files float64, format hive.Format, bytes float
 
 func (s *simulation) work() (total Work) {
 	costs := &s.assumed.Costs
-	slots := cmp.Or(float64(s.cluster.Slots), s.assumed.Slots.Expected)
+	// A job outlasts the moment at which the queue was asked.
+	slots := cmp.Or(float64(s.cluster.Slots+max(s.cluster.Slots, s.cluster.IdleSlots))/2, s.assumed.Slots.Expected)
+	var containers float64
 	add := func(likelihood, tasks, seconds float64) {
 		tasks = max(tasks, 1)
 		perTask, perStage := costs.MapReduceTask.Expected, costs.MapReduceStage.Expected
 		if s.onTez {
 			perTask, perStage = costs.TezTask.Expected, costs.TezStage.Expected
+			// Tez keeps its containers from one task to the next.
+			started := max(min(tasks, slots)-containers, 0)
+			containers, seconds = containers+started, seconds+started*costs.TezContainer.Expected
 		}
 		seconds += tasks * perTask
 		total.CPUSeconds += likelihood * seconds
@@ -76,7 +81,7 @@ func (in *mapInput) readSeconds(costs *Costs) float64 {
 
 // Costs holds the CPU seconds that each piece of a job's work takes.
 type Costs struct {
-	MapReduceTask, TezTask Factor
+	MapReduceTask, TezTask, TezContainer Factor
 	// A stage's cost is the wait for its containers, which takes time and hardly any CPU.
 	MapReduceStage, TezStage Factor
 	OpenedFile, CreatedFile  Factor

@@ -113,7 +113,7 @@ type Figure string
 const (
 	Mappers      Figure = "mappers"
 	Reducers     Figure = "reducers"
-	AllReducers  Figure = "in all stages"
+	AllReducers  Figure = "all reducers"
 	Partitions   Figure = "partitions"
 	FilesCreated Figure = "files created"
 	FilesLeft    Figure = "files left"

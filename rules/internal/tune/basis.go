@@ -46,6 +46,15 @@ func (b *basis) wantedMappers(bytes int64) int64 {
 	return min(max(bytes/b.goals.TargetFileBytes, 1), b.defaultMappers())
 }
 
+// leastMappers returns how many of those must remain. More than can run at once save no time.
+func (b *basis) leastMappers(s *statement) int64 {
+	wanted := b.wantedMappers(s.input.Bytes / spareMappers)
+	if cluster := b.model(s.Submission).Cluster; b.goals.TargetMappers == 0 && cluster.Slots > 0 {
+		return min(wanted, int64(max(cluster.Slots, cluster.IdleSlots)))
+	}
+	return wanted
+}
+
 func (b *basis) defaultMappers() int64 { return int64(b.assumed.Mappers.Expected) }
 
 // graded returns a severity as the user has it for the rule.

@@ -16,7 +16,7 @@ func bestCandidate(b *basis, carried leftovers, onlyNeeded bool, statements ...*
 		search.carried, search.ignoreRefusals = carried, ignoreRefusals
 		c := climb(search)
 		if onlyNeeded {
-			c = least(c)
+			c = unlessTooDear(least(c))
 		}
 		c.isLeast = onlyNeeded
 		return c
@@ -54,7 +54,7 @@ func climb(search *search) *candidate {
 				break
 			}
 		}
-		if c = withoutIdleReducers(withoutMerge(c)); best == nil || c.score.beats(best.score) {
+		if c = withoutIdleReducers(cheaper(withoutMerge(c))); best == nil || c.score.beats(best.score) {
 			best = c
 		}
 	}

@@ -31,8 +31,9 @@ func checkLargeFiles(p *checkPass) {
 		}
 		p.reportWrite(i, note{
 			severity: report.Warning, remedy: remedy,
-			cures:   []*conf.Key{sortKey, conf.MaxSplit, conf.GroupMaxSize, conf.BytesPerReducer, conf.Reducers, conf.MergeSize},
-			message: sprintf("one task writes a file of about %s to %s, against a target of %s", sizeText(largest), s.target(i), sizeText(p.goals.TargetFileBytes)),
+			cures: []*conf.Key{sortKey, conf.MaxSplit, conf.GroupMaxSize, conf.BytesPerReducer, conf.Reducers, conf.MergeSize},
+			message: sprintf("one task writes a file of about %s to %s, against a target of %s", sizeText(largest), s.target(i), sizeText(p.goals.TargetFileBytes)) +
+				sizeCaveat(write),
 		})
 	}
 }

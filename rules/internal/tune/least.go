@@ -35,16 +35,18 @@ func least(full *candidate) *candidate {
 
 const (
 	// A key stays for its saving alone if that is a twentieth of the job, and also
-	// either a few tasks or more than two stages of one task each cost.
-	worthwhileFactor                = 1.05
-	worthwhileTasks, worthwhileCost = 4, 3 * tasksPerStage
+	// either a few tasks or some seconds of CPU.
+	worthwhileFactor                   = 1.05
+	worthwhileTasks, worthwhileSeconds = 4, 10
+	// worthwhileMappers is the margin at the top of their range.
+	worthwhileMappers = 15
 )
 
 // servesLike reports whether a candidate does as well as the full one, in what is
 // expected and at the top of each range.
 func servesLike(c, full *candidate) bool {
 	f, other := c.lead(), full.lead()
-	if slices.Compare(c.score[:cost], full.score[:cost]) > 0 || hasMoreFaults(f, other) {
+	if !c.score.servesAs(full.score) || hasMoreFaults(f, other) {
 		return false
 	}
 	if c.score.meetsMore(full.score) {
@@ -63,9 +65,9 @@ func servesLike(c, full *candidate) bool {
 		}
 	}
 	costly := func(own, least, margin float64) bool { return own > max(worthwhileFactor*least, least+margin) }
-	return !costly(c.score[cost], full.score[cost], worthwhileCost) &&
+	return !(saves(full, c) && costly(f.outcome.Work.CPUSeconds, other.outcome.Work.CPUSeconds, worthwhileSeconds)) &&
 		!costly(float64(f.outcome.Tasks), float64(other.outcome.Tasks), worthwhileTasks) &&
-		!costly(float64(f.outcome.Mappers.High), 2*float64(other.outcome.Mappers.High), worthwhileCost)
+		!costly(float64(f.outcome.Mappers.High), 2*float64(other.outcome.Mappers.High), worthwhileMappers)
 }
 
 // mayLeaveSmallFiles reports whether the most files are too many for the fewest bytes.

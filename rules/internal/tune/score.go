@@ -40,6 +40,9 @@ func (s score) meetsMore(other score) bool {
 	return slices.Compare(s[:exposedToSkew], other[:exposedToSkew]) < 0
 }
 
+// servesAs reports whether a score is as good as another in all but cost.
+func (s score) servesAs(other score) bool { return slices.Compare(s[:cost], other[:cost]) <= 0 }
+
 func (s score) troubled() bool { return (score{}).meetsMore(s) }
 
 func (s score) breaksGoal() bool { return slices.Max(s[:crowded]) > 0 }
@@ -49,13 +52,12 @@ const (
 	fileCountSlack = 1.25
 	fileSizeSlack  = 2
 	// expectedSizeSlack leaves room under fileSizeSlack for an error of three quarters.
-	expectedSizeSlack = 1.15
+	// A size that has been measured needs less, and may come to measuredSizeSlack.
+	expectedSizeSlack, measuredSizeSlack = 1.15, 1.7
 	// Where the user named no count, all but one in four of the mappers may go for better files.
 	spareMappers = 4
 	// crowdedFiles is where short-lived files start to load a NameNode: a tenth of Hive's cap.
 	crowdedFiles = 10_000
-	// A task is taken to cost as much as 20 files or 256 MB moved, and a stage as 5 tasks.
-	filesPerTask, bytesPerTask, tasksPerStage = 20, 256e6, 5
 )
 
 // excess returns the fraction by which a figure is over a limit.
@@ -77,10 +79,11 @@ func scoreOf(search *search, f *forecast) (s score) {
 		s[killed], s[mayBeKilled] = excess(o.Counter.Expected, float64(limit)), oneIf(o.Counter.High > limit)
 	}
 	s[tooManyFilesPerSplit] = excess(o.MostFilesPerMapper, float64(b.goals.MaxFilesPerSplit))
-	if wanted := b.wantedMappers(f.statement.input.Bytes / spareMappers); wanted > 1 {
+	if wanted := b.leastMappers(f.statement); wanted > 1 {
 		s[tooFewMappers] = excess(wanted, float64(o.Mappers.Expected))
 	}
-	s[cost] = float64(o.Tasks) + tasksPerStage*float64(o.Stages) + float64(o.MovedBytes)/bytesPerTask
+	// The application master holds a container for as long as the job runs, so a second of waiting costs as much as one of work.
+	s[cost] = o.Work.CPUSeconds + o.Work.WallSeconds
 	for i, write := range o.Writes {
 		s = s.plus(scoreOfWrite(search, f, i, write))
 	}
@@ -100,9 +103,13 @@ func scoreOfWrite(search *search, f *forecast, insert int, w sim.Write) (s score
 	s[crowded] = oneIf(w.Created.Expected > crowdedFiles && w.Created.Expected > 4*w.Left.Expected)
 	if w.MergeTasks == 0 {
 		// Output sizes are estimates, and nothing cuts a file that comes out too large.
-		s[littleMargin] = excess(w.LargestFile.Expected, expectedSizeSlack*target)
+		s[littleMargin] = excess(w.LargestFile.Expected, sizeSlack(w)*target)
 	}
 	s[exposedToSkew] = oneIf(w.Keyed && float64(w.LargestFile.High) > largest)
-	s[cost] = float64(w.Created.Expected) / filesPerTask
 	return s
+}
+
+// sizeSlack returns how many times the target a file that no merge sizes may be expected to be.
+func sizeSlack(w sim.Write) float64 {
+	return max(measuredSizeSlack*float64(w.Bytes.Expected)/float64(max(w.Bytes.High, 1)), expectedSizeSlack)
 }

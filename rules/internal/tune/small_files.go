@@ -29,7 +29,7 @@ func checkSmallFiles(p *checkPass) {
 			severity: report.Warning,
 			cures:    []*conf.Key{sortKey, write.MergeSwitch, conf.MergeAverageSize, conf.MaxSplit, conf.GroupMaxSize},
 			message: sprintf("the insert leaves %s of about %s in %s, where %s would do",
-				countText(left, "file"), sizeText(write.Bytes.Expected/left), s.target(i), humanize.Comma(write.Ideal)),
+				countText(left, "file"), sizeText(write.Bytes.Expected/left), s.target(i), humanize.Comma(write.Ideal)) + sizeCaveat(write),
 			remedy: "let hiveset change the merge settings that are kept (--override)",
 		}
 		if table := s.Inserts[i].Table; table != nil && table.MergeObstacle() != "" {

@@ -46,6 +46,9 @@ func splitReason(c *candidate, size int64) string {
 		why = "no less than the minimum that is kept"
 	case size > first:
 		why = "larger splits mean fewer writers"
+		if !search.try(search.first).score.troubled() {
+			why = "fewer tasks cost less"
+		}
 	case size < first && search.try(search.first).score[tooManyFilesPerSplit] == 0:
 		why = "smaller splits keep each output file near " + sizeText(goals.TargetFileBytes)
 	case size == goals.MaxSplitBytes:

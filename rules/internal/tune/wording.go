@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/sim"
 )
 
 func sprintf(format string, args ...any) string { return fmt.Sprintf(format, args...) }
@@ -36,4 +37,12 @@ func figureText(figure hive.Range, limit int64, noun string) string {
 // because is a reason that needs no forecast.
 func because(format string, args ...any) func() string {
 	return func() string { return sprintf(format, args...) }
+}
+
+// sizeCaveat ends a message whose sizes nothing has measured.
+func sizeCaveat(w sim.Write) string {
+	if w.SizeOrigin == hive.SizeAssumed {
+		return " (the output's size is assumed)"
+	}
+	return ""
 }
