@@ -20,6 +20,9 @@ const (
 		sale_price decimal(7,2), sale_total decimal(7,2), tax decimal(7,2), paid decimal(7,2), profit decimal(7,2))`
 	asORC     = " STORED AS ORC"
 	asParquet = " STORED AS PARQUET"
+
+	orcStrategy = "hive.exec.orc.split.strategy"
+	singleItems = "INSERT OVERWRITE TABLE t SELECT " + saleFields + " FROM src.orc_sales WHERE quantity = 1"
 )
 
 var yarnJobs = slices.Concat(fittedOnYARN, heldOutOnYARN)
@@ -62,6 +65,9 @@ FROM src.store_sales s JOIN src.item i ON s.item = i.item`},
 		script: "INSERT OVERWRITE TABLE t SELECT * FROM src.headed"},
 	{name: "orc-filter", engine: conf.Tez, tables: saleFacts + asORC,
 		script: "INSERT OVERWRITE TABLE t SELECT " + saleFields + " FROM src.orc_sales WHERE quantity <= 25"},
+	{name: "orc-blocks", engine: conf.Tez, site: []conf.Pair{{Key: orcStrategy, Value: "BI"}}, tables: saleFacts + asORC, script: singleItems},
+	{name: "orc-stripes", engine: conf.MR, site: []conf.Pair{{Key: orcStrategy, Value: "ETL"}, {Key: conf.InputFormat.Name, Value: conf.PlainInputFormat}},
+		tables: saleFacts + asORC, script: singleItems},
 }
 
 // heldOutOnYARN were fixed before that fitting, and their results played no part in it.
@@ -80,4 +86,6 @@ FROM src.clicks c JOIN src.products p ON c.product_id = p.product_id WHERE dt = 
 	{name: "parquet-columns", engine: conf.MR, tables: "CREATE TABLE t (ticket bigint, item int, paid decimal(7,2))",
 		script: "INSERT OVERWRITE TABLE t SELECT ticket, item, paid FROM src.parquet_sales"},
 	{name: "crumbs-to-orc", engine: conf.Tez, smallFiles: true, tables: plain + asORC, script: intoPlain + "src.crumbs"},
+	{name: "orc-columns", engine: conf.Tez, tables: "CREATE TABLE t (ticket bigint, item int, paid decimal(7,2))",
+		script: "INSERT OVERWRITE TABLE t SELECT ticket, item, paid FROM src.orc_sales WHERE quantity = 2"},
 }
