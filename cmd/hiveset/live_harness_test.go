@@ -207,6 +207,14 @@ func (l *lab) check(wantStatus int, args ...string) report.Statement {
 	return statements[0]
 }
 
+// replayed is check with no server.
+func (l *lab) replayed(snapshot, script string) report.Statement {
+	l.Helper()
+	var result report.Report
+	l.must(json.Unmarshal([]byte(l.finish(l.command("hiveset", "check", "--format", "json", "--snapshot", snapshot, script), 0).stdout), &result))
+	return result.Statements[0]
+}
+
 func (l *lab) report(wantStatus int, command string, args ...string) []report.Statement {
 	l.Helper()
 	var result report.Report

@@ -16,6 +16,8 @@ const (
 	OfficeRealm = "OFFICE.TEST"
 	// HivePrincipal is the principal of a server started with a KDC.
 	HivePrincipal = "hive/localhost@" + Realm
+
+	webPrincipal = "HTTP/localhost@" + Realm
 )
 
 const kerberosPackages = "krb5-kdc krb5-admin-server krb5-user"
@@ -71,7 +73,7 @@ func (k *KDC) admin(t testing.TB, realm string, args ...string) {
 // Encryption types, such as aes256-sha2, replace MIT's defaults.
 func (k *KDC) Keytab(t testing.TB, principal string, encryption ...string) string {
 	t.Helper()
-	path := filepath.Join(k.dir, strings.ReplaceAll(principal, "/", "_")+".keytab")
+	path := k.keytabPath(principal)
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
@@ -86,6 +88,10 @@ func (k *KDC) Keytab(t testing.TB, principal string, encryption ...string) strin
 	k.admin(t, realm, append(add, principal)...)
 	k.admin(t, realm, "ktadd", "-k", path, "-norandkey", principal)
 	return path
+}
+
+func (k *KDC) keytabPath(principal string) string {
+	return filepath.Join(k.dir, strings.ReplaceAll(principal, "/", "_")+".keytab")
 }
 
 // Kinit signs in as NAME@REALM with MIT's kinit, and returns a value for KRB5CCNAME.

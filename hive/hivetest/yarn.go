@@ -16,6 +16,7 @@ type YARNOptions struct {
 	Nodes   int               // 2 when 0; each offers three containers
 	Conf    map[string]string // added to yarn-site.xml and capacity-scheduler.xml, over our own keys
 	HDFS    HDFSOptions       // blocks are Hadoop's 128 MiB unless it says otherwise
+	KDC     *KDC              // its web pages want SPNEGO for HTTP/localhost; needs NewYARN
 }
 
 // YARN is a running ResourceManager with its NodeManagers, a history server and
@@ -35,6 +36,9 @@ type YARN struct {
 func NewYARN(t testing.TB, options YARNOptions) *YARN {
 	t.Helper()
 	skipIfShort(t)
+	if options.KDC != nil {
+		options.KDC.Keytab(t, webPrincipal)
+	}
 	y, err := StartYARN(options)
 	require(t, err)
 	t.Cleanup(y.Stop)
@@ -96,7 +100,11 @@ func (y *YARN) launch(daemons, containers toolchain, options YARNOptions) error 
 	if err != nil {
 		return err
 	}
-	cmd := daemons.command(y.Dir, "-Xmx1g", "hiveset.Yarn", strconv.Itoa(options.Nodes))
+	flags := []string{"-Xmx1g"}
+	if options.KDC != nil {
+		flags = append(flags, options.KDC.jvmFlag())
+	}
+	cmd := daemons.command(y.Dir, append(flags, "hiveset.Yarn", strconv.Itoa(options.Nodes))...)
 	cmd.Env = append(cmd.Env, "JAVA_HOME="+home)
 	y.jvm, err = startDaemon(cmd, hasReported(y.Dir))
 	return err

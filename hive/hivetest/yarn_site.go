@@ -49,13 +49,26 @@ func (y *YARN) configure(options YARNOptions) error {
 		"yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": "200",
 	}
 	return errors.Join(
-		writeSite(y.Dir, "core-site.xml", site{"fs.defaultFS": y.HDFS.URI, "hadoop.tmp.dir": filepath.Join(y.Dir, "tmp")}),
+		writeSite(y.Dir, "core-site.xml", site{"fs.defaultFS": y.HDFS.URI, "hadoop.tmp.dir": filepath.Join(y.Dir, "tmp")}, options.KDC.webSite()),
 		writeSite(y.Dir, "hdfs-site.xml", y.HDFS.conf),
 		writeSite(y.Dir, "yarn-site.xml", daemonsOfYARN, y.yarn),
 		writeSite(y.Dir, "mapred-site.xml", y.mapReduce),
 		writeSite(y.Dir, "capacity-scheduler.xml", oneQueue, options.Conf),
 		os.WriteFile(filepath.Join(conf, "log4j.properties"), []byte(daemonLogging), 0o600),
 	)
+}
+
+// webSite puts a daemon's pages behind SPNEGO, unless there is no KDC.
+func (k *KDC) webSite() site {
+	if k == nil {
+		return nil
+	}
+	return site{
+		"hadoop.http.filter.initializers":               "org.apache.hadoop.security.AuthenticationFilterInitializer",
+		"hadoop.http.authentication.type":               "kerberos",
+		"hadoop.http.authentication.kerberos.principal": webPrincipal,
+		"hadoop.http.authentication.kerberos.keytab":    k.keytabPath(webPrincipal),
+	}
 }
 
 var daemonsOfYARN = site{

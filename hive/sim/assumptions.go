@@ -104,8 +104,8 @@ func DefaultAssumptions() Assumptions {
 		ORCRawRatioDoubt: exactFactor(100, "judgement: the ratio varies widely, and a listing does not show it"),
 
 		RecordedRawRatioDoubt: exactFactor(2, "judgement: the columns that are read may be wider or narrower than the others"),
-		StripeBytes:           exactFactor(64<<20, "orc.stripe.size"),
-		RowGroupBytes:         exactFactor(128<<20, "parquet.block.size"),
+		StripeBytes:           exactFactor(64<<20, "the default of orc.stripe.size"),
+		RowGroupBytes:         exactFactor(128<<20, "the default of parquet.block.size"),
 
 		FilterEstimate:      Factor{0.5, 1, 2, "judgement: the optimizer takes a column's values to be equally common"},
 		LookupMatches:       Factor{0.5, 1, 1, "judgement: most rows of a fact table have a row in its dimension"},

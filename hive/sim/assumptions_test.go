@@ -7,14 +7,18 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/sim"
 )
 
 func factorsOf(assumed *sim.Assumptions) map[string]*sim.Factor {
 	factors := map[string]*sim.Factor{}
-	fields := reflect.ValueOf(assumed).Elem()
-	for i := range fields.NumField() {
-		factors[fields.Type().Field(i).Name] = fields.Field(i).Addr().Interface().(*sim.Factor)
+	for _, fields := range []reflect.Value{reflect.ValueOf(assumed).Elem(), reflect.ValueOf(&assumed.Costs).Elem()} {
+		for i := range fields.NumField() {
+			if factor, ok := fields.Field(i).Addr().Interface().(*sim.Factor); ok {
+				factors[fields.Type().Field(i).Name] = factor
+			}
+		}
 	}
 	return factors
 }
@@ -46,7 +50,15 @@ var searchFactors = []string{
 }
 
 func TestEveryFactorOfTheModelChangesAnOutcome(t *testing.T) {
-	scenarios := [][]change{{onHDFS}, {groupedByTez}, {groupedByTez, reading(hive.ORC)}}
+	cutSmall := set(conf.MaxSplit, "2500000")
+	scenarios := [][]change{
+		{onHDFS}, {groupedByTez}, {groupedByTez, reading(hive.ORC)}, {scatteredBefore},
+		{groupedByTez, reading(hive.ORC), func(s *scenario) { s.job.Inputs[0].RawRatio, s.cluster.Slots = 8, 1000 }},
+		{onTez, onHDFS, cutSmall, reading(hive.ORC)}, {onTez, onHDFS, cutSmall, reading(hive.Parquet)},
+	}
+	for _, test := range sizeCases {
+		scenarios = append(scenarios, test.changes)
+	}
 	for _, test := range slices.Concat(mapperCases, reducerCases, byteCases, createdCases) {
 		scenarios = append(scenarios, test.changes)
 	}

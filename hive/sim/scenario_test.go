@@ -16,6 +16,7 @@ type scenario struct {
 	job      *hive.Job
 	writes   []hive.Insert
 	major    int
+	cluster  hive.Cluster
 	settings map[*conf.Key]string
 }
 
@@ -30,7 +31,7 @@ func simulate(assumed *sim.Assumptions, changes ...change) *sim.Outcome {
 	for _, apply := range changes {
 		apply(s)
 	}
-	model := sim.Model{Major: cmp.Or(s.major, 3), Assumptions: assumed, TargetFileBytes: 256 * mB}
+	model := sim.Model{Major: cmp.Or(s.major, 3), Cluster: s.cluster, Assumptions: assumed, TargetFileBytes: 256 * mB}
 	values := conf.Defaults(model.Major)
 	for key, value := range s.settings {
 		values[key.Name] = value

@@ -56,7 +56,7 @@ func Combine(dirs []Dir, c CombineSizes, cl Cluster) Result {
 	if !c.PlainHadoop {
 		total = total.inHive()
 	}
-	r := t.result(cl.likely(total, t.tasks))
+	r := t.result(cl.likely(total, t.tasks, dirs))
 	if len(pools) > 0 {
 		r.Spread, r.ExpectedSpread = cl.spread()
 	}

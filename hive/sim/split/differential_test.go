@@ -60,12 +60,15 @@ func TestAgainstHadoopAndTez(t *testing.T) {
 				}
 			}
 			t.Logf("%+v", score)
+			if 20*score.manyNodesInLikelyRange < 19*score.manyNodes {
+				t.Errorf("the range for scattered blocks holds in under 19 cases of 20")
+			}
 		})
 	}
 }
 
 // score counts the cases of each sort, and how near the estimate for several nodes came.
-type score struct{ singleHost, oneNode, manyNodes, manyNodesWithin10Percent, manyNodesWithin25Percent int }
+type score struct{ singleHost, oneNode, manyNodes, manyNodesWithin10Percent, manyNodesWithin25Percent, manyNodesInLikelyRange int }
 
 func (tr trial) check(t *testing.T, made [][]realPiece, s *score) {
 	truth := int64(len(made))
@@ -101,6 +104,10 @@ func (tr trial) check(t *testing.T, made [][]realPiece, s *score) {
 		}
 		if 4*miss <= truth {
 			s.manyNodesWithin25Percent++
+		}
+		scattered := tr.cluster
+		if scattered.Scattered = true; tr.predict(tr.given(), scattered).Tasks.Holds(truth) {
+			s.manyNodesInLikelyRange++
 		}
 	}
 }

@@ -158,7 +158,7 @@ func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 	if cl.Slots > 0 && !slices.ContainsFunc(cuts, func(c cutter) bool {
 		return c.byFooter && g.RawRatioDoubt > doubtWithRawRatio || c.byFooter && g.RawRatio == 0
 	}) {
-		known = cl.likely(known, p.tasks)
+		known = cl.likely(known, p.tasks, v.dirs)
 	}
 	if cl.IdleSlots > cl.Slots {
 		idle := cl

@@ -128,11 +128,12 @@ func TestExtremeInputGivesAnOrderedRange(t *testing.T) {
 			}
 			dirs[i] = dirs[i].as(Format(d.IntN(5))).inPool(d.IntN(2))
 		}
-		cl := Cluster{int(n()), int(n()), int(n()), int(n()), int(n()), d.oneIn(3), n(), int(n())}
+		cl := Cluster{int(n()), int(n()), int(n()), int(n()), int(n()), int(n()), d.oneIn(2), d.oneIn(3), n(), int(n())}
+		strategy := []string{"", "BI", "ETL"}[d.IntN(3)]
 		for i, r := range []Result{
-			Combine(dirs, CombineSizes{n(), n(), n(), n(), int(n()), d.oneIn(2)}, cl),
-			PerFile(dirs, FileSizes{n(), n(), int(n())}, cl),
-			Group(dirs, Grouping{n(), n(), n(), fraction(), n(), n(), 0, d.oneIn(2), fraction(), fraction(), fraction()}, cl),
+			Combine(dirs, CombineSizes{n(), n(), n(), n(), int(n()), strategy, d.oneIn(2)}, cl),
+			PerFile(dirs, FileSizes{n(), n(), int(n()), strategy}, cl),
+			Group(dirs, Grouping{n(), n(), n(), fraction(), n(), n(), 0, d.oneIn(2), strategy, fraction(), fraction(), fraction()}, cl),
 		} {
 			if r.Tasks.Low < 0 || !r.Tasks.Holds(r.Tasks.Expected) || r.MaxFiles < 0 || r.MaxBytes < 0 ||
 				!(r.ExpectedSpread >= 1 && r.Spread >= r.ExpectedSpread) {

@@ -1,0 +1,79 @@
+package main_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hivetest"
+)
+
+// createDays makes a source of four days, and a target that holds the first three: three
+// regions a day, of 600, 300 and 100 bytes for each 10,000 read. The runs ended a day apart.
+func (l *lab) createDays(partitionColumns string, partition func(day, region int) string) {
+	l.Helper()
+	l.sql("CREATE TABLE raw (id STRING, region STRING) PARTITIONED BY (dt STRING)", "CREATE TABLE daily (id STRING) PARTITIONED BY ("+partitionColumns+")")
+	for day, scale := range []int{2, 3, 2, 4} {
+		l.write(l.stored("raw", fmt.Sprintf("dt=2024-01-0%d", day+1), "part"), strings.Repeat("x", scale*10_000))
+		for region, bytes := range []int{600, 300, 100}[:min(3*(3-day), 3)] {
+			dir, ended := l.stored("daily", partition(day+1, region)), time.Now().AddDate(0, 0, day-4)
+			l.write(dir+"/000000_0", strings.Repeat("x", scale*bytes))
+			l.must(os.Chtimes(dir, ended, ended))
+		}
+	}
+	l.sql("MSCK REPAIR TABLE raw", "MSCK REPAIR TABLE daily")
+}
+
+func TestOnHiveTheTargetRemembersItsRuns(t *testing.T) {
+	l := newLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
+	l.createDays("dt STRING, region STRING", func(day, region int) string { return fmt.Sprintf("dt=2024-01-0%d/region=r%d", day, region) })
+	for _, insert := range []string{"(dt='2024-01-04', region) SELECT id, region", "(dt, region) SELECT id, dt, region"} {
+		l.write("job.hql", "INSERT OVERWRITE TABLE daily PARTITION "+insert+" FROM raw WHERE dt = '2024-01-04' AND id > '5';")
+		got := l.check(0, "job.hql", "--record", "facts.json")
+		l.same("origins", []any{got.Inserts[0].PartitionsOrigin, got.Inserts[0].SizeOrigin}, []any{hive.ByHistory, hive.SizeFromHistory})
+		l.wantExpected("partitions", got.AsWritten.Partitions, 3)
+		l.same("bytes", got.Inserts[0].Bytes, &hive.Range{Low: 3600, Expected: 4000, High: 4400})
+		l.same("the snapshot's answer", l.replayed("facts.json", "job.hql").Inserts, got.Inserts)
+	}
+	l.wantExpected("partitions under the flag", l.check(0, "job.hql", "--partitions", "7").AsWritten.Partitions, 7)
+}
+
+func TestOnHivePartitionsWrittenTogetherAreOneRun(t *testing.T) {
+	l := newLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
+	l.createDays("region STRING", func(day, region int) string { return fmt.Sprintf("region=b%d%d", day, region) })
+	l.write("job.hql", "INSERT INTO daily PARTITION (region) SELECT id, region FROM raw WHERE dt = '2024-01-04';")
+	got := l.check(0, "job.hql")
+	l.same("origin", got.Inserts[0].PartitionsOrigin, hive.ByHistory)
+	l.wantExpected("partitions", got.AsWritten.Partitions, 3)
+}
+
+func TestOnHiveFewGroupsAreFewFiles(t *testing.T) {
+	l := newLab(t, "hive.execution.engine=tez", "mapred.reduce.tasks=32", "hive.stats.column.autogather=false")
+	l.createSales(4, 3)
+	l.analyzeSales()
+	l.sql("CREATE TABLE totals (region STRING, n BIGINT)")
+	const job = "INSERT OVERWRITE TABLE totals SELECT region, count(*) FROM sales GROUP BY region;"
+	l.write("job.hql", job)
+	got := l.check(0, "job.hql")
+	l.runInSession(job)
+	files := int64(len(l.visibleFiles(l.stored("totals"))))
+	// Hive 2 counts distinct values only within a factor of two.
+	most := map[bool]int64{true: 12, false: 4}[l.server.Version == hivetest.Hive2]
+	if left := got.AsWritten.FilesLeft; !left.Holds(files) || left.High > most || got.Inserts[0].Bytes.High > 500 {
+		t.Errorf("predicted %v files of %v bytes, and Hive left %d", left, got.Inserts[0].Bytes, files)
+	}
+}
+
+func TestOnHiveFilesWithAHeaderAreCutAsHiveCutsThem(t *testing.T) {
+	l := newLab(t, "hive.execution.engine=tez", "tez.grouping.min-size=1000", "hive.stats.column.autogather=false")
+	l.sql("CREATE TABLE headed (id STRING) TBLPROPERTIES ('skip.header.line.count'='1')", "CREATE TABLE copy (id STRING)")
+	l.write(l.stored("headed", "export"), "id\n"+strings.Repeat("0000000\n", 5000))
+	const job = "INSERT OVERWRITE TABLE copy SELECT id FROM headed;"
+	l.write("job.hql", job)
+	got, offset := l.check(0, "job.hql", "--slots", fmt.Sprint(l.server.Slots)), l.server.LogOffset()
+	l.runInSession(job)
+	l.wantExpected("mappers", got.AsWritten.Mappers, int64(l.server.Jobs(offset)[0].Mappers))
+}

@@ -1,0 +1,89 @@
+package hive_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/hiveset/hiveset/hive"
+)
+
+// past returns a run that wrote one file to each partition.
+func past(input int64, partitions ...int64) (run hive.PastRun) {
+	run.InputBytes = input
+	for _, bytes := range partitions {
+		run.Partitions = append(run.Partitions, hive.Contents{Files: 1, Bytes: bytes})
+	}
+	return run
+}
+
+func history(units, input int64, runs ...hive.PastRun) hive.History {
+	return hive.History{Units: units, InputBytes: input, Runs: runs}
+}
+
+func between(low, expected, high int64) hive.Range {
+	return hive.Range{Low: low, Expected: expected, High: high}
+}
+
+func TestPartitionsOfPastRuns(t *testing.T) {
+	of := func(count int) hive.PastRun { return past(100, slices.Repeat([]int64{1}, count)...) }
+	for name, test := range map[string]struct {
+		hive.History
+		want hive.Range
+	}{
+		"a tenth either way where all agree": {history(1, 100, of(20), of(20), of(20)), between(18, 20, 22)},
+		"their spread either way":            {history(1, 100, of(18), of(24), of(20)), between(12, 20, 30)},
+		"twice that for two runs":            {history(1, 100, of(20), of(20)), between(16, 20, 24)},
+		"a backfill of three days":           {history(3, 300, of(20), of(20), of(20)), between(54, 60, 66)},
+		"one run is no evidence":             {history(1, 100, of(20)), hive.Range{}},
+		"nor are runs that disagree":         {history(1, 100, of(20), of(40), of(20)), hive.Range{}},
+		"nor runs on far less input":         {history(1, 201, of(20), of(20), of(20)), hive.Range{}},
+	} {
+		if got, agree := test.Partitions(); got != test.want || agree != (test.want != hive.Range{}) {
+			t.Errorf("%s: %v (%t), want %v", name, got, agree, test.want)
+		}
+	}
+}
+
+func TestBytesOfPastRuns(t *testing.T) {
+	quarter := []hive.PastRun{past(400, 100), past(800, 150, 50), past(600, 150)}
+	steady := []hive.PastRun{past(400, 100), past(800, 100), past(500, 100)}
+	for name, test := range map[string]struct {
+		hive.History
+		aggregates bool
+		want       hive.Range
+	}{
+		"a quarter of today's input":      {history(1, 4000, quarter...), false, between(900, 1000, 1100)},
+		"as before, if no input is known": {history(2, 0, steady...), false, between(180, 200, 220)},
+		// Scaled by the input they give 1,000, 500 and 800, which spread by 500.
+		"groups that stay may yet grow": {history(1, 4000, steady...), true, between(90, 100, 1500)},
+		"ratios that disagree":          {history(1, 4000, past(400, 100), past(400, 300)), false, hive.Range{}},
+	} {
+		got, agree := test.Bytes(test.aggregates)
+		if agree != (test.want != hive.Range{}) || agree && got != test.want {
+			t.Errorf("%s: %v (%t), want %v", name, got, agree, test.want)
+		}
+	}
+}
+
+func TestSharesGoByRank(t *testing.T) {
+	got := history(1, 0, past(0, 6, 1, 1), past(0, 20, 10, 10)).Shares(3)
+	if want := []float64{0.625, 0.1875, 0.1875}; !slices.Equal(got, want) {
+		t.Errorf("shares %v, want %v", got, want)
+	}
+}
+
+func TestFileCountsShowScatteredRows(t *testing.T) {
+	const small = 1000
+	for _, test := range []struct {
+		files []int64
+		want  bool
+	}{{[]int64{8, 8, 7}, true}, {[]int64{8, 2, 1}, false}, {[]int64{1, 1, 1}, false}} {
+		var run hive.PastRun
+		for _, files := range test.files {
+			run.Partitions = append(run.Partitions, hive.Contents{Files: files, Bytes: files * small})
+		}
+		if got := history(1, 0, run).Scattered(); got != test.want {
+			t.Errorf("files %v: scattered is %t", test.files, got)
+		}
+	}
+}
