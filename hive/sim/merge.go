@@ -47,6 +47,9 @@ func (a *remains) add(b remains) {
 	a.largestFile, a.largestPartition = a.largestFile.atLeast(b.largestFile), a.largestPartition.atLeast(b.largestPartition)
 }
 
+// unevenShare is how far over its measured share a partition may come.
+const unevenShare = 1.25
+
 // remainsOf returns what is left in the partitions of a class, each of which was given out.
 func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, m merge) remains {
 	if out.files.high == 0 {
@@ -78,6 +81,10 @@ func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, 
 	average := bytes / out.files.expected
 	// A partition keeps several files only if their average reaches the threshold.
 	left.files.high = min(left.files.high, c.count.high+math.Floor(groupBytes.high/m.below))
+	if most := out.bytes.high * unevenShare; c.measured && most < m.below*out.files.low {
+		// The merge is sure to run, and only its last file is short.
+		left.files.high = min(left.files.high, c.count.high*(1+math.Floor(most/m.size)))
+	}
 	// A merged file is closed by the file that takes it over the size.
 	overshoot := min(2*average, m.size)
 	left.files.low = min(left.files.low, max(c.count.low, math.Ceil(groupBytes.low/(m.size+overshoot)-slack)))

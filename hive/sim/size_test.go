@@ -109,3 +109,11 @@ func TestFewSlotsLengthenTheWaitButNotTheWork(t *testing.T) {
 		t.Errorf("on 3 slots %+v, on 15 %+v", few, many)
 	}
 }
+
+func TestAMergeThatMustRunBoundsTheFilesLeft(t *testing.T) {
+	large := hive.Contents{Files: 30, Bytes: 30 * mB}
+	// At least ten writers share a region's 66 MB at most, so their files average under 16 MB.
+	if got := simulate(nil, scatteredBefore, ranThrice(large, large, large, large, large)).Writes[0].Left; got != hive.Exactly(5) {
+		t.Errorf("files left %v, want 5", got)
+	}
+}

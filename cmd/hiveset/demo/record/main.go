@@ -59,9 +59,16 @@ func record(ctx context.Context) error {
 		return err
 	}
 
+	cluster, err := startCluster()
+	if err != nil {
+		return err
+	}
+	defer cluster.Stop()
+	flags := []string{"-u", server.URL("default"), "-n", user, "--record", part, "--resource-manager", cluster.Web, "--name-node", cluster.HDFS.Web}
+
 	whole := recording{}
 	for _, command := range commands {
-		if err := run(hiveset, slices.Concat(command, []string{"-u", server.URL("default"), "-n", user, "--record", part})...); err != nil {
+		if err := run(hiveset, slices.Concat(command, flags)...); err != nil {
 			return err
 		}
 		if err := whole.add(part); err != nil {

@@ -38,6 +38,13 @@ func startServer(root string) (*hivetest.Server, error) {
 	})
 }
 
+// startCluster starts a YARN and an HDFS of four nodes. They only answer for their size.
+func startCluster() (*hivetest.YARN, error) {
+	return hivetest.StartYARN(hivetest.YARNOptions{
+		Version: hivetest.Hive4, Nodes: 4, Conf: map[string]string{"yarn.nodemanager.resource.memory-mb": "65536"},
+	})
+}
+
 // fillWarehouse makes the demo's tables. Hive takes its column statistics from a few real
 // rows. The files then grow to their sizes as sparse files, which take no room on the disk.
 func fillWarehouse(ctx context.Context, server *hivetest.Server, root string) error {
@@ -86,10 +93,12 @@ func fillWarehouse(ctx context.Context, server *hivetest.Server, root string) er
 			return err
 		}
 	}
-	if err := writeOrders(filepath.Join(root, "dw.db", "orders"), random); err != nil {
+	if err := errors.Join(
+		writeOrders(filepath.Join(root, "dw.db", "orders"), random), writeEarlierRuns(filepath.Join(root, "dw.db", "clicks"), random),
+	); err != nil {
 		return err
 	}
-	return run(analyze+" NOSCAN",
+	return run(analyze+" NOSCAN", "MSCK REPAIR TABLE dw.clicks",
 		"CREATE TABLE dw.orders (order_id BIGINT, user_id BIGINT, total DECIMAL(12,2)) PARTITIONED BY (dt STRING) STORED AS PARQUET",
 		"MSCK REPAIR TABLE dw.orders")
 }
@@ -98,10 +107,12 @@ func logFile(source string, hour, collector int) string {
 	return filepath.Join(source, fmt.Sprintf("hr=%02d", hour), fmt.Sprintf("collector-%03d.log", collector))
 }
 
+func country(rank int) string { return fmt.Sprintf("%c%c", 'A'+rank/26, 'A'+rank%26) }
+
 func writeRows(source string) error {
 	var rows strings.Builder
 	for i := range countries {
-		fmt.Fprintf(&rows, "%d\t/\t-\t%s 00:00:00\t%c%c\n", i, day, 'A'+i/26, 'A'+i%26)
+		fmt.Fprintf(&rows, "%d\t/\t-\t%s 00:00:00\t%s\n", i, day, country(i))
 	}
 	for hour := range hours {
 		path := logFile(source, hour, 0)
@@ -124,6 +135,22 @@ func growClicks(source string, hour int, random *rand.Rand) (total int64, err er
 		total += bytes
 	}
 	return total, nil
+}
+
+// writeEarlierRuns leaves what three nights' loads would, in which each of a few writers saw every country.
+func writeEarlierRuns(table string, random *rand.Rand) (err error) {
+	const nights, writers, largestCountry = 3, 12, 12e9
+	for night := range nights {
+		loaded, traffic := midnight.AddDate(0, 0, night-nights), 0.9+0.2*random.Float64()
+		for rank := range countries {
+			partition := filepath.Join(table, "dt="+loaded.Format(time.DateOnly), "country="+country(rank))
+			for writer := range writers {
+				bytes := int64(largestCountry * traffic * (0.9 + 0.2*random.Float64()) / float64(rank+1) / writers)
+				err = errors.Join(err, sparseFile(filepath.Join(partition, fmt.Sprintf("%06d_0", writer)), bytes, loaded.AddDate(0, 0, 1)))
+			}
+		}
+	}
+	return err
 }
 
 // writeOrders leaves what a week of inserts, one every five minutes, would: small files for the audit.
