@@ -71,6 +71,8 @@ type Flow struct {
 	Reshaped bool `json:"reshaped,omitempty"`
 	// MaxRows bounds the rows, after a LIMIT or a total; 0 is no bound.
 	MaxRows int64 `json:"max_rows,omitempty"`
+	// Summarized is true once the rows have become the column statistics of a target.
+	Summarized bool `json:"summarized,omitempty"`
 }
 
 // Lineage is how the rows of a feed come from those of its tables.

@@ -73,6 +73,7 @@ type Table struct {
 	Columns          []string     `json:"columns"`
 	PartitionColumns []string     `json:"partition_columns,omitempty"`
 	Buckets          int64        `json:"buckets,omitempty"`
+	BucketColumns    []string     `json:"bucket_columns,omitempty"`
 	Sorted           bool         `json:"sorted,omitempty"`
 	Transactions     Transactions `json:"transactions,omitempty"`
 	// Storage is nil where it is not known, as in an older snapshot.

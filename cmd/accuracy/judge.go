@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -20,6 +22,8 @@ type result struct {
 // trial is one script's prediction beside what Hive did.
 type trial struct {
 	mappers, reducers, allReducers, created, left figure
+	// cpu is in seconds, on YARN.
+	cpu figure
 	// measured is false where the script never ran to its end, so that the figures are empty.
 	measured bool
 	killedBy limit
@@ -156,6 +160,7 @@ func (r *record) newTrial(verdict report.Statement, predicted report.Figures, fi
 	t.mappers = figure{predicted.Mappers, whole.mappers(), mappers}
 	t.reducers = figure{predicted.Reducers, whole.reducers(), 0}
 	t.allReducers = figure{predicted.AllReducers, whole.allReducers(), 0}
+	t.cpu = figure{new(hive.Exactly(predicted.CPUSeconds)), int64(math.Round(whole.cpuSeconds())), 0}
 	t.created = figure{predicted.FilesCreated, whole.filesCreated(), files}
 	t.left = figure{predicted.FilesLeft, whole.filesLeft(), files}
 	return t

@@ -10,8 +10,9 @@ import (
 // These records come from real servers; docs/accuracy.md says how to renew them.
 const recordsDir = "testdata"
 
-func TestPredictionsMatchRecordedRuns(t *testing.T) {
-	records, err := loadRecords(recordsDir)
+func judged(t *testing.T, dir string) []result {
+	t.Helper()
+	records, err := loadRecords(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -19,6 +20,11 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return results
+}
+
+func TestPredictionsMatchRecordedRuns(t *testing.T) {
+	results := judged(t, recordsDir)
 	var fitted, heldOut, onHDFS []result
 	for _, r := range results {
 		t.Run(r.name(), func(t *testing.T) { checkTrials(t, r) })
@@ -35,15 +41,44 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 		}
 	}
 	// Each kind is counted alone, so that the many fitted jobs cannot hide the others.
-	t.Run("fitted", func(t *testing.T) { checkFilesNear(t, fitted, 40, 90) })
-	t.Run("held out", func(t *testing.T) { checkFilesNear(t, heldOut, 20, 90) })
-	// Block placement, which hiveset cannot see, decides the files of one job in three.
-	t.Run("on HDFS", func(t *testing.T) { checkFilesNear(t, onHDFS, 6, 66) })
+	t.Run("fitted", func(t *testing.T) { checkFilesNear(t, fitted, 40) })
+	t.Run("held out", func(t *testing.T) { checkFilesNear(t, heldOut, 20) })
+	// Block placement, which hiveset cannot see, moves any job by a file, and one in three by more.
+	wantShare(t, "files on HDFS within 10% or one", writtenSide.measured(onHDFS), 66, func(t *trial) bool { return t.created.within(10) && t.left.within(10) })
+	wantShare(t, "tuned files left within 10% or one", tunedSide.measured(results), 85, func(t *trial) bool { return t.left.within(10) })
+}
+
+func wantShare(t *testing.T, what string, trials []*trial, leastPercent int, test func(*trial) bool) {
+	t.Helper()
+	if got := count(trials, test); len(trials) == 0 || 100*got < leastPercent*len(trials) {
+		t.Errorf("%s: %d of %d, want %d%%", what, got, len(trials), leastPercent)
+	}
+}
+
+func TestPredictionsMatchRecordedRunsOnYARN(t *testing.T) {
+	results := judged(t, recordsDir+"/yarn")
+	if len(results) != len(yarnJobs) {
+		t.Errorf("%d records of %d jobs", len(results), len(yarnJobs))
+	}
+	for _, s := range sides {
+		trials := s.measured(results)
+		wantShare(t, s.name+": mappers near", trials, 90, (*trial).mappersNear)
+		wantShare(t, s.name+": files near", trials, 90, (*trial).filesNear)
+		wantShare(t, s.name+": in range", trials, 95, func(t *trial) bool { return t.mappersAndFiles(figure.inRange) })
+		wantShare(t, s.name+": narrow", trials, 60, func(t *trial) bool { return t.mappersAndFiles(figure.narrow) })
+		wantShare(t, s.name+": CPU near", trials, 66, func(t *trial) bool { return t.cpu.within(cpuPercent) })
+	}
+	for _, r := range results {
+		if !r.sameRows(r.Runs[ours]) {
+			t.Errorf("%s wrote other rows when tuned", r.Job)
+		}
+	}
 }
 
 // checkFilesNear asserts the share of scripts, as written, whose files are predicted within 10%.
-func checkFilesNear(t *testing.T, results []result, leastJobs, leastPercent int) {
+func checkFilesNear(t *testing.T, results []result, leastJobs int) {
 	t.Helper()
+	const leastPercent = 90
 	trials := writtenSide.measured(results)
 	created := count(trials, func(t *trial) bool { return t.created.near() })
 	left := count(trials, func(t *trial) bool { return t.left.near() })

@@ -53,7 +53,9 @@ func (r *run) finished() bool { return r != nil && r.KilledBy == "" && r.Failure
 // mappers counts the tasks that read tables.
 func (r *run) mappers() (tasks int64) {
 	for _, s := range r.Stages {
-		tasks += s.TableMappers
+		if len(s.Vertices) == 0 {
+			tasks += s.TableMappers
+		}
 		for _, vertex := range s.Vertices {
 			if strings.HasPrefix(vertex.Name, "Map ") {
 				tasks += int64(vertex.Tasks)

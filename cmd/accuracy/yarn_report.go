@@ -10,6 +10,7 @@ import (
 // On YARN, block placement moves every count a little.
 const (
 	yarnTaskPercent, yarnFilePercent = 10, 15
+	cpuPercent                       = 25
 	// dearFactor is the most CPU, over that of the defaults, for a job whose files are not halved.
 	dearFactor = 1.1
 )
@@ -38,7 +39,7 @@ func yarnTables(results []result, missesOnly bool) []*table {
 
 func yarnSummary(results []result) *table {
 	t := newTable("Predictions on YARN, each with the median of high / low", "Script", "Jobs", "Runs", "Mappers within 10% or one", "All reducers within 10% or one",
-		"Created within 15% or one", "Left within 15% or one", "Mappers and files in range", "Their high at most 3 x low")
+		"Created within 15% or one", "Left within 15% or one", "Mappers and files in range", "Their high at most 3 x low", "CPU within 25%")
 	for _, s := range sides {
 		for _, g := range byHoldOut(results) {
 			if trials := s.measured(g.results); len(trials) > 0 {
@@ -47,7 +48,8 @@ func yarnSummary(results []result) *table {
 					shareAndWidth(trials, mappersOf, near(yarnTaskPercent)), shareAndWidth(trials, allReducersOf, near(yarnTaskPercent)),
 					shareAndWidth(trials, createdOf, near(yarnFilePercent)), shareAndWidth(trials, leftOf, near(yarnFilePercent)),
 					share(trials, func(t *trial) bool { return t.mappersAndFiles(figure.inRange) }),
-					share(trials, func(t *trial) bool { return t.mappersAndFiles(figure.narrow) }))
+					share(trials, func(t *trial) bool { return t.mappersAndFiles(figure.narrow) }),
+					share(trials, func(t *trial) bool { return t.cpu.within(cpuPercent) }))
 			}
 		}
 	}

@@ -1,10 +1,10 @@
 package main_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -80,38 +80,42 @@ func skipUnlessLongYARN(t *testing.T) {
 	}
 }
 
-// One node has two slots, so each container runs several of the eight merge tasks.
+// One node has two slots, so each container runs several merge tasks. Their files clash only within one directory.
 func TestOnYARNHive3MergesORCInReusedContainers(t *testing.T) {
 	skipUnlessLongYARN(t)
 	l := newYARNLab(t, hivetest.YARNOptions{Version: hivetest.Hive3, Nodes: 1},
-		"tez.grouping.min-size=1000", "hive.exec.dynamic.partition.mode=nonstrict", "hive.fetch.task.conversion=more")
-	rows := l.loadSales(40, 8)
-	l.sql("CREATE TABLE by_region (id STRING) PARTITIONED BY (region STRING) STORED AS ORC")
-	l.write("job.hql", "SET tez.grouping.max-size=10000;\nSET hive.optimize.sort.dynamic.partition=false;\n"+
-		"INSERT OVERWRITE TABLE by_region PARTITION (region) SELECT id, region FROM sales;\n")
-	tuned := l.hiveset(0, "prepend", "--partitions", "8", "job.hql").stdout
+		"tez.grouping.min-size=1000", "hive.fetch.task.conversion=more")
+	rows := l.loadSales(20, 8)
+	l.sql("CREATE TABLE copy (id STRING, region STRING) STORED AS ORC")
+	l.write("job.hql", "SET tez.grouping.max-size=1000;\nINSERT OVERWRITE TABLE copy SELECT id, region FROM sales;\n")
+	tuned := l.hiveset(0, "prepend", "--target-file-size", "3000", "job.hql").stdout
 	const guard = "hive.merge.orcfile.stripe.level="
 	l.wantText(tuned, "hive.merge.tezfiles=true", guard+"false")
 
-	offset := l.server.LogOffset()
-	l.runInSession(tuned)
-	l.same("rows with the guard", l.rows("SELECT * FROM by_region"), rows)
-	if ran := l.server.Jobs(offset); len(ran) != 2 || ran[1].Mappers != 8 {
-		t.Errorf("want a merge of eight tasks, but ran %+v", ran)
+	clashes := func(script string) int {
+		offset := l.server.LogOffset()
+		session := l.freshSession()
+		defer session.Close()
+		var failure error
+		for _, statement := range l.statementsOf(script) {
+			failure = errors.Join(failure, session.Query(t.Context(), statement.Text, nil))
+		}
+		ran := l.server.Jobs(offset)
+		if len(ran) != 2 || ran[1].Mappers < 4 {
+			t.Fatalf("want a merge of four tasks or more, but ran %+v: %v", ran, failure)
+		}
+		if failure == nil {
+			l.same("rows", l.rows("SELECT * FROM copy"), rows)
+		}
+		renames := strings.Count(l.server.TaskLogs(ran[1]), "Unable to rename")
+		t.Logf("%d merge tasks, %d reports of a failed rename, error %.300v", ran[1].Mappers, renames, failure)
+		return renames
 	}
-
-	l.sql("TRUNCATE TABLE by_region")
-	offset = l.server.LogOffset()
-	var failure error
-	session := l.freshSession()
-	defer session.Close()
-	for _, statement := range l.statementsOf(strings.Replace(tuned, guard+"false", guard+"true", 1)) {
-		failure = session.Query(t.Context(), statement.Text, nil)
+	if clashes(tuned) > 0 {
+		t.Error("merge tasks failed despite the guard")
 	}
-	left := l.rows("SELECT * FROM by_region")
-	t.Logf("without the guard: %d rows of %d, error %.900v, jobs %+v", len(left), len(rows), failure, l.server.Jobs(offset))
-	if failure == nil && slices.Equal(left, rows) {
-		t.Error("the merge by stripes did no harm, so this does not test the guard")
+	if clashes(strings.Replace(tuned, guard+"false", guard+"true", 1)) == 0 {
+		t.Error("no merge task failed without the guard, so this does not test it")
 	}
 }
 

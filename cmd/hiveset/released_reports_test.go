@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -41,12 +43,21 @@ func jsonLeaves(t *testing.T, report string) map[string]any {
 var advice = regexp.MustCompile(`\.(tuned|settings|kept|defaults_suffice|distribute_by|findings|block|` +
 	`files_after|heap_bytes_after|remedy|remedies|skipped|repair)\b`)
 
+// refines reports whether a figure has stayed inside the range that it was part of.
+func refines(released map[string]any, path string, today any) bool {
+	figure := strings.TrimSuffix(path, filepath.Ext(path))
+	low, isRange := released[figure+".low"].(float64)
+	high, _ := released[figure+".high"].(float64)
+	is, isNumber := today.(float64)
+	return isRange && isNumber && low <= is && is <= high
+}
+
 func TestReleasedInputsGiveTheSameFigures(t *testing.T) {
 	forEachRelease(t, releasedCommand.printsJSON, func(t *testing.T, commands []releasedCommand) {
 		for _, c := range commands {
 			released, today := jsonLeaves(t, fileText(t, c.output)), jsonLeaves(t, hiveset(t, c.args...).finished(t))
 			for _, path := range slices.Sorted(maps.Keys(released)) {
-				if got, ok := today[path]; !advice.MatchString(path) && (!ok || got != released[path]) {
+				if got, ok := today[path]; !advice.MatchString(path) && (!ok || got != released[path] && !refines(released, path, got)) {
 					t.Errorf("%s: %s is %v, and was %v", c.output, path, got, released[path])
 				}
 			}

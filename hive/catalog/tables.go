@@ -123,6 +123,8 @@ func (d *description) row(columns []string) error {
 		table.Storage.ListBucketed = value == "Yes"
 	case label == "Num Buckets:":
 		table.Buckets = number(value)
+	case label == "Bucket Columns:" && value != "[]":
+		table.BucketColumns = strings.Split(strings.ToLower(strings.Trim(value, "[]")), ", ")
 	case label == "Sort Columns:":
 		table.Sorted = value != "[]"
 	}

@@ -22,7 +22,7 @@ func TestOnHiveDescribes(t *testing.T) {
 	check(t, "table", table, &hive.Table{
 		Name: "described.t", External: true, Location: "file:" + server.Warehouse + "/described.db/t",
 		Format: hive.Parquet, InputFormat: "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
-		Columns: []string{"id", "location"}, PartitionColumns: []string{"dt", "n"}, Buckets: 4, Sorted: true,
+		Columns: []string{"id", "location"}, PartitionColumns: []string{"dt", "n"}, Buckets: 4, BucketColumns: []string{"id"}, Sorted: true,
 		Recorded: hive.Recorded{Partitions: 2},
 		Storage: &hive.Storage{
 			SerDe:          "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",

@@ -92,6 +92,7 @@ func (b *builder) pass(operator *node, in row) row {
 		out = in.thinnedBy(operator).with(names, b.padded(keys, len(names)))
 		out.flow.Grows = out.flow.Grows || operator.attribute("mode") == "hash" && groupingSets.MatchString(operator.attribute("keys"))
 		out.lineage = grouped(out.lineage, keys, out.flow.Grows && !in.flow.Grows)
+		out.flow.Summarized = out.flow.Summarized || gathersStatistics(operator)
 		if len(keys) == 0 && operator.attribute("mode") != "hash" {
 			out.flow.MaxRows = 1
 		}

@@ -39,6 +39,11 @@ var planCases = map[string]struct {
 		version: hivetest.Hive4, sql: intoDst + "SELECT id, upper(region) FROM src WHERE dt = 'a'",
 		want: []string{"src[a]", "job 1 map of [0]:", "job 1 reduce: writes 0 sorted by upper(«0.region») to 1"},
 	},
+	"column-statistics": {
+		version: hivetest.Hive4, settings: "hive.stats.column.autogather=true", sql: intoDst + "SELECT id, region FROM src WHERE dt = 'a'",
+		want: []string{"src[a]", "job 1 map of [0]: scratch", "job 1 reduce: writes 0 sorted by «0.region» to 1",
+			"job 2 map of [] and stage 0:", "job 2 reduce of statistics: scratch"},
+	},
 	"view": {
 		version: hivetest.Hive4, settings: onTez + unsorted, sql: intoDst + "SELECT id, dt FROM v",
 		want: []string{"src[b]", "job 1 map of [0]: writes 0 by 'b'"},
@@ -156,6 +161,7 @@ func inWords(plan *hive.Plan) (lines []string) {
 			say(shuffle.Single, " single")
 			say(shuffle.Optional, " optional")
 			words += " reduce"
+			say(shuffle.Flows[0].Summarized, " of statistics")
 		}
 		say(stage.Shuffle == nil, " map of %v", stage.Scans)
 		for _, spill := range stage.Spills {

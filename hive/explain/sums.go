@@ -11,6 +11,11 @@ var (
 	inexactPartial = regexp.MustCompile(`\(type: double\)|input:(?:double|float|string|varchar|char|timestamp)`)
 )
 
+func gathersStatistics(groupBy *node) bool {
+	aggregations := groupBy.attribute("aggregations")
+	return strings.Contains(aggregations, "compute_stats(") || strings.Contains(aggregations, "compute_bit_vector")
+}
+
 // exactSums reports whether no sum or average of the plan adds floating-point
 // numbers, whose rounding follows the order of the rows. The types show only
 // where mappers send partial results to a shuffle.
@@ -22,7 +27,7 @@ func exactSums(bodies *node) bool {
 		case strings.HasPrefix(n.text, "window function: GenericUDAFSumDouble"), strings.HasPrefix(n.text, "window function: GenericUDAFAverageEvaluatorDouble"):
 			exact = false
 		case n.text != "Group By Operator" || !sumCall.MatchString(aggregations):
-		case strings.Contains(aggregations, "compute_stats(") || strings.Contains(aggregations, "compute_bit_vector"): // These feed statistics.
+		case gathersStatistics(n):
 		case mode == "hash":
 			shuffle := n.child("Reduce Output Operator")
 			distinct := strings.Contains(aggregations, "sum(DISTINCT") || strings.Contains(aggregations, "avg(DISTINCT")

@@ -43,6 +43,8 @@ type Assumptions struct {
 	ORCStringDensity, ParquetCompression Factor
 	// ComputedColumnBytes is the text of a value that no statistics describe.
 	ComputedColumnBytes Factor
+	// ColumnSummaryBytes is what one task gathers of one column's statistics in one partition.
+	ColumnSummaryBytes Factor
 	// ScatteredWriters is the fraction of writers that see a partition, where in the last run nearly all did.
 	ScatteredWriters Factor
 
@@ -61,6 +63,7 @@ type Assumptions struct {
 	ShortestRowBytes Factor
 	// KeptColumns scales the bytes of rows whose columns are picked or computed.
 	// Low and Expected apply to the share of columns kept, High to at least the whole row.
+	// Expected stops at the whole row.
 	KeptColumns Factor
 	// JoinGrowth scales the bytes after a join or lateral view.
 	JoinGrowth Factor
@@ -93,6 +96,7 @@ type Assumptions struct {
 // developed against most of the accuracy jobs, so only the held-out ones test it.
 func DefaultAssumptions() Assumptions {
 	const fitted = "fitted to the CPU seconds of the accuracy jobs on YARN"
+	const waited = "judgement: the time that a stage's first container takes to start"
 	return Assumptions{
 		SampledBytes:     Factor{0.5, 1, 2, "judgement: the partitions left out of a sample may be larger or smaller"},
 		RecordedBytes:    Factor{0.25, 1, 4, "judgement: nothing bounds how stale a metastore is"},
@@ -110,20 +114,25 @@ func DefaultAssumptions() Assumptions {
 		FilterEstimate:      Factor{0.5, 1, 2, "judgement: the optimizer takes a column's values to be equally common"},
 		LookupMatches:       Factor{0.5, 1, 1, "judgement: most rows of a fact table have a row in its dimension"},
 		TextColumn:          Factor{0.8, 1, 1.1, "judgement: strings' lengths are measured, and numbers lean to the short end of their range"},
-		ORCColumn:           Factor{0.6, 1, 1.5, "judgement: runs of equal values, which statistics do not show, shrink a column"},
+		ORCColumn:           Factor{0.5, 0.8, 1.3, "Expected is fitted to the ORC loads on YARN: runs of equal values, which statistics do not show, shrink a column"},
 		ParquetColumn:       Factor{0.6, 1, 1.3, "judgement: as for ORC"},
 		ORCStringDensity:    exactFactor(0.25, "judgement: zlib on text that has some structure"),
 		ParquetCompression:  Factor{0.3, 0.6, 1, "judgement: a codec finds little in dictionary indexes, and much in strings"},
 		ComputedColumnBytes: Factor{2, 8, 20, "judgement: from a small count to a timestamp"},
+		ColumnSummaryBytes:  Factor{20, 700, 1500, "judgement: Hive's sketch of distinct values has 1,024 registers of about five bits"},
 		ScatteredWriters:    Factor{0.7, 1, 1, "judgement: a little under the four in five that the last run must show"},
 
 		Costs: Costs{
-			MapReduceTask: exactFactor(4, fitted), TezTask: exactFactor(0.5, fitted), TezContainer: exactFactor(3, fitted),
-			MapReduceStage: exactFactor(15, fitted), TezStage: exactFactor(2, fitted),
-			OpenedFile: exactFactor(0.004, fitted), CreatedFile: exactFactor(0.05, fitted),
-			ReadMB: exactFactor(0.04, fitted), ShuffledMB: exactFactor(0.08, fitted),
-			TextMB: exactFactor(0.03, fitted), ORCMB: exactFactor(0.4, fitted), ParquetMB: exactFactor(0.1, fitted),
-			RewrittenMB: exactFactor(0.04, fitted), CopiedMB: exactFactor(0.02, fitted),
+			MapReduceTask: exactFactor(1.7, fitted), TezContainer: exactFactor(0.35, fitted), TezWarmUp: exactFactor(2.8, fitted),
+			OpenedFile: exactFactor(0.0017, fitted), CreatedFile: exactFactor(0.07, fitted),
+			ReadMB: exactFactor(0.05, fitted), ColumnarReadMB: exactFactor(0.01, fitted), ShuffledMB: exactFactor(0.04, fitted),
+			TextMB: exactFactor(0.02, fitted), ORCMB: exactFactor(0.24, fitted), ParquetMB: exactFactor(0.065, fitted),
+
+			TezTask:     exactFactor(0.1, "the reducers that gather statistics on YARN, which do little else"),
+			RewrittenMB: exactFactor(0.06, "a merge of text on YARN, less its writing"),
+			CopiedMB:    exactFactor(0.02, "merges of ORC stripes on YARN"),
+
+			MapReduceStage: exactFactor(5, waited), TezStage: exactFactor(2, waited),
 		},
 
 		ORCDensity:        Factor{0.03, 0.35, 0.9, "judgement: about a third of the text, and far less for repetitive columns"},
@@ -133,7 +142,7 @@ func DefaultAssumptions() Assumptions {
 		SameEncoding:      Factor{0.1, 1, 1.5, "judgement: small files spend much of their length on headers and dictionaries"},
 		RowBytes:          Factor{1, 100, 10_000, "judgement: a line of text, give or take a factor of 100"},
 		ShortestRowBytes:  exactFactor(4, "judgement: a short number and its line end"),
-		KeptColumns:       Factor{0.25, 1, 1.5, "judgement: columns differ in width, so the few that are kept may hold most of a row or little"},
+		KeptColumns:       Factor{0.25, 1.25, 1.5, "Expected is fitted to the local jobs, whose loads drop short codes and keep the long columns"},
 		JoinGrowth:        Factor{1, 1, 4, "judgement: the optimizer's row ratio is expected, and nothing bounds the matches of a row"},
 		TezEstimate: Factor{0.1, 1, 20,
 			"judgement: without statistics Hive 3 and 4 multiply sizes by hive.stats.deserialization.factor, 10; High is twice that"},

@@ -52,7 +52,7 @@ var searchFactors = []string{
 func TestEveryFactorOfTheModelChangesAnOutcome(t *testing.T) {
 	cutSmall := set(conf.MaxSplit, "2500000")
 	scenarios := [][]change{
-		{onHDFS}, {groupedByTez}, {groupedByTez, reading(hive.ORC)}, {scatteredBefore},
+		{onHDFS}, {groupedByTez}, {groupedByTez, reading(hive.ORC)}, {scatteredBefore}, {gatheringStatistics},
 		{groupedByTez, reading(hive.ORC), func(s *scenario) { s.job.Inputs[0].RawRatio, s.cluster.Slots = 8, 1000 }},
 		{onTez, onHDFS, cutSmall, reading(hive.ORC)}, {onTez, onHDFS, cutSmall, reading(hive.Parquet)},
 	}

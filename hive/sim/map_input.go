@@ -23,6 +23,7 @@ type mapInput struct {
 	doubt       span
 	cluster     split.Cluster
 	columnShare float64
+	columnar    bool
 	// rawRatio is what Tez takes a byte of ORC to weigh, give or take a factor of rawRatioDoubt.
 	rawRatio, rawRatioDoubt float64
 	// wholeFiles is true where HiveInputFormat cuts no file, lest a piece lose its first lines.
@@ -122,6 +123,7 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 			NodesAtMost: int(s.assumed.MostNodes.High), SlotsExpected: int(s.assumed.Slots.Expected),
 		},
 	}
+	in.columnar = job.Inputs[scans[0]].Table.Format.Columnar()
 	in.rawRatio, in.rawRatioDoubt = s.assumed.ORCRawRatio.Expected, s.assumed.ORCRawRatioDoubt.High
 	if ratio := job.Inputs[scans[0]].RawRatio; ratio > 0 {
 		in.rawRatio, in.rawRatioDoubt = ratio, s.assumed.RecordedRawRatioDoubt.High

@@ -33,6 +33,7 @@ type remains struct {
 	files                         span
 	ideal                         float64
 	largestFile, largestPartition span
+	largestUnmerged               float64
 	mergeTasks, mergedBytes       float64
 	// riskedBytes are merged only if one writer turns out to be several.
 	riskedBytes float64
@@ -43,7 +44,7 @@ type remains struct {
 func (a *remains) add(b remains) {
 	a.files, a.ideal, a.mayMerge = a.files.plus(b.files), a.ideal+b.ideal, a.mayMerge || b.mayMerge
 	a.mergeTasks, a.mergedBytes = a.mergeTasks+b.mergeTasks, a.mergedBytes+b.mergedBytes
-	a.riskedBytes += b.riskedBytes
+	a.riskedBytes, a.largestUnmerged = a.riskedBytes+b.riskedBytes, max(a.largestUnmerged, b.largestUnmerged)
 	a.largestFile, a.largestPartition = a.largestFile.atLeast(b.largestFile), a.largestPartition.atLeast(b.largestPartition)
 }
 
@@ -66,12 +67,13 @@ func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, 
 		ideal:            c.count.expected * max(math.Ceil(bytes/s.targetFileBytes), 1),
 		largestPartition: span{0, bytes, bytes * skew},
 		largestFile:      span{0, out.largest, out.largest * skew},
+		largestUnmerged:  out.largest,
 	}
 	if t.buckets > 0 && !s.onTez && t.Table.Transactions == "" {
 		// MapReduce adds an empty file for each bucket without rows.
 		left.files = c.count.scaled(t.buckets)
 	}
-	if !m.on {
+	if !m.on || (c.measured || c.share == 1) && out.bytes.low/unevenShare >= m.below*out.files.high {
 		return left
 	}
 	left.mayMerge = true
@@ -92,10 +94,15 @@ func (s *simulation) remainsOf(t *target, c class, out output, groupBytes span, 
 		left.riskedBytes = c.count.expected * bytes
 	}
 	if math.Round(out.files.expected) > 1 && average < m.below {
-		full := filled(m.size, average)
-		left.files.expected = c.count.expected * max(math.Ceil(bytes/full-slack), 1)
+		// All writers but the last have a full split, so most files are over the average.
+		usual := min(max(out.largest, average), bytes/(out.files.expected-1))
+		full := filled(m.size, usual)
+		left.files.expected = c.count.expected * max(math.Ceil(out.files.expected*usual/full-slack), 1)
 		left.mergeTasks, left.mergedBytes = left.files.expected, c.count.expected*bytes
 		left.largestFile.expected = min(bytes, full)
+		if out.bytes.high < m.below*out.files.expected {
+			left.largestUnmerged = 0
+		}
 		left.largestFile.high = max(left.largestFile.high, left.largestFile.expected)
 	}
 	return left
@@ -124,6 +131,7 @@ func (s *simulation) finish(t *target, w *Write, left remains, created span) {
 	}
 	w.Left, w.Ideal, w.MergeTasks = left.files.rounded(), whole(math.Round(left.ideal)), whole(math.Round(left.mergeTasks))
 	w.LargestFile, w.LargestPartition = left.largestFile.rounded(), left.largestPartition.rounded()
+	w.LargestUnmerged = whole(math.Round(left.largestUnmerged))
 	s.outcome.Tasks += w.MergeTasks
 	s.outcome.MovedBytes += whole(left.mergedBytes)
 }

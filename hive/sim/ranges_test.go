@@ -74,8 +74,8 @@ var byteCases = []rangeCase{
 	// 10% and 150%.
 	{"ORC to ORC", []change{reading(hive.ORC), storedAs(hive.ORC)}, between(60, 600, 900)},
 	{"a filter may keep no row or all", []change{filtered(0.1)}, between(0, 60, 600)},
-	// A quarter of 300, and 1.5 x the whole 600.
-	{"half of the columns", []change{flowing(hive.Flow{Rows: 1, Width: 0.5, Reshaped: true})}, between(75, 300, 900)},
+	// A quarter of 300, 1.25 x 300, and 1.5 x the whole 600.
+	{"half of the columns", []change{flowing(hive.Flow{Rows: 1, Width: 0.5, Reshaped: true})}, between(75, 375, 900)},
 	// No match, or 4 x 600.
 	{"a join may multiply rows", []change{flowing(hive.Flow{Rows: 1, Width: 1, Shrinks: true, Grows: true})}, between(0, 600, 2400)},
 	// 10,000 rows of 1, 100 or 10,000 bytes.
@@ -120,6 +120,8 @@ func TestCreatedRanges(t *testing.T) {
 }
 
 var leftCases = []rangeCase{
+	// 15 files of 40 MB are well over the 16 MB that set a merge off.
+	{"large files are never merged", nil, hive.Exactly(15)},
 	// One file to a region, and up to 600 / 16 = 37 more that are not small.
 	{"skew may keep files from a merge", []change{intoFiveRegions}, between(5, 5, 42)},
 	// One file with rows and 14 without are merged. Should every row pass, all 15 are large.

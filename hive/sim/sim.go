@@ -53,6 +53,8 @@ type Write struct {
 	// LargestFile and LargestPartition are in bytes. Their High allows for skew
 	// that nothing has measured, but not for an error in Bytes.
 	LargestFile, LargestPartition hive.Range
+	// LargestUnmerged is the expected size of the largest file that no merge is sure to size.
+	LargestUnmerged int64
 	// Ideal is the sum over partitions of ceil(bytes / the target file size).
 	Ideal int64
 	// MergeSwitch is the key that turns a merge of these files on, or nil if none can.

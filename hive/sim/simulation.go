@@ -34,6 +34,8 @@ type stageResult struct {
 	// files and written are what its sinks make in the targets, the bytes by format.
 	files   float64
 	written map[hive.Format]float64
+	// keys is how many shuffle keys share its rows, or 0 for any number.
+	keys float64
 	// inMappers is true for a reduce stage whose join the mappers are expected to do.
 	inMappers bool
 }

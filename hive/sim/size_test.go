@@ -43,13 +43,13 @@ var sizeCases = []struct {
 	{"nothing is known", []change{storedAs(hive.ORC)}, hive.SizeAssumed, between(18, 210, 540)},
 	// 20 bytes a row, from 80% to 110%.
 	{"text", []change{described()}, hive.SizeFromStatistics, between(160, 200, 220)},
-	// 256 values take one byte.
-	{"ORC", []change{described(), storedAs(hive.ORC)}, hive.SizeFromStatistics, between(6, 10, 15)},
+	// 256 values take one byte, of which ORC keeps from half to 130%.
+	{"ORC", []change{described(), storedAs(hive.ORC)}, hive.SizeFromStatistics, between(5, 8, 13)},
 	{"Parquet", []change{described(), storedAs(hive.Parquet)}, hive.SizeFromStatistics, between(6, 10, 13)},
 	{"Parquet with a codec", []change{described(), storedAs(hive.Parquet), snappy}, hive.SizeFromStatistics, between(2, 6, 13)},
 	// A quarter of 19 bytes.
 	{"ORC strings that never repeat", []change{described(func(r *hive.Rows) { r.Columns[0].Distinct = r.Scanned }), storedAs(hive.ORC)},
-		hive.SizeFromStatistics, between(29, 48, 71)},
+		hive.SizeFromStatistics, between(24, 38, 62)},
 	{"a filter", []change{described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, hive.SizeFromStatistics, between(8, 20, 44)},
 	{"a lookup", []change{described(func(r *hive.Rows) { r.Joined = true })}, hive.SizeFromStatistics, between(80, 200, 220)},
 	// 2, 8 or 20 bytes more.
@@ -116,4 +116,42 @@ func TestAMergeThatMustRunBoundsTheFilesLeft(t *testing.T) {
 	if got := simulate(nil, scatteredBefore, ranThrice(large, large, large, large, large)).Writes[0].Left; got != hive.Exactly(5) {
 		t.Errorf("files left %v, want 5", got)
 	}
+}
+
+// gatheringStatistics adds a shuffle of the statistics of two columns, which the plan shows as rows three times as wide.
+func gatheringStatistics(s *scenario) {
+	intoFiveRegions(s)
+	s.writes[0].Table.Columns = []string{"id", "url"}
+	flow := hive.Flow{Scans: []int{0}, Rows: 1, Width: 3, Shrinks: true, Summarized: true}
+	s.job.Plan.Stages = append(s.job.Plan.Stages, hive.Stage{Job: s.job.Plan.Stages[0].Job, Shuffle: &hive.Shuffle{Flows: []hive.Flow{flow}}})
+}
+
+func TestColumnStatisticsAreNotAShuffleOfTheRows(t *testing.T) {
+	// 15 mappers x 5 partitions x 2 columns x 700 bytes.
+	if got := simulate(nil, gatheringStatistics).ShuffledBytes; got != 105_000 {
+		t.Errorf("shuffled %d bytes, want 105000", got)
+	}
+}
+
+func TestStatisticsShowWhichWritersGetRows(t *testing.T) {
+	lookup := func(r *hive.Rows) { r.Joined = true }
+	bucketed := func(column string) change {
+		return func(s *scenario) {
+			table := s.writes[0].Table
+			table.Columns, table.Buckets, table.BucketColumns = []string{"id", "computed"}, 8, []string{column}
+		}
+	}
+	grouping := func(groups int64) []change {
+		return []change{onTez, filtered(0.5), described(func(r *hive.Rows) { r.Grouped, r.Groups = true, hive.Exactly(groups) }),
+			func(s *scenario) { s.job.Plan.Stages[0].Sinks[0].Feeds[0].Lineage = &hive.Lineage{Grouped: true} }, distributed(0), set(conf.Reducers, "6")}
+	}
+	checkRanges(t, []rangeCase{
+		{"half the rows need half the mappers", []change{onTez, filtered(1), described(lookup)}, between(8, 15, 15)},
+		{"a tenth that pass may lie together", []change{onTez, filtered(0.1), described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, between(1, 15, 15)},
+		{"256 keys fill eight buckets", []change{onTez, described(), bucketed("id"), distributed(0)}, hive.Exactly(8)},
+		{"a key without statistics may fill one", []change{onTez, described(), bucketed("computed"), distributed(0)}, between(1, 8, 8)},
+		{"many groups reach every reducer", grouping(1000), hive.Exactly(6)},
+		// 6 x (1 - (5/6)^20) = 5.8.
+		{"twenty may not", grouping(20), between(0, 6, 6)},
+	}, func(o *sim.Outcome) hive.Range { return o.Writes[0].Created })
 }

@@ -82,13 +82,31 @@ func (s *simulation) flowVolume(flow hive.Flow, to encoding) span {
 	if flow.Reshaped {
 		factor.high = max(flow.Width, 1)
 		factor = factor.times(s.assumed.KeptColumns.span())
+		factor.expected = min(factor.expected, flow.Rows*max(flow.Width, 1))
 	}
 	if flow.Grows {
 		factor = factor.times(s.assumed.JoinGrowth.span())
 	}
 	bytes := s.shape.scanBytes[scan].times(factor).times(s.assumed.recoded(encodingOf(s.job.Inputs[scan]), to))
+	if flow.Summarized {
+		bytes = bytes.atMost(s.summaryBytes())
+	}
 	if flow.MaxRows > 0 {
 		return bytes.atMost(capped)
 	}
 	return bytes
+}
+
+// summaryBytes returns the size of the column statistics that the tasks so far gather for the targets.
+func (s *simulation) summaryBytes() span {
+	var tasks, columns span
+	for _, stage := range s.stages {
+		tasks = tasks.atLeast(stage.tasks)
+	}
+	for _, t := range s.shape.targets {
+		if t.Table != nil {
+			columns = columns.plus(t.partitions.scaled(float64(len(t.Table.Columns))))
+		}
+	}
+	return tasks.times(columns.atLeast(exactly(1))).times(s.assumed.ColumnSummaryBytes.span())
 }

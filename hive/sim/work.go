@@ -35,7 +35,7 @@ func (s *simulation) work() (total Work) {
 	// A job outlasts the moment at which the queue was asked.
 	slots := cmp.Or(float64(s.cluster.Slots+max(s.cluster.Slots, s.cluster.IdleSlots))/2, s.assumed.Slots.Expected)
 	var containers float64
-	add := func(likelihood, tasks, seconds float64) {
+	add := func(likelihood, tasks, keys, seconds float64) {
 		tasks = max(tasks, 1)
 		perTask, perStage := costs.MapReduceTask.Expected, costs.MapReduceStage.Expected
 		if s.onTez {
@@ -44,9 +44,10 @@ func (s *simulation) work() (total Work) {
 			started := max(min(tasks, slots)-containers, 0)
 			containers, seconds = containers+started, seconds+started*costs.TezContainer.Expected
 		}
-		seconds += tasks * perTask
-		total.CPUSeconds += likelihood * seconds
-		total.WallSeconds += likelihood * (perStage + seconds/tasks*math.Ceil(tasks/slots))
+		// A reducer that no key reaches takes a slot, but none of the work.
+		busy := min(tasks, cmp.Or(keys, tasks))
+		total.CPUSeconds += likelihood * (seconds + tasks*perTask)
+		total.WallSeconds += likelihood * (perStage + perTask*math.Ceil(tasks/slots) + seconds/busy*math.Ceil(busy/slots))
 	}
 	carried := 0.0
 	for at, stage := range s.stages {
@@ -61,7 +62,10 @@ func (s *simulation) work() (total Work) {
 			carried += seconds
 			continue
 		}
-		add(1, stage.tasks.expected, seconds+carried)
+		if s.onTez && s.shape.mapInputs[at] != nil {
+			seconds += min(stage.tasks.expected, slots) * costs.TezWarmUp.Expected
+		}
+		add(1, stage.tasks.expected, stage.keys, seconds+carried)
 		carried = 0
 	}
 	total.CPUSeconds += carried
@@ -70,24 +74,29 @@ func (s *simulation) work() (total Work) {
 		if merge.format == hive.ORC && s.settings.Bool(conf.MergeStripes) || merge.format == hive.RCFile && s.settings.Bool(conf.MergeBlocks) {
 			perMB = costs.CopiedMB.Expected
 		}
-		add(merge.likelihood, merge.tasks, merge.files*costs.OpenedFile.Expected+merge.bytes*perMB/1e6)
+		add(merge.likelihood, merge.tasks, 0, merge.files*costs.OpenedFile.Expected+merge.bytes*perMB/1e6)
 	}
 	return total
 }
 
 func (in *mapInput) readSeconds(costs *Costs) float64 {
+	if in.columnar {
+		return in.bytes.expected * costs.ColumnarReadMB.Expected / 1e6
+	}
 	return in.bytes.expected * costs.ReadMB.Expected / 1e6
 }
 
 // Costs holds the CPU seconds that each piece of a job's work takes.
 type Costs struct {
 	MapReduceTask, TezTask, TezContainer Factor
+	// TezWarmUp is for each container that scans a table, and must compile the code for it.
+	TezWarmUp Factor
 	// A stage's cost is the wait for its containers, which takes time and hardly any CPU.
 	MapReduceStage, TezStage Factor
 	OpenedFile, CreatedFile  Factor
 	// The rest are for a megabyte. Of ORC and Parquet it is one as stored.
-	ReadMB, ShuffledMB       Factor
-	TextMB, ORCMB, ParquetMB Factor
+	ReadMB, ColumnarReadMB, ShuffledMB Factor
+	TextMB, ORCMB, ParquetMB           Factor
 	// RewrittenMB is for a merge's reading of rows, and CopiedMB for one that copies stripes or blocks.
 	RewrittenMB, CopiedMB Factor
 }

@@ -20,6 +20,8 @@ type sinkWrite struct {
 	bytes  span
 	// mostRows is 0 for no bound.
 	mostRows float64
+	// leastFiles is how many files are sure to get rows, or 0.
+	leastFiles float64
 	// created counts the files that the sink makes.
 	created span
 }
@@ -32,6 +34,7 @@ func (s *simulation) write(insert int) Write {
 	for i, sink := range t.sinks {
 		writes[i] = s.sinkWriteOf(t, sink, s.spreadOf(insert, i))
 		fanout, _ := s.routing(t, sink)
+		s.stages[sink.stage].keys = fanout * t.partitions.expected
 		w.InReducers = w.InReducers || s.inReducers(sink)
 		w.Sorted, w.Keyed = w.Sorted && sink.Sorted, w.Keyed && fanout > 0
 		writers, bytes = writers.plus(writes[i].spread.tasks), bytes.plus(writes[i].bytes)
@@ -43,6 +46,9 @@ func (s *simulation) write(insert int) Write {
 		bytes, w.SizeOrigin = size, origin
 	} else {
 		w.SizeOrigin = hive.SizeAssumed
+	}
+	for i := range writes {
+		writes[i].leastFiles = s.leastBusy(t, writes[i], w.SizeOrigin)
 	}
 	merge := s.mergeOf(t, &w)
 	var total remains
@@ -95,12 +101,6 @@ func (s *simulation) inReducers(sink fileSink) bool {
 	return s.job.Plan.Stages[sink.stage].Shuffle != nil && !s.stages[sink.stage].inMappers
 }
 
-// manyRowsPerWriter leaves a writer a chance in a million of getting none.
-const manyRowsPerWriter = 14
-
-// fillsEveryWriter reports evidence that the rows of a partition are spread over its writers.
-func (t *target) fillsEveryWriter(alone bool) bool { return !alone && t.History.Scattered() }
-
 // leastPartitions returns how many partitions are sure to get a file.
 func (t *target) leastPartitions() float64 {
 	if t.Dynamic() {
@@ -138,6 +138,7 @@ func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
 	case !alone || t.shrinks:
 		out.files.low, out.files.expected = 1, min(out.files.expected, rows)
 	}
+	out.files.low = max(out.files.low, min(w.leastFiles, math.Round(out.files.expected)))
 	if c.probed != nil {
 		out.files = out.files.atMost(exactly(rows))
 	}
@@ -180,7 +181,7 @@ func (s *simulation) boundCreated(t *target, w sinkWrite) span {
 	case !t.Dynamic() && !s.onTez:
 		// On MapReduce, a writer that gets no rows still makes its file.
 		return s.stages[w.sink.stage].tasks
-	case t.shrinks && t.Evidence != hive.ByProbe && !t.recurs:
+	case t.shrinks && t.Evidence != hive.ByProbe && !t.recurs && w.leastFiles == 0:
 		created.low = 0
 	case !t.shrinks && w.spread.groupsFollowFiles():
 		created.low = max(created.low, w.spread.tasks.low)

@@ -140,5 +140,7 @@ func (c census) likelyTaskBytes(s CombineSizes, cl Cluster) int64 {
 	}
 	overshoot := c.bytes / c.pieces / 2
 	tasks := plus(ceilDiv(c.bytes, plus(s.Max, overshoot)), extra)
-	return min(max(1, ceilDiv(c.bytes, tasks)-overshoot), s.Max)
+	// The last task is left a little short, lest a few bytes spill into one more.
+	const shortBy = 0.05
+	return min(max(1, truncate(float64(c.bytes)/(float64(tasks)-shortBy))-overshoot), s.Max)
 }

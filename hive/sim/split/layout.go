@@ -117,22 +117,33 @@ func extraTasks(pieces, bytes, taskBytes int64, cl Cluster, algorithm func(layou
 	return int64(len(algorithm(scatter(sample, nodes, positiveOr(cl.Racks, 1), replicas, random))) - onOne)
 }
 
-// scatter puts each piece on nodes drawn at random.
+// scatter places each piece at random as HDFS does: the second replica on another
+// rack than the first, and the third beside the second. Neighbours by name share a rack.
 func scatter(pieces []piece, nodes, racks, replicas int, random *rand.Rand) layout {
 	l := layout{hosts: make([]host, nodes), pieces: pieces}
-	deck := make([]int32, nodes)
+	racks, replicas = min(racks, nodes), min(replicas, nodes)
+	rackOf := func(node int32) int { return int(node) * racks / nodes }
 	for i := range l.hosts {
-		l.hosts[i], deck[i] = host{"node" + strconv.Itoa(i), "/rack" + strconv.Itoa(i%racks)}, int32(i)
+		l.hosts[i] = host{"node" + strconv.Itoa(i), "/rack" + strconv.Itoa(rackOf(int32(i)))}
 	}
-	replicas = min(replicas, nodes)
+	// first returns a rack's first node.
+	first := func(rack int) int { return (rack*nodes + racks - 1) / racks }
 	places := make([]int32, 0, replicas*len(pieces))
 	for i := range pieces {
-		for r := range replicas {
-			drawn := r + random.IntN(nodes-r)
-			deck[r], deck[drawn] = deck[drawn], deck[r]
+		own := places[len(places):]
+		for len(own) < replicas {
+			from, to := 0, nodes
+			if racks > 1 && len(own) == 2 {
+				if rack := rackOf(own[1]); first(rack+1)-first(rack) > 1 {
+					from, to = first(rack), first(rack+1)
+				}
+			}
+			node := int32(from + random.IntN(to-from))
+			if !slices.Contains(own, node) && (racks == 1 || len(own) != 1 || rackOf(node) != rackOf(own[0])) {
+				own = append(own, node)
+			}
 		}
-		places = append(places, deck[:replicas]...)
-		pieces[i].hosts = places[i*replicas:]
+		pieces[i].hosts, places = own, places[:len(places)+replicas]
 	}
 	return l
 }

@@ -153,7 +153,7 @@ func (c Cluster) mostRacks() int64 {
 
 // spread returns Result's Spread and ExpectedSpread for tasks filled node by
 // node. Each round of turns uses up one task's worth of the listing per node,
-// and a node that holds less than its share reaches further.
+// and a node that holds less than its share reaches further. TestSpread measures the factor.
 func (c Cluster) spread() (worst, expected float64) {
 	switch {
 	case c.oneNode():
@@ -161,7 +161,7 @@ func (c Cluster) spread() (worst, expected float64) {
 	case c.Nodes <= 0:
 		return math.Inf(1), 1
 	}
-	return 2 * float64(c.Nodes), float64(max(1, c.Nodes-positiveOr(c.Replication, defaultReplication)+1))
+	return 2 * float64(c.Nodes), 1 + 0.75*float64(max(0, c.Nodes-positiveOr(c.Replication, defaultReplication)))
 }
 
 // equalFiles calls visit with the files of a directory known only by its

@@ -15,9 +15,8 @@ func cheaper(c *candidate) *candidate {
 		from := c
 		for _, neighbour := range largerTasks(from) {
 			next := c.search.try(neighbour)
-			// After a join or a lateral view, a merge sizes files better than an estimate can.
-			losesMerge := merges(from) && !merges(next) && c.search.any(mayGrow)
-			if !losesMerge && next.score.servesAs(from.score) && saves(next, from) && next.score[cost] < c.score[cost] {
+			losesMerge := needsMerge(from) && !merges(next)
+			if !losesMerge && !risksMoreSkew(next, from) && next.score.servesAs(from.score) && saves(next, from) && next.score[cost] < c.score[cost] {
 				c = next
 			}
 		}
@@ -28,23 +27,50 @@ func cheaper(c *candidate) *candidate {
 	return c
 }
 
+// risksMoreSkew reports whether skew that nothing has measured could make a file too large, and larger than before.
+func risksMoreSkew(c, than *candidate) bool {
+	for i, f := range c.forecasts {
+		for j, write := range f.writes {
+			if write.LargestFile.High > max(fileSizeSlack*c.search.basis.goals.TargetFileBytes, than.forecasts[i].outcome.Writes[j].LargestFile.High) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func largerTasks(c *candidate) (others []choice) {
 	b := c.search.basis
 	step := b.assumed.SizeStep.Expected
 	shuffles := slices.ContainsFunc(c.forecasts, func(f *forecast) bool { return f.outcome != nil && f.outcome.AllReducers.Expected > 1 })
 	// A query that the user has not named may do any amount of work for each byte.
 	splits := b.goals.TargetMappers == 0 && c.search.lead().Index != hive.NoIndex && c.search.free(conf.MaxSplit, conf.GroupMaxSize)
-	for _, factor := range []float64{math.Sqrt(step), step, step * step} {
-		if other := c.choice; splits && other.splitBytes < b.goals.MaxSplitBytes {
-			other.splitBytes = int64(min(float64(other.splitBytes)*factor, float64(b.goals.MaxSplitBytes)))
-			others = append(others, other)
+	// Nothing bounds what a join or a lateral view makes of a larger split.
+	splits = splits && !(c.search.any(mayGrow) && c.anyWrite(func(w sim.Write) bool { return !w.InReducers && sizeInDoubt(w) }))
+	reducers := shuffles && c.choice.reducers == 0
+	larger := func(size int64, free bool, steps float64) int64 {
+		if !free || steps == 0 {
+			return size
 		}
-		if other := c.choice; shuffles && other.reducers == 0 && other.reducerBytes < b.goals.MaxSplitBytes {
-			other.reducerBytes = int64(min(float64(other.reducerBytes)*factor, float64(b.goals.MaxSplitBytes)))
-			others = append(others, other)
+		return max(int64(min(threeDigits(float64(size)*math.Pow(step, steps)), float64(b.goals.MaxSplitBytes))), size)
+	}
+	// Tez needs fewer containers only once every stage has fewer tasks, so the two sizes also grow together.
+	for _, ofSplits := range []float64{0, 0.25, 0.5, 1, 1.5, 2} {
+		for _, ofReducers := range []float64{0, 0.5, 1, 2, 4} {
+			other := c.choice
+			other.splitBytes, other.reducerBytes = larger(other.splitBytes, splits, ofSplits), larger(other.reducerBytes, reducers, ofReducers)
+			if other != c.choice {
+				others = append(others, other)
+			}
 		}
 	}
 	return others
+}
+
+// threeDigits rounds a size, so that it is easy to read in a script.
+func threeDigits(size float64) float64 {
+	unit := math.Pow10(int(math.Log10(max(size, 100))) - 2)
+	return math.Round(size/unit) * unit
 }
 
 // saves reports whether a candidate costs enough less than another to be worth a setting.

@@ -80,8 +80,7 @@ func sizesInForce(c *candidate) []choice {
 
 // withoutMerge returns a neighbour whose writers make files that need no merge, or else the candidate itself.
 func withoutMerge(c *candidate) *candidate {
-	// After a join or a lateral view, a merge sizes files better than an estimate can.
-	if !merges(c) || c.search.any(mayGrow) {
+	if !merges(c) || needsMerge(c) {
 		return c
 	}
 	best := c
@@ -95,6 +94,16 @@ func withoutMerge(c *candidate) *candidate {
 		}
 	}
 	return best
+}
+
+// needsMerge reports a merge after a join or a lateral view whose output nothing has measured.
+// It then sizes files better than an estimate can.
+func needsMerge(c *candidate) bool {
+	return c.search.any(mayGrow) && c.anyWrite(func(w sim.Write) bool { return w.MergeTasks > 0 && sizeInDoubt(w) })
+}
+
+func sizeInDoubt(w sim.Write) bool {
+	return w.SizeOrigin == hive.SizeAssumed || w.Bytes.High > fileSizeSlack*w.Bytes.Expected
 }
 
 func mayGrow(s *statement) bool {

@@ -84,3 +84,14 @@ func TestParseSeverity(t *testing.T) {
 		}
 	}
 }
+
+func TestAWarningSaysWhenItsSizeIsAssumed(t *testing.T) {
+	// Text that is copied whole keeps its size, and nothing has measured what ORC makes of it.
+	for table, assumed := range map[string]bool{"t": false, "narrow_orc": true} {
+		verdict := newSite().last(t, "SET mapred.reduce.tasks=50; INSERT INTO "+table+" SELECT id, url FROM orders DISTRIBUTE BY id")
+		f := wantFinding(t, verdict, "small-files", report.Warning, report.None)
+		if strings.Contains(f.Message, "size is assumed") != assumed {
+			t.Errorf("%s: %s", table, f.Message)
+		}
+	}
+}

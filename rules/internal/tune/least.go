@@ -37,7 +37,7 @@ const (
 	// A key stays for its saving alone if that is a twentieth of the job, and also
 	// either a few tasks or some seconds of CPU.
 	worthwhileFactor                   = 1.05
-	worthwhileTasks, worthwhileSeconds = 4, 10
+	worthwhileTasks, worthwhileSeconds = 4, 5
 	// worthwhileMappers is the margin at the top of their range.
 	worthwhileMappers = 15
 )

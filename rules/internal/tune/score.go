@@ -56,8 +56,12 @@ const (
 	expectedSizeSlack, measuredSizeSlack = 1.15, 1.7
 	// Where the user named no count, all but one in four of the mappers may go for better files.
 	spareMappers = 4
+	// fewMappers are so few that one less makes much larger files.
+	fewMappers = 4
 	// crowdedFiles is where short-lived files start to load a NameNode: a tenth of Hive's cap.
 	crowdedFiles = 10_000
+	// unnoticedSeconds is a wait that is not worth more containers, each of which must warm up.
+	unnoticedSeconds = 30
 )
 
 // excess returns the fraction by which a figure is over a limit.
@@ -83,7 +87,7 @@ func scoreOf(search *search, f *forecast) (s score) {
 		s[tooFewMappers] = excess(wanted, float64(o.Mappers.Expected))
 	}
 	// The application master holds a container for as long as the job runs, so a second of waiting costs as much as one of work.
-	s[cost] = o.Work.CPUSeconds + o.Work.WallSeconds
+	s[cost] = o.Work.CPUSeconds + max(o.Work.WallSeconds-unnoticedSeconds, 0)
 	for i, write := range o.Writes {
 		s = s.plus(scoreOfWrite(search, f, i, write))
 	}
@@ -101,9 +105,11 @@ func scoreOfWrite(search *search, f *forecast, insert int, w sim.Write) (s score
 	largest := fileSizeSlack * target
 	s[wrongFileSizes] = excess(w.Left.Expected, fileCountSlack*float64(w.Ideal)) + excess(w.LargestFile.Expected, largest)
 	s[crowded] = oneIf(w.Created.Expected > crowdedFiles && w.Created.Expected > 4*w.Left.Expected)
-	if w.MergeTasks == 0 {
-		// Output sizes are estimates, and nothing cuts a file that comes out too large.
-		s[littleMargin] = excess(w.LargestFile.Expected, sizeSlack(w)*target)
+	// Output sizes are estimates, and nothing cuts a file that comes out too large.
+	s[littleMargin] = excess(w.LargestUnmerged, sizeSlack(w)*target)
+	if w.MergeTasks == 0 && !w.InReducers && w.Writers.Expected <= fewMappers && f.statement.Inserts[insert].Partitions.High <= 1 {
+		// Block placement may give the same rows to fewer mappers.
+		s[littleMargin] += excess(w.Bytes.Expected/max(w.Writers.Low, 1), largest)
 	}
 	s[exposedToSkew] = oneIf(w.Keyed && float64(w.LargestFile.High) > largest)
 	return s

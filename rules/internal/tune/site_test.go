@@ -32,6 +32,7 @@ type site struct {
 	hiveconf []conf.Pair
 	refusals map[string]hive.Refusal
 	goals    report.Goals
+	cluster  hive.Cluster
 	// own holds sources and counts of partitions beyond the warehouse's.
 	own    map[string]*hive.Input
 	counts map[string]count
@@ -76,7 +77,7 @@ func (s *site) refuse(key *conf.Key, how hive.Refusal) {
 }
 
 func (s *site) server() hive.Server {
-	return hive.Server{Version: s.version, Settings: conf.Defaults(s.version.Major()), Refusals: s.refusals, Assumed: s.offline}
+	return hive.Server{Version: s.version, Settings: conf.Defaults(s.version.Major()), Refusals: s.refusals, Assumed: s.offline, Cluster: s.cluster}
 }
 
 func (s *site) assess(t tester, script string) []report.Statement {
