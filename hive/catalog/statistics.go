@@ -14,10 +14,7 @@ import (
 // DistinctValues returns a column's distinct count from its statistics, NULL
 // included, or 0 if there are none. With values, it is of that partition alone.
 func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
-	name := table.Name + "." + column
-	if len(values) > 0 {
-		name += " " + table.PartitionClause(values)
-	}
+	name := columnKey(table, column, values)
 	n, err := remember(c, c.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
 		figures, err := c.columnFigures(ctx, table, column, values)
 		if number(figures["distinct_count"]) == 0 {
@@ -29,6 +26,15 @@ func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column 
 		return 0, nil //nolint:nilerr // There are no statistics to be had.
 	}
 	return n, err
+}
+
+// columnKey names a column's statistics in a snapshot.
+func columnKey(table *hive.Table, column string, values []string) string {
+	name := table.Name + "." + column
+	if len(values) > 0 {
+		name += " " + table.PartitionClause(values)
+	}
+	return name
 }
 
 // hive2Figures names the cells of the one wide row that Hive 2 prints. Later releases print a row for each.
@@ -66,10 +72,7 @@ func (c *Catalog) Recorded(ctx context.Context, table *hive.Table, values []stri
 
 // ColumnStatistics is Recorded for a column of so many rows.
 func (c *Catalog) ColumnStatistics(ctx context.Context, table *hive.Table, column string, values []string, rows int64) (hive.ColumnStatistics, error) {
-	name := table.Name + "." + column
-	if len(values) > 0 {
-		name += " " + table.PartitionClause(values)
-	}
+	name := columnKey(table, column, values)
 	return optional(remember(c, c.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
 		figures, err := c.columnFigures(ctx, table, column, values)
 		if figures["num_nulls"] == "" {

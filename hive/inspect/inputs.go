@@ -68,7 +68,7 @@ func (r *dryRun) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job, 
 	if s.Untuned.Engine() != conf.Tez || r.catalog == nil {
 		return nil
 	}
-	_, _, recorded, err := r.sample(ctx, input)
+	_, recorded, err := r.sample(ctx, input)
 	if recorded.Bytes > 0 {
 		input.RawRatio = float64(recorded.RawBytes) / float64(recorded.Bytes)
 	}

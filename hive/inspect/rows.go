@@ -62,10 +62,10 @@ func (r *dryRun) rowsOf(ctx context.Context, job *hive.Job, feed hive.Feed) (row
 	return rows, nil
 }
 
-// sample returns the table, and the values of the partition, whose statistics stand for an input's.
-func (r *dryRun) sample(ctx context.Context, input *hive.Input) (*hive.Table, []string, hive.Recorded, error) {
+// sample returns the values and statistics of the partition that stands for an input.
+func (r *dryRun) sample(ctx context.Context, input *hive.Input) ([]string, hive.Recorded, error) {
 	if len(input.Fills) > 0 || len(input.Partitions) == 0 || input.Table.Name == "" || r.tables[input.Table.Name].unknownToServer() {
-		return nil, nil, hive.Recorded{}, nil
+		return nil, hive.Recorded{}, nil
 	}
 	largest := 0
 	for i, directory := range input.Directories {
@@ -75,15 +75,15 @@ func (r *dryRun) sample(ctx context.Context, input *hive.Input) (*hive.Table, []
 	}
 	values := input.Partitions[largest].Values
 	if slices.Contains(values, "") {
-		return nil, nil, hive.Recorded{}, nil
+		return nil, hive.Recorded{}, nil
 	}
 	recorded, err := r.catalog.Recorded(ctx, input.Table, values)
-	return input.Table, values, recorded, err
+	return values, recorded, err
 }
 
 // rowCount scales the recorded rows to the files' present size, so it outlasts an append.
 func (r *dryRun) rowCount(ctx context.Context, input *hive.Input) (int64, error) {
-	_, _, recorded, err := r.sample(ctx, input)
+	_, recorded, err := r.sample(ctx, input)
 	if recorded.Rows == 0 || recorded.Bytes == 0 {
 		return 0, err
 	}
@@ -95,7 +95,8 @@ func (r *dryRun) columnStatistics(ctx context.Context, input *hive.Input, column
 	if at := slices.Index(input.Table.PartitionColumns, column); at >= 0 && len(input.Partitions) > 0 && at < len(input.Partitions[0].Values) {
 		return hive.ColumnStatistics{Type: "string", Distinct: input.PartitionCount(), MeanLength: float64(len(input.Partitions[0].Values[at]))}, nil
 	}
-	table, values, recorded, err := r.sample(ctx, input)
+	table := input.Table
+	values, recorded, err := r.sample(ctx, input)
 	// A table that lacks them for one column is not asked for each of the others.
 	if recorded.Rows == 0 || r.unanalyzed[table.Name] {
 		return hive.ColumnStatistics{}, err

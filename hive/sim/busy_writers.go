@@ -10,9 +10,6 @@ import (
 // manyRowsPerWriter leaves a writer a chance in a million of getting none.
 const manyRowsPerWriter = 14
 
-// fillsEveryWriter reports evidence that the rows of a partition are spread over its writers.
-func (t *target) fillsEveryWriter(alone bool) bool { return !alone && t.History.Scattered() }
-
 // leastBusy returns how many files of a write to one partition are sure to get rows, or 0 if nothing tells.
 func (s *simulation) leastBusy(t *target, w sinkWrite, origin hive.SizeOrigin) float64 {
 	if t.Dynamic() || len(t.sinks) != 1 || origin == hive.SizeAssumed {

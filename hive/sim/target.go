@@ -21,6 +21,8 @@ type target struct {
 	aggregates bool
 	// recurs is true where past runs agree on what it writes.
 	recurs bool
+	// scattered is true where the last run spread each partition's rows over its writers.
+	scattered bool
 }
 
 // group is the partitions that share their fixed columns.
@@ -61,7 +63,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 	}
 	t.groups = make([]group, groups.Count())
 	if insert.Dynamic() {
-		t.partitions = spanOf(insert.Partitions)
+		t.partitions, t.scattered = spanOf(insert.Partitions), insert.History.Scattered()
 	}
 	_, t.recurs = insert.History.Bytes(t.aggregates)
 	switch {

@@ -131,7 +131,7 @@ func (s *simulation) outputOf(t *target, w *sinkWrite, g int, c class) output {
 		out.files = s.holders(t, ofGroup, float64(c.probed.Files))
 	case c.probed != nil && !alone:
 		out.files.low, out.files.expected = 1, occupied(out.files.expected, rows)
-	case t.fillsEveryWriter(alone) && rows >= manyRowsPerWriter*out.files.high:
+	case !alone && t.scattered && rows >= manyRowsPerWriter*out.files.high:
 		out.files.low = max(math.Floor(out.files.low*s.assumed.ScatteredWriters.Low), 1)
 	case t.mostGroups() > 0:
 		out.files.low, out.files.expected = 1, occupied(out.files.expected, rows)

@@ -155,9 +155,8 @@ func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 	if !v.certain(cl) {
 		known = v.bounds(g, cl)
 	}
-	if cl.Slots > 0 && !slices.ContainsFunc(cuts, func(c cutter) bool {
-		return c.byFooter && g.RawRatioDoubt > doubtWithRawRatio || c.byFooter && g.RawRatio == 0
-	}) {
+	weightInDoubt := (g.RawRatio == 0 || g.RawRatioDoubt > doubtWithRawRatio) && slices.ContainsFunc(cuts, func(c cutter) bool { return c.byFooter })
+	if cl.Slots > 0 && !weightInDoubt {
 		known = cl.likely(known, p.tasks, v.dirs)
 	}
 	if cl.IdleSlots > cl.Slots {

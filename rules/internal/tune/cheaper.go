@@ -46,7 +46,7 @@ func largerTasks(c *candidate) (others []choice) {
 	// A query that the user has not named may do any amount of work for each byte.
 	splits := b.goals.TargetMappers == 0 && c.search.lead().Index != hive.NoIndex && c.search.free(conf.MaxSplit, conf.GroupMaxSize)
 	// Nothing bounds what a join or a lateral view makes of a larger split.
-	splits = splits && !(c.search.any(mayGrow) && c.anyWrite(func(w sim.Write) bool { return !w.InReducers && sizeInDoubt(w) }))
+	splits = splits && !growsUnmeasured(c, func(w sim.Write) bool { return !w.InReducers })
 	reducers := shuffles && c.choice.reducers == 0
 	larger := func(size int64, free bool, steps float64) int64 {
 		if !free || steps == 0 {

@@ -99,11 +99,14 @@ func withoutMerge(c *candidate) *candidate {
 // needsMerge reports a merge after a join or a lateral view whose output nothing has measured.
 // It then sizes files better than an estimate can.
 func needsMerge(c *candidate) bool {
-	return c.search.any(mayGrow) && c.anyWrite(func(w sim.Write) bool { return w.MergeTasks > 0 && sizeInDoubt(w) })
+	return growsUnmeasured(c, func(w sim.Write) bool { return w.MergeTasks > 0 })
 }
 
-func sizeInDoubt(w sim.Write) bool {
-	return w.SizeOrigin == hive.SizeAssumed || w.Bytes.High > fileSizeSlack*w.Bytes.Expected
+// growsUnmeasured reports whether rows may be multiplied, and a write that passes the test is of doubtful size.
+func growsUnmeasured(c *candidate, test func(sim.Write) bool) bool {
+	return c.search.any(mayGrow) && c.anyWrite(func(w sim.Write) bool {
+		return test(w) && (w.SizeOrigin == hive.SizeAssumed || w.Bytes.High > fileSizeSlack*w.Bytes.Expected)
+	})
 }
 
 func mayGrow(s *statement) bool {
