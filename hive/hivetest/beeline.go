@@ -14,7 +14,7 @@ func Beeline(t testing.TB) string {
 	return BeelineFor(t, Default())
 }
 
-// BeelineFor returns a Beeline for that release: 2.3.9 for Hive 2, which lacks a call
+// BeelineFor returns a Beeline for that release: Hive 1's and 2's own, since they lack a call
 // that later ones make on connecting, and 3.1.3 for the others.
 func BeelineFor(t testing.TB, server Version) string {
 	t.Helper()
@@ -35,7 +35,8 @@ func InstallBeeline(server Version) (string, error) {
 		return "", err
 	}
 	words := slices.Concat([]string{tools.java}, JVMFlags(server), []string{
-		"-Dlog4j.configurationFile=beeline-log4j2.properties", "-Dlog4j2.disable.jmx=true", "org.apache.hive.beeline.BeeLine",
+		"-Dlog4j.configurationFile=beeline-log4j2.properties", "-Dlog4j.configuration=beeline-log4j.properties",
+		"-Dlog4j2.disable.jmx=true", "org.apache.hive.beeline.BeeLine",
 	})
 	for i, word := range words {
 		words[i] = shellQuote(word)

@@ -65,3 +65,12 @@ func tail(text string) string {
 	const enoughForStackTraces = 8000
 	return text[max(0, len(text)-enoughForStackTraces):]
 }
+
+// installFromConda makes dir/env with one package from conda-forge.
+func installFromConda(dir, spec, need string) error {
+	micromamba, err := lookPath("micromamba", need)
+	if err != nil {
+		return err
+	}
+	return run(exec.Command(micromamba, "create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge", spec))
+}

@@ -48,7 +48,7 @@ func JVMFlags(v Version) []string {
 // the locale from which Java takes the encoding of file names.
 func javaEnv(classpath string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		return slices.ContainsFunc([]string{"HADOOP_", "HIVE_", "METASTORE_", "TEZ_", "YARN_"},
+		return slices.ContainsFunc([]string{"HADOOP_", "HIVE_", "METASTORE_", "TEZ_", "YARN_", "SPARK_", "AWS_"},
 			func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
 	})
 	return append(env, "CLASSPATH="+classpath, "LC_ALL=C.UTF-8")
@@ -57,6 +57,9 @@ func javaEnv(classpath string) []string {
 // command returns a JVM that works in dir and reads its configuration from dir/conf.
 func (tc toolchain) command(dir string, args ...string) *exec.Cmd {
 	own := []string{"-Djava.io.tmpdir=" + dir, "-Dlog4j.configurationFile=hiveset-log4j2.properties", "-Dlog4j2.disable.jmx=true"}
+	if tc.version == Hive1 {
+		own = append(own, "-Dlog4j.configuration=hiveset-log4j.properties")
+	}
 	cmd := exec.Command(tc.java, slices.Concat(JVMFlags(tc.version), own, args)...)
 	cmd.Dir, cmd.Env = dir, javaEnv(joinClasspath(filepath.Join(dir, "conf"), tc.classpath))
 	return cmd

@@ -9,6 +9,7 @@ const metastoreName = "metastore"
 
 // schemaScripts names Hive's own Derby scripts that make each release's metastore, transaction tables included.
 var schemaScripts = map[Version][]string{
+	Hive1: {"hive-schema-1.2.0"},
 	Hive2: {
 		"hive-schema-1.2.0", "upgrade-1.2.0-to-2.0.0", "upgrade-2.0.0-to-2.1.0", "upgrade-2.1.0-to-2.2.0", "upgrade-2.2.0-to-2.3.0",
 	},

@@ -19,11 +19,15 @@ func systemProgram(t testing.TB, name, packages string) string {
 	return path
 }
 
+// untilInputCloses returns a command that ends when its standard input closes, as a daemon must.
+func untilInputCloses(args ...string) *exec.Cmd {
+	return exec.Command("sh", append([]string{"-c", `exec 3<&0; (read -r _ <&3; kill $$) & exec "$@"`, "sh"}, args...)...)
+}
+
 // startNative runs a server that is not a JVM until the test ends, and waits for it to listen.
 func startNative(t testing.TB, dir, address string, env []string, args ...string) {
 	t.Helper()
-	const untilInputCloses = `exec 3<&0; (read -r _ <&3; kill $$) & exec "$@"`
-	cmd := exec.Command("sh", append([]string{"-c", untilInputCloses, "sh"}, args...)...)
+	cmd := untilInputCloses(args...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	server, err := startDaemon(cmd, func() bool { return listening(address) })
 	require(t, err)

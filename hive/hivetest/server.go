@@ -19,6 +19,8 @@ type Options struct {
 	Compactor       bool              // carry out ALTER TABLE ... COMPACT and clean up after it
 	HDFS            *Cluster          // keep the warehouse there instead of on the local disk
 	YARN            *YARN             // run jobs there instead of in local mode; it brings its own HDFS and Version
+	S3              *S3               // keep the warehouse there; for Hive 4
+	Spark           bool              // offer the engine spark, in local mode; for Hive 2
 	JVMArgs         []string          // added to the java command
 	Port            int               // a free one when 0; serves whichever transport Conf chooses
 	Access          Access            // authentication, TLS, discovery
@@ -33,7 +35,7 @@ type Server struct {
 	Port      int
 	HTTPPort  int    // with Access.AlsoHTTP
 	Dir       string // local directory of its configuration, log and metastore; removed by Stop
-	Warehouse string // a local path, or an hdfs:// URI when started with HDFS
+	Warehouse string // a local path, or a URI when started with HDFS or S3
 	Version   Version
 	Slots     int // tasks that Tez believes can run at once, which drives its split grouping
 
@@ -69,6 +71,9 @@ func Start(options Options) (*Server, error) {
 		s.onHDFS = true
 		s.Warehouse = options.HDFS.URI + "/" + filepath.Base(dir) + "/warehouse"
 	}
+	if options.S3 != nil {
+		s.Warehouse = "s3a://" + Bucket + "/" + filepath.Base(dir) + "/warehouse"
+	}
 	if options.YARN != nil {
 		s.YARNDir, s.Slots = options.YARN.Dir, options.YARN.Slots
 	}
@@ -82,6 +87,12 @@ func Start(options Options) (*Server, error) {
 // Prepare fills the cache with all that Start needs for a release.
 func Prepare(v Version) error {
 	_, _, err := install(v)
+	return err
+}
+
+// PrepareSpark fills the cache for Options.Spark.
+func PrepareSpark() error {
+	_, err := resolveJars("spark")
 	return err
 }
 
@@ -111,6 +122,15 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 	}
 	if tools, flags, err = options.Access.equip(tools, flags); err != nil {
 		return err
+	}
+	for pom, wanted := range map[string]bool{"spark": options.Spark, "s3": options.S3 != nil} {
+		if wanted {
+			jars, err := resolveJars(pom)
+			if err != nil {
+				return err
+			}
+			tools.classpath = joinClasspath(tools.classpath, jars)
+		}
 	}
 	cmd := tools.command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
 	s.jvm, err = startDaemon(cmd, func() bool {

@@ -29,8 +29,14 @@ func (s *Server) configure(options Options) error {
 	var hdfs site
 	if options.HDFS != nil {
 		core, hdfs = append(core, site{"fs.defaultFS": options.HDFS.URI}), options.HDFS.conf
-	} else if err := os.Mkdir(s.Warehouse, 0o750); err != nil {
+	} else if err := os.Mkdir(filepath.Join(s.Dir, "warehouse"), 0o750); err != nil {
 		return err
+	}
+	if options.Spark {
+		hive = append(hive, sparkSite)
+	}
+	if options.S3 != nil {
+		core = append(core, options.S3.site(s.Dir))
 	}
 	if options.SQLStandardAuth {
 		hive = append(hive, sqlStandardAuthSite)
@@ -93,7 +99,7 @@ func (s *Server) scratchSite(options Options) site {
 		"hive.server2.logging.operation.log.location": filepath.Join(s.Dir, "operations"),
 		"hive.downloaded.resources.dir":               filepath.Join(s.Dir, "resources", "${hive.session.id}"),
 	}
-	if s.Version != Hive2 {
+	if s.Version >= Hive3 {
 		keys["hive.query.results.cache.directory"] = root + "/results"
 	}
 	if s.Version == Hive4 {
@@ -128,6 +134,9 @@ var tezSite = site{
 	"tez.am.sleep.time.before.exit.millis":        "0",
 	"tez.test.recovery-service-class":             "hiveset.DagRecorder",
 }
+
+// With a local master, Hive runs Spark in its own JVM.
+var sparkSite = site{"spark.master": "local", "spark.ui.enabled": "false", "spark.driver.host": loopback, "hive.spark.job.monitor.timeout": "300s"}
 
 var sqlStandardAuthSite = site{
 	"hive.security.authorization.enabled": "true",

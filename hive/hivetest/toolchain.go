@@ -57,7 +57,7 @@ func resolve(v Version) (toolchain, error) {
 	return toolchain{v, filepath.Join(filepath.Dir(javac), "java"), javac, classpath}, err
 }
 
-// findJavac picks the JDK: Hive 2 and 3 cast the system class loader in a way that only Java 8 allows.
+// findJavac picks the JDK: Hive 1 to 3 cast the system class loader in a way that only Java 8 allows.
 func findJavac(v Version) (string, error) {
 	if v == Hive4 {
 		return lookPath("javac", "the live tests need JDK 17 and Maven (apt-get install openjdk-17-jdk-headless maven)")
@@ -66,12 +66,7 @@ func findJavac(v Version) (string, error) {
 		return exec.LookPath(filepath.Join(home, "bin", "javac"))
 	}
 	dir, err := cached("jdk8", nil, func(dir string) error {
-		micromamba, err := lookPath("micromamba", "Hive 2 and 3 need it, or a JDK 8 in HIVESET_JAVA8_HOME")
-		if err != nil {
-			return err
-		}
-		return run(exec.Command(micromamba, "create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"),
-			"--override-channels", "--channel", "conda-forge", "openjdk=8"))
+		return installFromConda(dir, "openjdk=8", "Hive 1 to 3 need it, or a JDK 8 in HIVESET_JAVA8_HOME")
 	})
 	return filepath.Join(dir, "env", "bin", "javac"), err
 }

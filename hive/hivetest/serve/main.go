@@ -1,7 +1,7 @@
 // Command serve runs a test HiveServer2 until it is interrupted, for trying hiveset by hand.
 //
-//	go run ./hive/hivetest/serve [-hive 2|3|4] [-port N] [-sqlauth] [-compactor] [-hdfs | -yarn] [key=value...]
-//	go run ./hive/hivetest/serve [-hive 2|3|4] [-yarn] -prepare
+//	go run ./hive/hivetest/serve [-hive 1|2|3|4] [-port N] [-sqlauth] [-compactor] [-spark] [-hdfs | -yarn | -s3] [key=value...]
+//	go run ./hive/hivetest/serve [-hive 1|2|3|4] [-yarn] [-spark] [-s3] -prepare
 package main
 
 import (
@@ -26,9 +26,11 @@ func main() {
 
 func run() (err error) {
 	options := hivetest.Options{Conf: map[string]string{}}
-	version := flag.String("hive", string(hivetest.Default()), "Hive `version`: 2, 3 or 4")
+	version := flag.String("hive", string(hivetest.Default()), "Hive `version`: 1, 2, 3 or 4")
 	hdfs := flag.Bool("hdfs", false, "keep the warehouse on an HDFS of four DataNodes")
 	yarn := flag.Bool("yarn", false, "also run jobs in containers, on a YARN of two NodeManagers")
+	s3 := flag.Bool("s3", false, "keep the warehouse on an S3 server")
+	flag.BoolVar(&options.Spark, "spark", false, "offer the engine spark, on Hive 2")
 	prepare := flag.Bool("prepare", false, "fill the cache and exit")
 	flag.IntVar(&options.Port, "port", 0, "loopback port (default: a free one)")
 	flag.BoolVar(&options.SQLStandardAuth, "sqlauth", false, "use SQL-standard authorization")
@@ -50,6 +52,12 @@ func run() (err error) {
 		if *yarn {
 			err = errors.Join(err, hivetest.PrepareYARN(options.Version))
 		}
+		if *s3 {
+			err = errors.Join(err, hivetest.PrepareS3())
+		}
+		if options.Spark {
+			err = errors.Join(err, hivetest.PrepareSpark())
+		}
 		return errors.Join(err, hivetest.Prepare(options.Version))
 	}
 	if *yarn {
@@ -58,6 +66,13 @@ func run() (err error) {
 		}
 		defer options.YARN.Stop()
 		fmt.Printf("yarn       http://%s\nyarn logs  %s\nname node  http://%s\n", options.YARN.Web, options.YARN.Dir, options.YARN.HDFS.Web)
+	}
+	if *s3 {
+		if options.S3, err = hivetest.StartS3(); err != nil {
+			return err
+		}
+		defer options.S3.Stop()
+		fmt.Println("s3        ", options.S3.Endpoint)
 	}
 	return serve(options, *hdfs && !*yarn)
 }

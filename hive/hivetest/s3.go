@@ -1,0 +1,146 @@
+package hivetest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// Bucket is the one bucket of an S3 server.
+const Bucket = "lake"
+
+const seaweedVersion = "4.18"
+
+// S3 is a running SeaweedFS, which takes any keys.
+type S3 struct {
+	// Endpoint is a proxy in front of it, which Delay slows down.
+	Endpoint string
+
+	direct          string
+	dir             string
+	server          *daemon
+	proxy           *httptest.Server
+	delay, requests atomic.Int64
+}
+
+func installSeaweed() (string, error) {
+	dir, err := cached("seaweedfs", []string{seaweedVersion}, func(dir string) error {
+		return installFromConda(dir, "seaweedfs="+seaweedVersion, "the tests of S3 need it for SeaweedFS")
+	})
+	return filepath.Join(dir, "env", "bin", "weed"), err
+}
+
+// PrepareS3 fills the cache for StartS3 and Options.S3.
+func PrepareS3() error {
+	_, err := installSeaweed()
+	_, jarsErr := resolveJars("s3")
+	return errors.Join(err, jarsErr)
+}
+
+// NewS3 starts an S3 server that is stopped when the test ends.
+func NewS3(t testing.TB) *S3 {
+	t.Helper()
+	skipIfShort(t)
+	s, err := StartS3()
+	require(t, err)
+	t.Cleanup(s.Stop)
+	return s
+}
+
+// StartS3 starts an S3 server with an empty Bucket.
+func StartS3() (_ *S3, err error) {
+	weed, err := installSeaweed()
+	if err != nil {
+		return nil, err
+	}
+	parts := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
+	addresses, err := freeAddrs(len(parts))
+	if err != nil {
+		return nil, err
+	}
+	s := &S3{direct: "http://" + addresses[0]}
+	if s.dir, err = scratchDir("hiveset-s3-"); err != nil {
+		return nil, err
+	}
+	args := []string{
+		weed, "server", "-s3", "-dir=" + s.dir, "-ip=" + loopback, "-ip.bind=" + loopback, "-master.telemetry=false", "-s3.port.iceberg=0",
+		"-master.volumeSizeLimitMB=512", "-volume.max=32", "-volume.preStopSeconds=0", "-master.electionTimeout=200ms", "-master.heartbeatInterval=50ms",
+		"-filer.localSocket=" + filepath.Join(s.dir, "filer.sock"), "-s3.localSocket=" + filepath.Join(s.dir, "s3.sock"),
+	}
+	for i, part := range parts {
+		_, port, _ := net.SplitHostPort(addresses[i])
+		args = append(args, "-"+part+"="+port)
+	}
+	cmd := untilInputCloses(args...)
+	cmd.Dir, cmd.Env = s.dir, []string{"HOME=" + s.dir, "TMPDIR=" + s.dir}
+	made := false
+	s.server, err = startDaemon(cmd, func() bool {
+		made = made || s.Put("s3a://"+Bucket, nil) == nil
+		return made && s.Put("s3a://"+Bucket+"/ready", []byte("ready")) == nil
+	})
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(s.dir))
+	}
+	target, _ := url.Parse(s.direct)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	forward.Transport = &http.Transport{MaxIdleConnsPerHost: 64}
+	s.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.requests.Add(1)
+		time.Sleep(time.Duration(s.delay.Load()))
+		forward.ServeHTTP(w, r)
+	}))
+	s.Endpoint = s.proxy.URL
+	return s, nil
+}
+
+// Delay holds each later request to the Endpoint back for so long.
+func (s *S3) Delay(d time.Duration) { s.delay.Store(int64(d)) }
+
+// Requests counts those that have reached the Endpoint.
+func (s *S3) Requests() int64 { return s.requests.Load() }
+
+// Put stores an object at an s3a:// location, with no delay.
+func (s *S3) Put(location string, content []byte) error {
+	request, err := http.NewRequest(http.MethodPut, s.direct+"/"+strings.TrimPrefix(location, "s3a://"), bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("put %s: %s", location, response.Status)
+	}
+	return nil
+}
+
+// Stop ends the server and removes its data.
+func (s *S3) Stop() {
+	s.proxy.CloseClientConnections()
+	s.proxy.Close()
+	s.server.stop()
+	_ = os.RemoveAll(s.dir)
+}
+
+// site names the endpoint, the region and the keys, so that the SDK asks no other address for any of them.
+func (s *S3) site(dir string) site {
+	return site{
+		"fs.s3a.endpoint": s.Endpoint, "fs.s3a.endpoint.region": "us-east-1", "fs.s3a.path.style.access": "true", "fs.s3a.connection.ssl.enabled": "false",
+		"fs.s3a.aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+		"fs.s3a.access.key":               "dummy-access", "fs.s3a.secret.key": "dummy-secret",
+		"fs.s3a.buffer.dir": filepath.Join(dir, "tmp"),
+	}
+}
