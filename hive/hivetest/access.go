@@ -8,14 +8,16 @@ import (
 
 // Access says how clients reach a server and sign in. The zero value is binary transport with any password.
 type Access struct {
-	// At most one of these three is set.
+	// At most one of these four is set.
 	Password string // CUSTOM authentication, with this password for every user
 	LDAP     *LDAP
-	KDC      *KDC // Kerberos, as HivePrincipal
+	KDC      *KDC    // Kerberos, as HivePrincipal
+	Issuer   *Issuer // JWT, on Hive 4; it makes the transport HTTP
 
-	KeyStore  string // TLS, with a JKS store from Certificates.KeyStore
-	ZooKeeper *ZooKeeper
-	AlsoHTTP  bool // HTTP on Server.HTTPPort beside binary transport, which only Hive 4 can do
+	KeyStore      string // TLS, with a JKS store from Certificates.KeyStore
+	ZooKeeper     *ZooKeeper
+	ActivePassive bool // with ZooKeeper: one of a group, of which the first to start is active
+	AlsoHTTP      bool // HTTP on Server.HTTPPort beside binary transport, which only Hive 4 can do
 }
 
 func (a Access) coreSite() site {
@@ -36,12 +38,17 @@ func (a Access) hiveSite(s *Server) site {
 		keys = site{"authentication": "CUSTOM", "custom.authentication.class": "hiveset.OnePassword"}
 	case a.LDAP != nil:
 		keys = site{"authentication": "LDAP", "authentication.ldap.url": "ldap://" + a.LDAP.Addr, "authentication.ldap.baseDN": ldapBase}
+	case a.Issuer != nil:
+		keys = site{"authentication": "JWT", "authentication.jwt.jwks.url": a.Issuer.keys.URL, "transport.mode": "http"}
 	case a.KDC != nil:
 		keys = site{"authentication": "KERBEROS", "authentication.kerberos.principal": HivePrincipal, "authentication.kerberos.keytab": a.KDC.hiveKeytab}
 	}
 	if a.KeyStore != "" {
 		// The server publishes this name, and the certificate is for it.
 		maps.Copy(keys, site{"use.SSL": "true", "keystore.path": a.KeyStore, "keystore.password": StorePassword, "thrift.bind.host": "localhost"})
+	}
+	if a.ActivePassive {
+		keys["active.passive.ha.enable"] = "true"
 	}
 	if a.AlsoHTTP {
 		maps.Copy(keys, site{"transport.mode": "all", "thrift.http.port": strconv.Itoa(s.HTTPPort)})
@@ -70,4 +77,17 @@ func (a Access) equip(tools toolchain, flags []string) (_ toolchain, _ []string,
 		tools, err = resolveWith(tools.version, "server", "passwords")
 	}
 	return tools, flags, err
+}
+
+// registration returns a test of whether a server that starts now has made itself known in ZooKeeper.
+func (a Access) registration(s *Server) func() bool {
+	switch {
+	case a.ZooKeeper == nil:
+		return func() bool { return true }
+	case a.ActivePassive:
+		candidates := func() int { return strings.Count(a.ZooKeeper.dump(), "/_LEADER/") }
+		before := candidates()
+		return func() bool { return candidates() > before }
+	}
+	return func() bool { return a.ZooKeeper.lists(s.Port, s.HTTPPort) }
 }

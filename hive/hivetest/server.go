@@ -133,10 +133,10 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 		}
 	}
 	cmd := tools.command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
+	registered := options.Access.registration(s)
 	s.jvm, err = startDaemon(cmd, func() bool {
 		// Hive registers in ZooKeeper after it has begun to listen.
-		return listening(s.Addr()) && (s.HTTPPort == 0 || listening(s.HTTPAddr())) &&
-			(options.Access.ZooKeeper == nil || options.Access.ZooKeeper.lists(s.Port, s.HTTPPort))
+		return listening(s.Addr()) && (s.HTTPPort == 0 || listening(s.HTTPAddr())) && registered()
 	})
 	return err
 }

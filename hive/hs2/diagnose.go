@@ -156,6 +156,10 @@ const addPrincipal = "wants Kerberos: add ;" + partPrincipal + "=hive/_HOST@REAL
 // explainRefusal reads the reasons that Thrift's and Hive's SASL servers give.
 func (e *endpoint) explainRefusal(reason string) error {
 	switch {
+	case strings.Contains(reason, "Unsupported mechanism") && e.parts.delegated():
+		return e.errorf("the server takes no delegation tokens, as it does not use Kerberos: remove %s from the URL", partAuth)
+	case e.parts.delegated():
+		return e.tokenRefused(e.secrets.clean(reason))
 	case strings.Contains(reason, "Unsupported mechanism") && e.parts.kerberos():
 		return e.errorf("the server does not use Kerberos: remove %s from the URL", partPrincipal)
 	case strings.Contains(reason, "Unsupported mechanism"):
@@ -176,6 +180,8 @@ func (e *endpoint) passwordRefused(reason string) error {
 
 func (e *endpoint) explainStatus(status *httpStatus) error {
 	switch code := status.code; {
+	case code == http.StatusUnauthorized && (e.parts.delegated() || e.parts.jwt()):
+		return e.tokenRefused(status.Error())
 	case code == http.StatusUnauthorized && e.parts.kerberos():
 		return e.errorf("%s, and that the server uses Kerberos (%w)", e.ticketRefused(), status)
 	case code == http.StatusUnauthorized:

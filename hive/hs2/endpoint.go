@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/hs2/internal/delegation"
 	"github.com/hiveset/hiveset/hive/hs2/internal/kerberos"
 )
 
@@ -29,6 +30,8 @@ type endpoint struct {
 	// prepare sets these for every connection of a session.
 	tls     *tls.Config
 	ticket  *kerberos.Ticket
+	token   *delegation.Token
+	jwt     string
 	cookies http.CookieJar
 	// ticketAsked is when the ticket was last asked for.
 	ticketAsked time.Time
@@ -78,6 +81,9 @@ func (e *endpoint) prepare(ctx context.Context) (err error) {
 		if e.tls, err = tlsConfig(e.parts, e.host()); err != nil {
 			return &loginError{err}
 		}
+	}
+	if err := e.readTokens(); err != nil {
+		return &loginError{err}
 	}
 	if e.parts.kerberos() {
 		e.ticketAsked = time.Now()
@@ -134,6 +140,8 @@ func (e *endpoint) connect(ctx context.Context) (*link, error) {
 	switch {
 	case e.parts.kerberos():
 		err = s.loginKerberos(e.ticket, e.parts.get(partQOP))
+	case e.token != nil:
+		err = s.loginToken(e.token, e.parts.get(partQOP))
 	case s.framed:
 		err = s.loginPlain(e.login())
 	}

@@ -132,13 +132,19 @@ func (c *httpCarrier) post(ctx context.Context, body []byte, withLogin bool) ([]
 }
 
 func (c *httpCarrier) addLogin(request *http.Request) error {
-	if !c.server.parts.kerberos() {
-		request.SetBasicAuth(c.server.login())
-		return nil
+	switch e := c.server; {
+	case e.token != nil:
+		request.Header.Set("X-Hive-Delegation-Token", e.token.Header())
+	case e.jwt != "":
+		request.Header.Set("Authorization", "Bearer "+e.jwt)
+	case e.parts.kerberos():
+		token, err := e.ticket.SPNEGO()
+		request.Header.Set("Authorization", "Negotiate "+token)
+		return err
+	default:
+		request.SetBasicAuth(e.login())
 	}
-	token, err := c.server.ticket.SPNEGO()
-	request.Header.Set("Authorization", "Negotiate "+token)
-	return err
+	return nil
 }
 
 func (c *httpCarrier) addHeaders(request *http.Request) {

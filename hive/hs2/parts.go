@@ -16,6 +16,7 @@ const (
 	partPassword           = "password"
 	partAuth               = "auth"
 	partPrincipal          = "principal"
+	partJWT                = "jwt"
 	partQOP                = "saslQop"
 	partKerberosAuthType   = "kerberosAuthType"
 	partCanonicalHost      = "kerberosEnableCanonicalHostnameCheck"
@@ -34,8 +35,6 @@ const (
 	partNamespace          = "zooKeeperNamespace"
 	partFetchSize          = "fetchSize"
 	partInitFile           = "initFile"
-
-	defaultNamespace = "hiveserver2"
 
 	headerPrefix = "http.header."
 	cookiePrefix = "http.cookie."
@@ -63,8 +62,9 @@ var booleans = []string{"true", "false"}
 var partSpecs = []partSpec{
 	{key: partUser, kind: plainPart},
 	{key: partPassword, kind: secretPart},
-	{key: partAuth, kind: plainPart, choices: []string{"noSasl", "none", "plain", "ldap", "custom", "pam", "kerberos"},
-		refusal: "use a password or Kerberos; tokens and browser sign-in are not supported"},
+	{key: partAuth, kind: plainPart, choices: []string{"noSasl", "none", "plain", "ldap", "custom", "pam", "kerberos", "delegationToken", "jwt"},
+		refusal: "use a password, Kerberos, delegationToken or jwt"},
+	{key: partJWT, kind: secretPart},
 	{key: partPrincipal, kind: plainPart},
 	{key: partQOP, oldKey: "sasl.qop", kind: plainPart, choices: []string{"auth", "auth-int", "auth-conf"}},
 	{key: partKerberosAuthType, kind: plainPart, choices: []string{"kerberos", "fromSubject"}},
@@ -80,8 +80,7 @@ var partSpecs = []partSpec{
 	{key: partTwoWay, kind: plainPart, choices: booleans},
 	{key: partKeyStore, kind: plainPart},
 	{key: partKeyStorePassword, kind: secretPart},
-	{key: partDiscovery, kind: plainPart, choices: []string{"zooKeeper", "none"},
-		refusal: "use zooKeeper, or list the servers; active/passive discovery is not supported"},
+	{key: partDiscovery, kind: plainPart, choices: []string{"zooKeeper", "zooKeeperHA", "none"}},
 	{key: partNamespace, kind: plainPart},
 	{key: partFetchSize, kind: plainPart},
 	{key: partInitFile, kind: plainPart},
@@ -92,7 +91,6 @@ var partSpecs = []partSpec{
 
 	{key: "zooKeeperSSLEnable", kind: plainPart, choices: []string{"false"}, refusal: "list the servers themselves; TLS to ZooKeeper is not supported"},
 	{key: "storePasswordPath", refusal: "give trustStorePassword, or a PEM file in sslTrustStore"},
-	{key: "jwt", refusal: "use a password or Kerberos"},
 }
 
 func specOf(key string) (partSpec, bool) {
@@ -156,11 +154,24 @@ func (ps parts) withDefault(key, value string) parts {
 	return append(others, Pair{key, value})
 }
 
-func (ps parts) http() bool      { return ps.get(partTransport) == "http" }
-func (ps parts) tls() bool       { return ps.get(partSSL) == "true" }
-func (ps parts) noSASL() bool    { return ps.get(partAuth) == "noSasl" }
-func (ps parts) kerberos() bool  { return ps.get(partPrincipal) != "" && !ps.noSASL() }
-func (ps parts) zooKeeper() bool { return ps.get(partDiscovery) == "zooKeeper" }
+func (ps parts) http() bool   { return ps.get(partTransport) == "http" }
+func (ps parts) tls() bool    { return ps.get(partSSL) == "true" }
+func (ps parts) noSASL() bool { return ps.get(partAuth) == "noSasl" }
+func (ps parts) kerberos() bool {
+	return ps.get(partPrincipal) != "" && !ps.noSASL() && !ps.delegated() && !ps.jwt()
+}
+func (ps parts) delegated() bool { return ps.get(partAuth) == "delegationToken" }
+func (ps parts) jwt() bool       { return ps.get(partAuth) == "jwt" || ps.get(partJWT) != "" }
+func (ps parts) zooKeeper() bool { return ps.get(partDiscovery) == "zooKeeper" || ps.activePassive() }
+
+func (ps parts) activePassive() bool { return ps.get(partDiscovery) == "zooKeeperHA" }
+
+func (ps parts) namespace() string {
+	if ps.activePassive() {
+		return cmp.Or(ps.get(partNamespace), "hs2ActivePassiveHA")
+	}
+	return cmp.Or(ps.get(partNamespace), "hiveserver2")
+}
 
 func (ps parts) httpPath() string {
 	return strings.TrimPrefix(cmp.Or(ps.get(partHTTPPath), "cliservice"), "/")
@@ -231,7 +242,7 @@ func (ps parts) idle() []string {
 			needs = "ssl=true"
 		case p.Key == partKeyStore && ps.get(partTwoWay) != "true":
 			needs = "twoWay=true"
-		case p.Key == partQOP && p.Value != "auth" && (!ps.kerberos() || ps.http()):
+		case p.Key == partQOP && p.Value != "auth" && (!ps.kerberos() && !ps.delegated() || ps.http()):
 			needs = "Kerberos in binary mode"
 		case p.Key == partPrincipal && ps.noSASL():
 			needs = "SASL"

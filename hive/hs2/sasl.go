@@ -2,6 +2,7 @@ package hs2
 
 import (
 	"encoding/binary"
+	"fmt"
 	"io"
 )
 
@@ -13,6 +14,13 @@ const (
 	saslError    = 4
 	saslComplete = 5
 )
+
+// protections are SASL's levels, weakest first.
+var protections = []string{"auth", "auth-int", "auth-conf"}
+
+func tooWeak(least, offered string) error {
+	return fmt.Errorf("the URL asks for %s=%s, and the server offers only %s", partQOP, least, offered)
+}
 
 // maxSASLBytes is well above the largest Kerberos token.
 const maxSASLBytes = 1 << 20

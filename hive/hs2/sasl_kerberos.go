@@ -1,15 +1,12 @@
 package hs2
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/hs2/internal/kerberos"
 )
 
-// protections are SASL's levels, weakest first. Level i is bit i of the server's offer (RFC 4752).
-var protections = []string{"auth", "auth-int", "auth-conf"}
-
+// Level i of protections is bit i of the server's offer (RFC 4752).
 const signedLevel, sealedLevel = 1, 2
 
 // loginKerberos runs SASL's GSSAPI mechanism, and takes the strongest protection on offer
@@ -32,7 +29,7 @@ func (s *socket) loginKerberos(t *kerberos.Ticket, least string) error {
 		level--
 	}
 	if level < slices.Index(protections, least) {
-		return fmt.Errorf("the URL asks for %s=%s, and the server offers only %s", partQOP, least, protections[level])
+		return tooWeak(least, protections[level])
 	}
 	choice := []byte{1 << level, 0, 0, 0}
 	if level >= signedLevel {

@@ -1,7 +1,6 @@
 package hs2
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -145,7 +144,7 @@ func (u *URL) Server() string {
 	name := strings.ToLower(strings.Join(slices.Sorted(slices.Values(u.Hosts)), ","))
 	switch {
 	case u.session.zooKeeper():
-		return name + "/" + cmp.Or(u.session.get(partNamespace), defaultNamespace)
+		return name + "/" + u.session.namespace()
 	case u.session.http():
 		return name + "/" + u.session.httpPath() // One gateway serves many clusters.
 	}

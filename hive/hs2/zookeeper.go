@@ -19,13 +19,20 @@ import (
 // registration is the node that a running HiveServer2 keeps in ZooKeeper.
 type registration struct{ name, data string }
 
+// reader returns the servers under a namespace that take clients.
+type reader func(conn *zk.Conn, namespace string) ([]registration, error)
+
 // serverNode starts a registration's name. Hive keeps other nodes, such as "leader", beside them.
 const serverNode = "serverUri="
 
 // discover returns the registered servers in random order, which is how Hive's clients share the load.
 func discover(ctx context.Context, quorum []string, common endpoint) ([]*endpoint, error) {
-	namespace := path.Join("/", cmp.Or(common.parts.get(partNamespace), defaultNamespace))
-	found, err := askQuorum(ctx, quorum, namespace, common.greetingTimeout())
+	namespace := path.Join("/", common.parts.namespace())
+	read := readRegistrations
+	if common.parts.activePassive() {
+		read = readLeader
+	}
+	found, err := askQuorum(ctx, quorum, namespace, read, common.greetingTimeout())
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +50,10 @@ func discover(ctx context.Context, quorum []string, common endpoint) ([]*endpoin
 }
 
 // askQuorum tries the members one by one, as the library gives up on all if one name does not resolve.
-func askQuorum(ctx context.Context, quorum []string, namespace string, timeout time.Duration) ([]registration, error) {
+func askQuorum(ctx context.Context, quorum []string, namespace string, read reader, timeout time.Duration) ([]registration, error) {
 	var failures []string
 	for _, member := range quorum {
-		found, err := askMember(ctx, member, namespace, timeout)
+		found, err := askMember(ctx, member, namespace, read, timeout)
 		switch {
 		case err == nil || ctx.Err() != nil:
 			return found, err
@@ -63,7 +70,7 @@ func askQuorum(ctx context.Context, quorum []string, namespace string, timeout t
 	return nil, errors.New("no ZooKeeper could be used: " + strings.Join(failures, " | "))
 }
 
-func askMember(ctx context.Context, member, namespace string, timeout time.Duration) ([]registration, error) {
+func askMember(ctx context.Context, member, namespace string, read reader, timeout time.Duration) ([]registration, error) {
 	socket, err := (&net.Dialer{Timeout: timeout}).DialContext(ctx, "tcp", member)
 	if err != nil {
 		return nil, &dialError{errors.New(explainDial(err, timeout))}
@@ -84,7 +91,7 @@ func askMember(ctx context.Context, member, namespace string, timeout time.Durat
 		return nil, err
 	}
 	defer conn.Close()
-	return within(ctx, timeout, func() ([]registration, error) { return readRegistrations(conn, namespace) })
+	return within(ctx, timeout, func() ([]registration, error) { return read(conn, namespace) })
 }
 
 // zooKeeperConn checks the length that opens the first reply. The library would allocate
