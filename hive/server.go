@@ -20,8 +20,8 @@ var versionForm = regexp.MustCompile(`^([1-9]\d?)(\.\d[\w.-]*)?$`)
 
 // ParseVersion checks a version as a user typed it.
 func ParseVersion(text string) (Version, error) {
-	if Version(text).Major() < 2 {
-		return "", fmt.Errorf("unknown Hive version %q: want 2 or later, such as 2.3, 3.1 or 4.0.1", text)
+	if !Version(text).Supported() {
+		return "", fmt.Errorf("unknown Hive version %q: want 1.1 or later, such as 1.2, 3.1 or 4.0.1", text)
 	}
 	return Version(text), nil
 }
@@ -41,6 +41,8 @@ type Server struct {
 	Version Version `json:"version"`
 	// Settings are those of a fresh session.
 	Settings conf.Values `json:"settings"`
+	// Keys says whether the server has a key, where its major version would say otherwise.
+	Keys map[string]bool `json:"keys,omitempty"`
 	// Refusals holds, by spelling, the keys that a session cannot change.
 	Refusals map[string]Refusal `json:"refusals,omitempty"`
 	Cluster  Cluster            `json:"cluster,omitzero"`

@@ -57,7 +57,7 @@ func bounds(r *hive.Range) string {
 }
 
 func engineName(engine conf.Engine) string {
-	return cmp.Or(map[conf.Engine]string{conf.MR: "MapReduce", conf.Tez: "Tez"}[engine], string(engine))
+	return engine.Title()
 }
 
 var originNames = map[hive.Origin]string{

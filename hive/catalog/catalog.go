@@ -58,8 +58,8 @@ type Catalog struct {
 // Open reads the server's version and settings.
 func Open(ctx context.Context, connection *hs2.Session, options Options) (*Catalog, error) {
 	_, version := connection.Product()
-	if hive.Version(version).Major() < 2 {
-		return nil, fmt.Errorf("the server is Hive %q: hiveset needs Hive 2 or later", version)
+	if !hive.Version(version).Supported() {
+		return nil, fmt.Errorf("the server is Hive %q: hiveset needs Hive 1.1 or later", version)
 	}
 	return openOver(ctx, connection, hive.Version(version), options)
 }
@@ -77,6 +77,9 @@ func openOver(ctx context.Context, connection querier, version hive.Version, opt
 	var err error
 	if c.session, err = openSession(ctx, connection, options); err == nil {
 		c.known.Locking, err = c.session.quieten(ctx)
+	}
+	if err == nil {
+		c.known.Server.Keys, err = c.session.unusualKeys(ctx, version.Major())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the server's settings: %w", err)

@@ -40,9 +40,18 @@ type batch struct {
 
 // list records each partition that dfs can account for.
 func (c *Catalog) list(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
+	stored := slices.DeleteFunc(slices.Clone(partitions), func(p hive.Partition) bool { return !inStore(p) })
+	if err := c.listStore(ctx, table, stored); err != nil {
+		return err
+	}
+	rest := slices.DeleteFunc(slices.Clone(partitions), inStore)
+	return c.listBatches(ctx, table, rest, batchesOf(table, rest, whole))
+}
+
+func (c *Catalog) listBatches(ctx context.Context, table *hive.Table, partitions []hive.Partition, all []*batch) error {
 	var batches []*batch
 	var files int64
-	for _, b := range batchesOf(table, partitions, whole) {
+	for _, b := range all {
 		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
 			return err
 		}
@@ -51,7 +60,7 @@ func (c *Catalog) list(ctx context.Context, table *hive.Table, partitions []hive
 		}
 	}
 	if files > c.listLimit {
-		return c.countEach(ctx, partitions)
+		return c.countEach(ctx, table, partitions)
 	}
 	for _, b := range batches {
 		if err := c.retry(func() error { return c.listBatch(ctx, table, b) }); err != nil {
@@ -163,6 +172,9 @@ func (b *batch) arguments(glob bool) string {
 	if glob {
 		return fileSystem + "/{" + strings.Join(paths, ",") + "}"
 	}
+	if inStore(b.partitions[0]) {
+		paths = siblingGlobs(paths)
+	}
 	return fileSystem + "/" + strings.Join(paths, " "+fileSystem+"/")
 }
 
@@ -197,7 +209,7 @@ func (c *Catalog) count(ctx context.Context, b *batch) error {
 			ours++
 		}
 	}
-	if ours == 0 || ours < len(b.roots) && !strings.HasSuffix(b.command, "}") && !strings.Contains(b.command, "?") {
+	if ours == 0 || ours < len(b.roots) && !strings.Contains(b.command, "}") && !strings.Contains(b.command, "?") {
 		return errMixed
 	}
 	b.counted = counted
@@ -257,7 +269,7 @@ func (c *Catalog) recount(ctx context.Context, b *batch) error {
 }
 
 // countEach records each partition's totals, which include hidden files.
-func (c *Catalog) countEach(ctx context.Context, partitions []hive.Partition) error {
+func (c *Catalog) countEach(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
 	for _, b := range batchesOf(nil, partitions, false) {
 		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
 			return err
@@ -267,7 +279,7 @@ func (c *Catalog) countEach(ctx context.Context, partitions []hive.Partition) er
 		}
 		for _, partition := range b.partitions {
 			if _, path := splitLocation(partition.Location); hasKey(b.counted, path) || c.session.absentIsEmpty(partition.Location) {
-				c.record(partition, b.counted[path], hive.FromCounts)
+				c.record(partition, c.lessMarkers(table, b.counted[path], 1), hive.FromCounts)
 			}
 		}
 	}

@@ -143,7 +143,10 @@ func (s *session) knownSettings(major int) conf.Values {
 	values := conf.Defaults(major)
 	for name := range values {
 		if value, ok := valueIn(s.fresh, name); ok {
-			values[name] = value
+			// hive-site.xml may hold a value with spaces around it, which Hadoop drops.
+			if values[name] = value; name != conf.RecordDelimiterName {
+				values[name] = strings.TrimSpace(value)
+			}
 		}
 	}
 	return values

@@ -56,7 +56,7 @@ func (c *Catalog) Server(ctx context.Context) (hive.Server, error) {
 	c.progress("trying settings")
 	refusals, tried := map[string]hive.Refusal{}, map[string]string{}
 	for _, key := range conf.Tunable {
-		if !key.ExistsIn(server.Version.Major()) {
+		if !server.Has(key) {
 			continue
 		}
 		value := otherValue(key, server.Settings)

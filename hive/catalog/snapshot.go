@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -126,6 +127,11 @@ func (s *snapshot) decode(data []byte) error {
 	case err == nil && s.Format < 1:
 		return errors.New("not a hiveset snapshot: make one with --record")
 	case err == nil:
+		for name, value := range s.Server.Settings { // Hadoop reads a value without its spaces.
+			if name != conf.RecordDelimiterName {
+				s.Server.Settings[name] = strings.TrimSpace(value)
+			}
+		}
 		err = s.validate()
 	}
 	if err != nil {
@@ -136,7 +142,7 @@ func (s *snapshot) decode(data []byte) error {
 
 // validate finds what would make later steps fail or mislead.
 func (s *snapshot) validate() error {
-	if s.Server.Version.Major() < 2 || len(s.Server.Settings) == 0 {
+	if !s.Server.Version.Supported() || len(s.Server.Settings) == 0 {
 		return errors.New("it lacks the server's version or settings")
 	}
 	for _, runs := range s.Runs {

@@ -25,12 +25,13 @@ func (c *Catalog) withoutListing(ctx context.Context, table *hive.Table, partiti
 	if err != nil || len(rest) == 0 {
 		return err
 	}
-	if whole && len(table.PartitionColumns) > 0 {
+	// A store would be walked whole, in one statement.
+	if whole && len(table.PartitionColumns) > 0 && !inStore(rest[0]) {
 		all, ok, err := c.showExtended(ctx, table, nil)
 		if err != nil {
 			return err
 		}
-		if ok && all.files >= live.files && all.bytes >= live.bytes {
+		if all = c.lessMarkers(table, all, int64(len(partitions))); ok && all.files >= live.files && all.bytes >= live.bytes {
 			c.share(rest, totals{all.files - live.files, all.bytes - live.bytes}, hive.FromSample)
 			return nil
 		}
@@ -64,7 +65,7 @@ func (c *Catalog) sample(ctx context.Context, table *hive.Table, partitions []hi
 		if err != nil {
 			return nil, totals{}, err
 		}
-		if ok {
+		if found = c.lessMarkers(table, found, 1); ok {
 			c.record(partition, found, hive.FromTableExtended)
 			sampled, live = append(sampled, partition), totals{live.files + found.files, live.bytes + found.bytes}
 		}
@@ -154,7 +155,7 @@ func (c *Catalog) showExtended(ctx context.Context, table *hive.Table, values []
 	}
 	files := figures["totalNumberFiles"]
 	found := totals{number(files), number(figures["totalFileSize"])}
-	// Hive 2 does not look into subdirectories, which hold all of an ACID table.
+	// Before Hive 3 it does not look into subdirectories, which hold all of an ACID table.
 	blind := c.Version().Major() < 3 && table.Transactions != ""
 	return found, files != "" && files != "unknown" && !blind, nil
 }

@@ -204,7 +204,7 @@ func (c *Catalog) listTogether(ctx context.Context, database string, tables []*w
 	var kinds []kind
 	partitions := map[kind][]hive.Partition{}
 	for _, table := range tables {
-		if table.Format == hive.Iceberg || len(table.Partitions) > pathsPerCommand {
+		if table.Format == hive.Iceberg || len(table.Partitions) > pathsPerCommand || hive.StoreBlockSize(table.Location) != nil {
 			continue
 		}
 		k := kind{table.Format, table.Transactions}

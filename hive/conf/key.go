@@ -3,9 +3,9 @@
 package conf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -14,17 +14,23 @@ type Engine string
 
 // The engines that hiveset models.
 const (
-	MR  Engine = "mr"
-	Tez Engine = "tez"
+	MR    Engine = "mr"
+	Tez   Engine = "tez"
+	Spark Engine = "spark"
 )
 
 // ParseEngine reads an engine's name in any letter case.
 func ParseEngine(name string) (Engine, error) {
 	engine := Engine(strings.ToLower(name))
-	if engine != MR && engine != Tez {
-		return "", fmt.Errorf("unknown engine %q: want mr or tez", name)
+	if engine != MR && engine != Tez && engine != Spark {
+		return "", fmt.Errorf("unknown engine %q: want mr, tez or spark", name)
 	}
 	return engine, nil
+}
+
+// Title returns the engine's name as prose has it.
+func (e Engine) Title() string {
+	return cmp.Or(map[Engine]string{MR: "MapReduce", Tez: "Tez", Spark: "Spark"}[e], string(e))
 }
 
 // Type is the kind of value that a key takes.
@@ -52,7 +58,8 @@ type Key struct {
 	choices      []string
 	defaultIn4   string
 	only         Engine
-	since, until int // major versions, both inclusive; 0 is open
+	sparkToo     bool // for a key of MapReduce
+	since, until int  // major versions, both inclusive; 0 is open
 	sizing       bool
 }
 
@@ -68,12 +75,17 @@ func (k *Key) Spellings(modern bool) []string {
 }
 
 // ActsOn reports whether the key has an effect on the engine.
-func (k *Key) ActsOn(engine Engine) bool { return k.only == "" || k.only == engine }
+func (k *Key) ActsOn(engine Engine) bool {
+	return k.only == "" || k.only == engine || k.sparkToo && engine == Spark
+}
 
 // ExistsIn reports whether a major version of Hive has the key.
 func (k *Key) ExistsIn(major int) bool {
 	return major >= k.since && (k.until == 0 || major <= k.until)
 }
+
+// ComesAndGoes reports a key that only some releases have.
+func (k *Key) ComesAndGoes() bool { return k.since != 0 || k.until != 0 }
 
 // OnlySizes reports whether the key sizes or limits a job without changing
 // the operators that EXPLAIN shows for it.
@@ -90,15 +102,15 @@ func (k *Key) Check(value string) error {
 		}
 	case Int:
 		want = "a whole number up to 2147483647"
-		_, err = strconv.ParseInt(value, 10, 32)
+		_, err = parseWhole(value, 32)
 	case Long:
-		_, err = strconv.ParseInt(value, 10, 64)
+		_, err = parseWhole(value, 64)
 	case Size:
 		want = "a whole number of bytes, without a unit"
-		_, err = strconv.ParseInt(value, 10, 64)
+		_, err = parseWhole(value, 64)
 	case Float:
 		want = "a number"
-		_, err = strconv.ParseFloat(value, 64)
+		_, err = parseFraction(value)
 	case Text:
 		if k.choices != nil && !slices.Contains(k.choices, strings.ToLower(value)) {
 			return fmt.Errorf("%q is not one of %s", value, strings.Join(k.choices, ", "))

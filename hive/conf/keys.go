@@ -25,14 +25,14 @@ func define(key Key) *Key {
 // Keys that decide how input becomes map tasks.
 var (
 	ExecutionEngine = define(Key{Name: "hive.execution.engine", Default: "mr", choices: []string{"mr", "tez", "spark"}})
-	InputFormat     = define(Key{Name: "hive.input.format", Default: CombineInputFormat, only: MR, sizing: true})
+	InputFormat     = define(Key{Name: "hive.input.format", Default: CombineInputFormat, only: MR, sparkToo: true, sizing: true})
 	TezInputFormat  = define(Key{Name: "hive.tez.input.format", Default: PlainInputFormat, only: Tez, sizing: true})
-	MaxSplit        = define(Key{Name: "mapred.max.split.size", Modern: "mapreduce.input.fileinputformat.split.maxsize", Type: Size, Default: "256000000", only: MR, sizing: true})
+	MaxSplit        = define(Key{Name: "mapred.max.split.size", Modern: "mapreduce.input.fileinputformat.split.maxsize", Type: Size, Default: "256000000", only: MR, sparkToo: true, sizing: true})
 	MinSplit        = define(Key{Name: "mapred.min.split.size", Modern: "mapreduce.input.fileinputformat.split.minsize", Type: Size, Default: "1", sizing: true})
-	MinSplitPerNode = define(Key{Name: "mapred.min.split.size.per.node", Modern: "mapreduce.input.fileinputformat.split.minsize.per.node", Type: Size, Default: "1", only: MR, sizing: true})
-	MinSplitPerRack = define(Key{Name: "mapred.min.split.size.per.rack", Modern: "mapreduce.input.fileinputformat.split.minsize.per.rack", Type: Size, Default: "1", only: MR, sizing: true})
-	MapsHint        = define(Key{Name: "mapred.map.tasks", Modern: "mapreduce.job.maps", Type: Int, Default: "2", only: MR, sizing: true})
-	NoSpanning      = define(Key{Name: "hive.mapper.cannot.span.multiple.partitions", Type: Bool, Default: "false", only: MR, sizing: true})
+	MinSplitPerNode = define(Key{Name: "mapred.min.split.size.per.node", Modern: "mapreduce.input.fileinputformat.split.minsize.per.node", Type: Size, Default: "1", only: MR, sparkToo: true, sizing: true})
+	MinSplitPerRack = define(Key{Name: "mapred.min.split.size.per.rack", Modern: "mapreduce.input.fileinputformat.split.minsize.per.rack", Type: Size, Default: "1", only: MR, sparkToo: true, sizing: true})
+	MapsHint        = define(Key{Name: "mapred.map.tasks", Modern: "mapreduce.job.maps", Type: Int, Default: "2", only: MR, sparkToo: true, sizing: true})
+	NoSpanning      = define(Key{Name: "hive.mapper.cannot.span.multiple.partitions", Type: Bool, Default: "false", only: MR, sparkToo: true, sizing: true})
 	RecursiveInput  = define(Key{Name: "mapred.input.dir.recursive", Modern: "mapreduce.input.fileinputformat.input.dir.recursive", Type: Bool, Default: "false"})
 	GroupMinSize    = define(Key{Name: "tez.grouping.min-size", Type: Size, Default: "52428800", only: Tez, sizing: true})
 	GroupMaxSize    = define(Key{Name: "tez.grouping.max-size", Type: Size, Default: "1073741824", only: Tez, sizing: true})
@@ -41,7 +41,16 @@ var (
 	BlockSize       = define(Key{Name: "dfs.block.size", Modern: "dfs.blocksize", Default: "134217728", sizing: true})
 	LocalBlockSize  = define(Key{Name: "fs.local.block.size", Default: "33554432", sizing: true})
 	S3BlockSize     = define(Key{Name: "fs.s3a.block.size", Default: "33554432", sizing: true})
+	EMRBlockSize    = define(Key{Name: "fs.s3n.block.size", Default: "67108864"})
+	GCSBlockSize    = define(Key{Name: "fs.gs.block.size", Default: "67108864"})
+	azureBlockSize  = define(Key{Name: "fs.azure.block.size"})
 	Replication     = define(Key{Name: "dfs.replication", Type: Int, Default: "3", sizing: true})
+)
+
+// Azure's two connectors read one key, each with a default of its own.
+var (
+	ABFSBlockSize = &Key{Name: azureBlockSize.Name, Default: "268435456"}
+	WASBBlockSize = &Key{Name: azureBlockSize.Name, Default: "536870912"}
 )
 
 // Keys that size reducers.
@@ -59,7 +68,7 @@ var (
 	MergeMapFiles    = define(Key{Name: "hive.merge.mapfiles", Type: Bool, Default: "true", only: MR, sizing: true})
 	MergeMapredFiles = define(Key{Name: "hive.merge.mapredfiles", Type: Bool, Default: "false", only: MR, sizing: true})
 	MergeTezFiles    = define(Key{Name: "hive.merge.tezfiles", Type: Bool, Default: "false", only: Tez, sizing: true})
-	MergeSparkFiles  = define(Key{Name: "hive.merge.sparkfiles", Type: Bool, Default: "false", only: "spark", until: 3, sizing: true})
+	MergeSparkFiles  = define(Key{Name: "hive.merge.sparkfiles", Type: Bool, Default: "false", only: Spark, until: 3, sizing: true})
 	MergeSize        = define(Key{Name: "hive.merge.size.per.task", Type: Size, Default: "256000000", sizing: true})
 	MergeAverageSize = define(Key{Name: "hive.merge.smallfiles.avgsize", Type: Size, Default: "16000000", sizing: true})
 	MergeStripes     = define(Key{Name: "hive.merge.orcfile.stripe.level", Type: Bool, Default: "true"})
@@ -97,7 +106,7 @@ var (
 // Tunable lists the keys that hiveset may write, in the order of a block.
 var Tunable = []*Key{
 	InputFormat, TezInputFormat, MaxSplit, MinSplitPerNode, MinSplitPerRack, GroupMinSize, GroupMaxSize,
-	MergeMapFiles, MergeMapredFiles, MergeTezFiles, MergeSize, MergeAverageSize, MergeStripes, MergeBlocks,
+	MergeMapFiles, MergeMapredFiles, MergeTezFiles, MergeSparkFiles, MergeSize, MergeAverageSize, MergeStripes, MergeBlocks,
 	BytesPerReducer, MaxReducers, Reducers, AutoReducers,
 	DynamicPartition, DynamicMode, SortPartitions, SortThreshold,
 	MaxPartitions, MaxPartitionsPerTask, MaxCreatedFiles,

@@ -52,13 +52,13 @@ func (v Values) usable(key *Key) string {
 
 // Int returns a whole-number key's value.
 func (v Values) Int(key *Key) int64 {
-	n, _ := strconv.ParseInt(v.usable(key), 10, 64)
+	n, _ := parseWhole(v.usable(key), 64)
 	return n
 }
 
 // Float returns a fractional key's value.
 func (v Values) Float(key *Key) float64 {
-	f, _ := strconv.ParseFloat(v.usable(key), 64)
+	f, _ := parseFraction(v.usable(key))
 	return f
 }
 

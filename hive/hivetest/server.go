@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -104,6 +105,8 @@ func install(v Version) (tools toolchain, metastore string, err error) {
 	return tools, metastore, err
 }
 
+var nettyJar = regexp.MustCompile(`[^:]*/netty-all-[^:]*`)
+
 func (s *Server) launch(tools toolchain, metastore string, options Options) (err error) {
 	if err := os.CopyFS(filepath.Join(s.Dir, metastoreName), os.DirFS(metastore)); err != nil {
 		return err
@@ -129,7 +132,8 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 			if err != nil {
 				return err
 			}
-			tools.classpath = joinClasspath(tools.classpath, jars)
+			// Spark needs a later Netty than Hive 2 brings.
+			tools.classpath = joinClasspath(append(nettyJar.FindAllString(jars, 1), tools.classpath, jars)...)
 		}
 	}
 	cmd := tools.command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)

@@ -48,8 +48,10 @@ func TestLiveDelegationToken(t *testing.T) {
 			if protection != "auth" {
 				return
 			}
-			overHTTP := urlAt(server.HTTPAddr()) + overHTTP + byToken
-			signsIn(t, "HTTP", "carol", overHTTP, withTokenFile(writable))
+			byHTTP := urlAt(server.HTTPAddr()) + overHTTP
+			// Each transport of a server keeps tokens of its own.
+			ofHTTP, _ := hivetest.TokenFiles(t, issueToken(t, open(t, byHTTP+withPrincipal, withTicket(t, kdc, alice)), "carol"))
+			signsIn(t, "HTTP", "carol", byHTTP+byToken, withTokenFile(ofHTTP))
 			fails(t, "too little protection", "offers only auth", server.URL("")+byToken+";saslQop=auth-int", withTokenFile(writable))
 			for _, path := range []string{writable, protobuf} {
 				fails(t, "cut short", "cut short", server.URL("")+byToken, withTokenFile(tempFile(t, "tokens", readFile(t, path)[:60])))
@@ -58,7 +60,7 @@ func TestLiveDelegationToken(t *testing.T) {
 				&hiveserver.TCancelDelegationTokenReq{SessionHandle: scheduler.handle, DelegationToken: token})
 			must(t, err)
 			fails(t, "cancelled", "refused the delegation token", server.URL("")+byToken, withTokenFile(writable))
-			fails(t, "cancelled, over HTTP", "refused the delegation token", overHTTP, withTokenFile(writable))
+			fails(t, "unknown over HTTP", "refused the delegation token", byHTTP+byToken, withTokenFile(writable))
 		})
 	}
 }
@@ -96,14 +98,14 @@ func TestLiveActivePassiveDiscovery(t *testing.T) {
 			return err.Error()
 		}
 		defer s.Close()
-		return s.server.address
+		return byName(s.server.address)
 	}
 	for range 8 {
-		if got := reached(); got != active.Addr() {
+		if got := reached(); got != byName(active.Addr()) {
 			t.Fatalf("reached %s, want the active server %s", got, active.Addr())
 		}
 	}
 	active.Stop()
-	eventually(t, "the passive server took over", func() bool { return reached() == passive.Addr() })
+	eventually(t, "the passive server took over", func() bool { return reached() == byName(passive.Addr()) })
 	signsIn(t, "default namespace", "carol", url, as("carol", ""))
 }

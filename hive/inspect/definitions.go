@@ -42,7 +42,7 @@ func (r *dryRun) create(ctx context.Context, command hql.Command) (bool, error) 
 
 // defineTable returns the table that a statement creates, or nil if its model is not known.
 func (r *dryRun) defineTable(ctx context.Context, name string, command hql.Command) (*hive.Table, error) {
-	definition := command.Definition
+	definition := r.withDefaults(ctx, command.Definition)
 	table := hive.DefinedTable(name, definition)
 	if definition.AsSelect {
 		columns := slices.Clone(command.Inserts[0].Selected)

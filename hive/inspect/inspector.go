@@ -59,6 +59,8 @@ type Inspector struct {
 	catalog *catalog.Catalog
 	options Options
 	version hive.Version
+	// release tells which keys the server has.
+	release hive.Server
 	// fresh holds the settings before the options and the script.
 	fresh conf.Values
 	files map[string]loaded
@@ -75,19 +77,21 @@ func New(c *catalog.Catalog, options Options) *Inspector {
 	in := &Inspector{catalog: c, options: options, files: map[string]loaded{}, unanalyzed: map[string]bool{}}
 	if c == nil {
 		in.version = cmp.Or(options.Version, hive.DefaultVersion)
-		in.fresh = conf.Defaults(in.version.Major())
+		in.release = in.version.Shipped()
+		in.fresh = in.release.Settings
 		return in
 	}
 	start := c.Begin(catalog.Start{Database: options.Database, Settings: options.HiveConf, Variables: options.HiveVars})
 	in.options.Database, in.options.HiveConf, in.options.HiveVars = start.Database, start.Settings, start.Variables
-	in.version, in.fresh = c.Version(), c.Settings()
+	in.release = c.Release()
+	in.version, in.fresh = in.release.Version, in.release.Settings
 	return in
 }
 
 // Server returns the server's version and the keys that it refuses.
 func (in *Inspector) Server(ctx context.Context) (hive.Server, error) {
 	if in.catalog == nil {
-		return hive.Server{Version: in.version, Settings: in.fresh, Assumed: true}, nil
+		return in.release, nil
 	}
 	return in.catalog.Server(ctx)
 }

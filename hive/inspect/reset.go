@@ -23,7 +23,7 @@ func (r *dryRun) reset(command hql.Command) {
 		case command.ToDefault && !strings.HasPrefix(name, "hive."): // Hive has no built-in value under this name.
 		case command.ToDefault && key != nil:
 			r.clear(name)
-			r.written[name] = conf.Defaults(r.version.Major())[name]
+			r.written[name] = r.version.Shipped().Settings[name]
 			r.untuned[name] = r.written[name]
 			r.noteReassigned(name)
 		case isOwn && own.Key != spelling, !r.clears(name): // Hive remembers a change under the spelling that made it.

@@ -19,7 +19,7 @@ func (q question) sortable() bool {
 // sortedAsItRuns returns the question's scope, with sorting on where a run sorts though EXPLAIN may not.
 // Hive 4 weighs the threshold against statistics, which a real MapReduce run lacks.
 func (r *dryRun) sortedAsItRuns(s *hive.Statement, q question) catalog.Scope {
-	key, on, off := conf.SortKey(r.version.Major())
+	key, on, off := r.release.SortKey()
 	if r.compiles() && q.sortable() && key == conf.SortThreshold && s.Untuned.Engine() == conf.MR && s.Untuned.Text(key) != off {
 		return q.scope.With(key.Name, on)
 	}
@@ -31,7 +31,7 @@ func (r *dryRun) planSorting(ctx context.Context, s *hive.Statement, q question)
 	if !slices.ContainsFunc(s.Inserts, hive.Insert.Dynamic) {
 		return nil
 	}
-	key, value, off := conf.SortKey(r.version.Major())
+	key, value, off := r.release.SortKey()
 	other := &s.Sorted
 	s.Sorted, s.Unsorted = s.Job, s.Job
 	if s.Job.Plan.HasSink(func(sink hive.Sink) bool { return sink.Sorted }) {

@@ -17,6 +17,8 @@ import (
 // logLine matches what Hadoop writes to stderr, which is often saved along.
 var logLine = regexp.MustCompile(`^(SLF4J|WARNING):|^[\d/-]+ [\d:,]+ (WARN|INFO|DEBUG) `)
 
+var errBareCR = errors.New("the lines end in CR alone: save the listing with LF or CRLF")
+
 // saved holds a listing's entries until its root, and so what is hidden, is known.
 type saved struct {
 	entries []savedEntry
@@ -38,12 +40,15 @@ func Read(r io.Reader) (*Listing, error) {
 	var s saved
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	for number := 1; lines.Scan(); number++ {
-		if err := s.line(strings.TrimLeft(lines.Text(), " \t")); err != nil {
+		if strings.Contains(strings.TrimRight(lines.Text(), "\r"), "\r") {
+			return nil, fmt.Errorf("line %d: %w", number, errBareCR)
+		}
+		if err := s.line(strings.TrimRight(strings.TrimLeft(lines.Text(), " \t"), "\r")); err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("not the output of hdfs dfs -ls -R: %w", err)
+		return nil, fmt.Errorf("not the output of hdfs dfs -ls -R, or its lines end in CR alone: %w", err)
 	}
 	return s.listing()
 }

@@ -152,8 +152,8 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		switch {
 		case hive.OnHDFS(p.location) || p.directory.Origin == hive.FromFlags:
 			in.cluster.SingleHost, in.blockSize = false, conf.BlockSize
-		case in.cluster.SingleHost && strings.HasPrefix(p.location, "s3"):
-			in.blockSize = conf.S3BlockSize
+		case in.cluster.SingleHost && hive.StoreBlockSize(p.location) != nil:
+			in.blockSize = hive.StoreBlockSize(p.location)
 		}
 	}
 	if !chunked {

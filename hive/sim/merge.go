@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
@@ -17,6 +18,8 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 	switch {
 	case t.Table != nil && t.Table.MergeObstacle() != "":
 		return merge{}
+	case s.settings.Engine() == conf.Spark:
+		w.MergeSwitch = conf.MergeSparkFiles
 	case s.onTez:
 		w.MergeSwitch = conf.MergeTezFiles
 	case w.InReducers:
@@ -26,6 +29,10 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 	}
 	below := float64(s.settings.Int(conf.MergeAverageSize))
 	return merge{on: s.settings.Bool(w.MergeSwitch) && below > 0, below: below, size: max(float64(s.settings.Int(conf.MergeSize)), below)}
+}
+
+func (t *target) copiesToRename() bool {
+	return t.Table != nil && hive.CopiesToRename(t.Table.Location)
 }
 
 // remains is what some partitions hold at the end.
@@ -125,9 +132,9 @@ func (s *simulation) finish(t *target, w *Write, left remains, created span) {
 	}
 	if left.mergeTasks > 0 {
 		s.outcome.Stages++
-		s.merges = append(s.merges, mergeStage{1, left.mergeTasks, created.expected, left.mergedBytes, s.encodingOfTarget(t).format})
+		s.merges = append(s.merges, mergeStage{1, left.mergeTasks, created.expected, left.mergedBytes, s.encodingOfTarget(t).format, t.copiesToRename()})
 	} else if left.riskedBytes > 0 {
-		s.merges = append(s.merges, mergeStage{0.5, left.ideal, created.high, left.riskedBytes, s.encodingOfTarget(t).format})
+		s.merges = append(s.merges, mergeStage{0.5, left.ideal, created.high, left.riskedBytes, s.encodingOfTarget(t).format, t.copiesToRename()})
 	}
 	w.Left, w.Ideal, w.MergeTasks = left.files.rounded(), whole(math.Round(left.ideal)), whole(math.Round(left.mergeTasks))
 	w.LargestFile, w.LargestPartition = left.largestFile.rounded(), left.largestPartition.rounded()

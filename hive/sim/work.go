@@ -21,6 +21,8 @@ type Work struct {
 type mergeStage struct {
 	likelihood, tasks, files, bytes float64
 	format                          hive.Format
+	// inStore is true where the merged files are copied once more, to their partition.
+	inStore bool
 }
 
 func (r *stageResult) noteWritten(files float64, format hive.Format, bytes float64) {
@@ -73,6 +75,9 @@ func (s *simulation) work() (total Work) {
 		perMB := costs.RewrittenMB.Expected + costs.writtenMB(merge.format)
 		if merge.format == hive.ORC && s.settings.Bool(conf.MergeStripes) || merge.format == hive.RCFile && s.settings.Bool(conf.MergeBlocks) {
 			perMB = costs.CopiedMB.Expected
+		}
+		if merge.inStore {
+			perMB += costs.CopiedMB.Expected
 		}
 		add(merge.likelihood, merge.tasks, 0, merge.files*costs.OpenedFile.Expected+merge.bytes*perMB/1e6)
 	}

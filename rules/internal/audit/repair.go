@@ -72,6 +72,8 @@ func (a *auditor) remedy(table *warehouse.Table, d *auditedDirectory) (remedy re
 	p := d.partition
 	age, dated := a.age(p)
 	switch {
+	case a.server.Version.Major() < 2:
+		return "", "a repair is only known to keep every row from Hive 2 on"
 	case dated && age < a.goals.SkipNewerThan:
 		return "", "written recently (see --skip-newer-than)"
 	case table.Format == hive.Iceberg && a.server.Version.Major() < 4:

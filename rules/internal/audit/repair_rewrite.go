@@ -20,13 +20,20 @@ const partitionsPerReducer = 5
 // rewriteSession leaves the shuffle alone to decide the number of files, and has
 // every query read all of a directory, row by row.
 func (a *auditor) rewriteSession() []wish {
-	sortKey, _, unsorted := conf.SortKey(a.server.Version.Major())
+	sortKey, _, unsorted := a.server.SortKey()
 	return []wish{
 		{conf.DynamicPartition, "true"}, {conf.DynamicMode, "nonstrict"}, {sortKey, unsorted},
-		{conf.MergeMapredFiles, "false"}, {conf.MergeTezFiles, "false"}, {warehouse.TrustBuckets, "false"},
+		{conf.MergeMapredFiles, "false"}, {a.mergeSwitch(), "false"}, {warehouse.TrustBuckets, "false"},
 		{warehouse.Vectorized, "false"}, {warehouse.RecursiveInput, "true"},
 		{warehouse.CheckBucketedLoads, "false"}, {warehouse.CheckFileFormat, "false"}, {warehouse.GatherColumnStatistics, "false"},
 	}
+}
+
+func (a *auditor) mergeSwitch() *conf.Key {
+	if a.server.Settings.Engine() == conf.Spark {
+		return conf.MergeSparkFiles
+	}
+	return conf.MergeTezFiles
 }
 
 // rewriteNeeds lists the settings without which a rewrite would fail, miss its

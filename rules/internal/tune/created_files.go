@@ -59,7 +59,7 @@ func checkCreatedFiles(p *checkPass) {
 			worst = i
 		}
 	}
-	sortKey, _, _ := conf.SortKey(s.major)
+	sortKey, _, _ := s.basis.server.SortKey()
 	n := note{
 		severity: p.breach(counter, limit, &s.Inserts[worst]),
 		cures:    []*conf.Key{sortKey, conf.InputFormat, conf.MaxSplit, conf.GroupMaxSize, conf.Reducers, conf.BytesPerReducer, conf.MaxCreatedFiles},
@@ -70,7 +70,7 @@ func checkCreatedFiles(p *checkPass) {
 	switch before := s.Untuned.Int(conf.MaxCreatedFiles); {
 	case !s.uses(conf.MaxCreatedFiles) && counter.Expected > limit:
 		n.severity, n.remedy = report.Warning, p.orDistribute(worst, "load fewer partitions at a time")
-		n.message = sprintf("%s; Tez does not enforce the cap of %s, but the file system bears them all", creates, humanize.Comma(limit))
+		n.message = sprintf("%s; %s does not enforce the cap of %s, but the file system bears them all", creates, f.settings.Engine().Title(), humanize.Comma(limit))
 	case !s.uses(conf.MaxCreatedFiles):
 		return
 	case n.severity != report.None:

@@ -125,8 +125,8 @@ func mergeDoubt(s *statement, insert int) string {
 		return "a merge reads the files and writes them again, and " + about(table.Name, reason)
 	}
 	// Seen on 2.3.9, on both engines: the merge task fails in ProjectionPusher.
-	if table.Format == hive.Parquet && s.major == 2 {
-		return "Hive 2 fails where it merges Parquet files, as those of " + table.Name
+	if table.Format == hive.Parquet && s.major <= 2 {
+		return sprintf("Hive %d fails where it merges Parquet files, as those of %s", s.major, table.Name)
 	}
 	subdirectories := s.jobUnder(s.Untuned).Plan.HasSink(func(sink hive.Sink) bool { return sink.Insert == insert && sink.Subdirectory }) ||
 		s.Job.Sketched && s.Command.HasUnionAll && s.Untuned.Engine() == conf.Tez
@@ -142,8 +142,11 @@ func mergeDoubt(s *statement, insert int) string {
 
 // mergesAsWritten reports whether a merge is switched on for any task that may write the targets.
 func mergesAsWritten(s *statement) bool {
-	if s.Untuned.Engine() == conf.Tez {
+	switch s.Untuned.Engine() {
+	case conf.Tez:
 		return s.Untuned.Bool(conf.MergeTezFiles)
+	case conf.Spark:
+		return s.Untuned.Bool(conf.MergeSparkFiles)
 	}
 	inMappers := slices.ContainsFunc(s.jobUnder(s.Untuned).Plan.Stages, func(stage hive.Stage) bool {
 		return writesTarget(stage) && (stage.Shuffle == nil || stage.Shuffle.Optional || s.Job.Sketched || s.Command.HasUnionAll)
@@ -156,7 +159,7 @@ func (h holds) addForLimits(s *statement, later needs) {
 		h.add("with no count of the partitions, other tasks could break the limit for each, which cannot be raised", taskKeys...)
 	}
 	// The mode is never set back, and under strict mode a sort that is switched on does not act.
-	key, _, off := conf.SortKey(s.major)
+	key, _, off := s.basis.server.SortKey()
 	if later.dynamic && s.Untuned.StrictPartitions() && s.Untuned.Text(key) != off && !slices.ContainsFunc(s.Inserts, allDynamic) {
 		h.add("later inserts would be sorted too", conf.DynamicMode)
 	}

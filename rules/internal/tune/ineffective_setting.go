@@ -28,11 +28,21 @@ func checkEffects(p *checkPass) {
 	}
 }
 
-// onOtherEngine pairs the keys that do one job on MapReduce and on Tez.
-var onOtherEngine = map[*conf.Key]*conf.Key{
-	conf.MaxSplit: conf.GroupMaxSize, conf.MinSplitPerNode: conf.GroupMinSize, conf.MinSplitPerRack: conf.GroupMinSize,
-	conf.MergeMapFiles: conf.MergeTezFiles, conf.MergeMapredFiles: conf.MergeTezFiles,
-	conf.GroupMaxSize: conf.MaxSplit, conf.GroupMinSize: conf.MinSplitPerNode, conf.MergeTezFiles: conf.MergeMapFiles,
+// sameJob groups the keys that do one job, each on its own engines. The first that acts is advised.
+var sameJob = [][]*conf.Key{
+	{conf.MaxSplit, conf.GroupMaxSize},
+	{conf.MinSplitPerNode, conf.MinSplitPerRack, conf.GroupMinSize},
+	{conf.MergeMapFiles, conf.MergeMapredFiles, conf.MergeTezFiles, conf.MergeSparkFiles},
+}
+
+// twinOn returns the key that does another's job on an engine, or nil.
+func twinOn(engine conf.Engine, key *conf.Key) *conf.Key {
+	for _, group := range sameJob {
+		if at := slices.IndexFunc(group, func(k *conf.Key) bool { return k.ActsOn(engine) }); at >= 0 && slices.Contains(group, key) {
+			return group[at]
+		}
+	}
+	return nil
 }
 
 const removeIt = "remove the line"
@@ -41,7 +51,7 @@ func whyIdle(p *checkPass, set *hive.Assignment) (why, remedy string) {
 	s, f := p.statement, p.forecast
 	key, engine := conf.Lookup(set.Key), f.settings.Engine()
 	_, engineSet := s.Fixed[conf.ExecutionEngine.Name]
-	combines := engine == conf.MR && f.settings.Text(conf.InputFormat) == conf.CombineInputFormat
+	combines := engine != conf.Tez && f.settings.Text(conf.InputFormat) == conf.CombineInputFormat
 	switch {
 	case key == nil && conf.Lookup(strings.ToLower(set.Key)) != nil:
 		return "as it is spelt: keys are case-sensitive", "write " + strings.ToLower(set.Key)
@@ -51,12 +61,12 @@ func whyIdle(p *checkPass, set *hive.Assignment) (why, remedy string) {
 		return "", ""
 	case key == conf.JVMReuse:
 		return "on YARN, which gives each task a JVM of its own", removeIt + "; Tez reuses containers by itself"
-	case !key.ExistsIn(s.major):
+	case !s.basis.server.Has(key):
 		return sprintf("in Hive %d, which has no such key", s.major), removeIt
 	case p.server.Assumed && engine == conf.MR && !engineSet:
 		// Without a server, MapReduce is only a guess.
-	case !key.ActsOn(engine) && !reachesTez(p, key):
-		if twin := onOtherEngine[key]; twin != nil {
+	case !key.ActsOn(engine) && (engine != conf.Tez || !reachesTez(p, key)):
+		if twin := twinOn(engine, key); twin != nil {
 			return "on the engine " + string(engine), "set " + twin.Name + " instead"
 		}
 		return "on the engine " + string(engine), removeIt
@@ -83,7 +93,7 @@ func reachesTez(p *checkPass, key *conf.Key) bool {
 
 func whyIdleHere(p *checkPass, key *conf.Key) (why, remedy string) {
 	s, f := p.statement, p.forecast
-	sortKey, on, _ := conf.SortKey(s.major)
+	sortKey, on, _ := s.basis.server.SortKey()
 	sizesReducers := key == conf.BytesPerReducer || key == conf.MaxReducers || key == conf.Reducers && f.settings.Int(key) > 0
 	switch {
 	case conf.IsMergeKey(key.Name) && len(s.Inserts) > 0 && !s.mayMerge():

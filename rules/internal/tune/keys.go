@@ -13,7 +13,7 @@ var (
 	reducerKeys = []*conf.Key{conf.BytesPerReducer, conf.MaxReducers, conf.Reducers, conf.AutoReducers}
 	sortKeys    = []*conf.Key{conf.SortPartitions, conf.SortThreshold}
 	mergeKeys   = []*conf.Key{
-		conf.MergeMapFiles, conf.MergeMapredFiles, conf.MergeTezFiles,
+		conf.MergeMapFiles, conf.MergeMapredFiles, conf.MergeTezFiles, conf.MergeSparkFiles,
 		conf.MergeSize, conf.MergeAverageSize, conf.MergeStripes, conf.MergeBlocks,
 	}
 	taskKeys   = slices.Concat(formatKeys, splitKeys, reducerKeys, sortKeys)

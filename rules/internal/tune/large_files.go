@@ -17,7 +17,7 @@ const hugeFactor = 4
 
 func checkLargeFiles(p *checkPass) {
 	s := p.statement
-	sortKey, _, _ := conf.SortKey(s.major)
+	sortKey, _, _ := s.basis.server.SortKey()
 	for i, write := range p.forecast.writes {
 		largest := write.LargestFile.Expected
 		advised := p.distributions[i] != "" && largest > fileSizeSlack*p.goals.TargetFileBytes

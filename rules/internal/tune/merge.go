@@ -15,14 +15,14 @@ var mergeFiles = &Rule{
 }
 
 // mergeSwitches names the writers whose files each switch merges.
-var mergeSwitches = map[*conf.Key]string{conf.MergeMapFiles: "mappers", conf.MergeMapredFiles: "reducers", conf.MergeTezFiles: "Tez tasks"}
+var mergeSwitches = map[*conf.Key]string{conf.MergeMapFiles: "mappers", conf.MergeMapredFiles: "reducers", conf.MergeTezFiles: "Tez tasks", conf.MergeSparkFiles: "Spark tasks"}
 
 func setMerge(p *setPass) {
 	if !p.search.any((*statement).mayMerge) {
 		return
 	}
 	for key := range mergeSwitches {
-		p.propose(key, "true", func() string { return mergeReason(p, key) })
+		p.propose(key, "true", func() string { return mergeReason(p, key) + storeCost(p) })
 	}
 	size := p.goals.TargetFileBytes
 	p.propose(conf.MergeSize, intText(size), because("each merged file is filled to the target, %s", sizeText(size)))
@@ -46,6 +46,18 @@ func mergeReason(p *setPass, key *conf.Key) string {
 	return sprintf("merges the %s that %s write into %s", countText(created, "file"), mergeSwitches[key], countText(left, "file"))
 }
 
+// storeCost says what a merge costs on an object store, or returns "".
+func storeCost(p *setPass) string {
+	copies := func(in hive.Insert) bool { return in.Table != nil && hive.CopiesToRename(in.Table.Location) }
+	switch {
+	case !p.search.any(func(s *statement) bool { return slices.ContainsFunc(s.Inserts, copies) }):
+		return ""
+	case p.search.basis.server.Version.OnEMR():
+		return "; on S3 that copies the data once more, and turns EMR's optimized committer off"
+	}
+	return "; this store then copies the data once more"
+}
+
 // mergeGuard returns the key that must be off for a merge of a table's files, or
 // nil. Hive 3's merge of ORC stripes and RCFile blocks keeps its first task's
 // id in a container that Tez reuses, so two outputs get one name (HIVE-22373).
@@ -53,7 +65,7 @@ func mergeGuard(s *statement, table *hive.Table) *conf.Key {
 	switch {
 	case s.major != 3 || s.Untuned.Engine() != conf.Tez || table != nil && table.MergeObstacle() != "":
 		return nil
-	// A table that the script makes without naming a format may get ORC from the server.
+	// A table that the script makes without naming a format may get ORC from a server that was not asked.
 	case table == nil || table.Format == hive.ORC || table.Location == "" && table.InputFormat == "textfile":
 		return conf.MergeStripes
 	case table.Format == hive.RCFile:

@@ -56,7 +56,7 @@ func checkPartitionsPerTask(p *checkPass) {
 		if !s.Inserts[i].Dynamic() || severity == report.None {
 			continue
 		}
-		sortKey, _, _ := conf.SortKey(s.major)
+		sortKey, _, _ := s.basis.server.SortKey()
 		p.reportWrite(i, note{
 			severity: severity, cures: []*conf.Key{conf.MaxPartitionsPerTask, sortKey, conf.Reducers},
 			message: sprintf("one task writes %s of %s, over the limit of %s for each task (error 20004)",

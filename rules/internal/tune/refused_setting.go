@@ -25,7 +25,7 @@ func checkRefusals(p *checkPass) {
 		} else if key != nil {
 			if spelling, refusal := p.server.Spelling(key, false); refusal == "" && spelling != set.Key {
 				remedy = "spell it " + spelling + ", which the server takes"
-			} else if !key.ExistsIn(s.major) {
+			} else if !s.basis.server.Has(key) {
 				remedy = sprintf("remove the line: Hive %d has no such key", s.major)
 			}
 		}

@@ -25,7 +25,7 @@ func (p *setPass) propose(key *conf.Key, value string, reason func() string) {
 	if c.choice.stay.has(key) && !c.raised {
 		value, reason = p.search.inSession(key), because("stays, since another value would not improve the prediction")
 	}
-	exists := key.ExistsIn(p.search.basis.server.Version.Major())
+	exists := p.search.basis.server.Has(key)
 	if exists && p.search.any(func(s *statement) bool { return s.uses(key) }) {
 		c.proposals[key] = proposal{p.rule, value, reason}
 	}

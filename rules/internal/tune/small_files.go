@@ -19,7 +19,7 @@ const fewSpareFiles = 20
 
 func checkSmallFiles(p *checkPass) {
 	s := p.statement
-	sortKey, _, _ := conf.SortKey(s.major)
+	sortKey, _, _ := s.basis.server.SortKey()
 	for i, write := range p.forecast.writes {
 		left := write.Left.Expected
 		if left <= 2*write.Ideal || left <= write.Ideal+fewSpareFiles {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
 )
 
@@ -17,7 +16,7 @@ var sortedPartitions = &Rule{
 
 // sortings returns the values of choice.sorted that are worth a search.
 func sortings(search *search) []bool {
-	if key, _, _ := conf.SortKey(search.basis.server.Version.Major()); search.holds[key] != "" {
+	if key, _, _ := search.basis.server.SortKey(); search.holds[key] != "" {
 		return []bool{search.any((*statement).sortsAlready)}
 	}
 	sortable := false
@@ -43,7 +42,7 @@ func setSorting(p *setPass) {
 	if !p.search.any(func(s *statement) bool { return s.simulator != nil && s.dynamic() }) {
 		return
 	}
-	key, on, value := conf.SortKey(p.search.basis.server.Version.Major())
+	key, on, value := p.search.basis.server.SortKey()
 	if p.candidate.choice.sorted {
 		value = on
 	}

@@ -190,7 +190,7 @@ func (s *statement) latestSet(keys ...*conf.Key) (latest *hive.Assignment) {
 
 // jobUnder returns the shape that the plan takes under the settings.
 func (s *statement) jobUnder(settings conf.Values) *hive.Job {
-	key, on, off := conf.SortKey(s.major)
+	key, on, off := s.basis.server.SortKey()
 	value := settings.Text(key)
 	if key.Type == conf.Bool {
 		value = boolText(settings.Bool(key))

@@ -23,7 +23,7 @@ func checkUnionSubdirectories(p *checkPass) {
 			continue
 		}
 		remedy := "select from the union in a subquery, with DISTRIBUTE BY on the outside"
-		if conf.FlattenUnion.ExistsIn(s.major) {
+		if s.basis.server.Has(conf.FlattenUnion) {
 			remedy = "set " + conf.FlattenUnion.Name + "=true if the server has it, or " + remedy
 		}
 		p.reportWrite(i, note{

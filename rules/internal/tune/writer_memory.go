@@ -42,7 +42,7 @@ func memoryKey(f *forecast, w sim.Write) *conf.Key {
 
 func checkWriterMemory(p *checkPass) {
 	s, f := p.statement, p.forecast
-	sortKey, _, _ := conf.SortKey(s.major)
+	sortKey, _, _ := s.basis.server.SortKey()
 	for i, write := range f.writes {
 		if need, have := writerBytes(f, i, write); need > have {
 			p.reportWrite(i, note{
