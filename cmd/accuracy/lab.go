@@ -5,11 +5,14 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
@@ -19,10 +22,23 @@ import (
 //go:embed log4j2.properties
 var logSettings []byte
 
+//go:embed log4j.properties
+var hive1LogSettings []byte
+
+// store is where a scaled-down lab keeps its warehouse.
+type store int
+
+const (
+	localDisk store = iota
+	inHDFS
+	inS3
+)
+
 // lab is a server, scaled down or on YARN, that runs one statement at a time.
 type lab struct {
 	server    *hivetest.Server
 	hdfs      *hivetest.Cluster
+	s3        *hivetest.S3
 	yarn      *hivetest.YARN
 	dir       string
 	provided  map[string]bool
@@ -31,31 +47,43 @@ type lab struct {
 	alwaysProbe bool
 }
 
-func startLab(ctx context.Context, version hivetest.Version, onHDFS bool) (*lab, error) {
+func startLab(ctx context.Context, version hivetest.Version, where store, spark bool) (*lab, error) {
 	l := &lab{provided: map[string]bool{}}
-	if err := l.start(ctx, version, onHDFS); err != nil {
+	if err := l.start(ctx, version, where, spark); err != nil {
 		l.stop()
 		return nil, err
 	}
 	return l, nil
 }
 
-func (l *lab) start(ctx context.Context, version hivetest.Version, onHDFS bool) (err error) {
+func (l *lab) start(ctx context.Context, version hivetest.Version, where store, spark bool) (err error) {
 	if l.dir, err = os.MkdirTemp("", "hiveset-accuracy-"); err != nil {
 		return err
 	}
 	logFile := filepath.Join(l.dir, "log4j2.properties")
-	if err := os.WriteFile(logFile, logSettings, 0o600); err != nil {
+	settings, logFlag, site := logSettings, "-Dlog4j.configurationFile=", maps.Clone(scaledSite)
+	if version == hivetest.Hive1 {
+		settings, logFlag = hive1LogSettings, "-Dlog4j.configuration=file:"
+		site["hive.enforce.bucketing"], site["hive.enforce.sorting"] = "true", "true"
+		site[conf.SupportsSubdirectories] = "true"
+		delete(site, autogatherKey)
+	}
+	if err := os.WriteFile(logFile, settings, 0o600); err != nil {
 		return err
 	}
-	if onHDFS {
-		if l.hdfs, err = hivetest.StartCluster(hivetest.HDFSOptions{BlockBytes: blockBytes}); err != nil {
-			return err
-		}
+	switch where {
+	case inHDFS:
+		l.hdfs, err = hivetest.StartCluster(hivetest.HDFSOptions{BlockBytes: blockBytes})
+	case inS3:
+		site[conf.S3BlockSize.Name] = strconv.Itoa(blockBytes)
+		l.s3, err = hivetest.StartS3()
+	}
+	if err != nil {
+		return err
 	}
 	l.server, err = hivetest.Start(hivetest.Options{
-		Version: version, Conf: scaledSite, HDFS: l.hdfs,
-		JVMArgs: []string{"-Dlog4j.configurationFile=" + logFile},
+		Version: version, Conf: site, HDFS: l.hdfs, S3: l.s3, Spark: spark,
+		JVMArgs: []string{logFlag + logFile},
 	})
 	if err != nil {
 		return err
@@ -69,6 +97,9 @@ func (l *lab) stop() {
 	}
 	if l.hdfs != nil {
 		l.hdfs.Stop()
+	}
+	if l.s3 != nil {
+		l.s3.Stop()
 	}
 	if l.yarn != nil {
 		l.yarn.Stop()

@@ -74,7 +74,7 @@ func newLab(t *testing.T) *lab {
 	t.Helper()
 	// This skips under -short and without a JDK, as the other live tests do.
 	hivetest.HadoopJava(t, hivetest.Default())
-	l, err := startLab(t.Context(), hivetest.Default(), false)
+	l, err := startLab(t.Context(), hivetest.Default(), localDisk, false)
 	if err != nil {
 		t.Fatal(err)
 	}

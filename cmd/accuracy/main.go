@@ -42,7 +42,7 @@ type selection struct {
 	save, replay string
 	missesOnly   bool
 	probe        bool
-	yarn         bool
+	yarn, s3     bool
 	server       string
 }
 
@@ -68,13 +68,14 @@ func parseFlags(args []string, stderr io.Writer) (selection, error) {
 	var s selection
 	flags := flag.NewFlagSet("accuracy", flag.ContinueOnError)
 	flags.SetOutput(stderr)
-	versions := flags.String("hive", "", "Hive `versions`, of 2,3,4 (default 4, or all with -replay)")
-	engines := flags.String("engines", "mr,tez", "the `engines` to run on")
+	versions := flags.String("hive", "", "Hive `versions`, of 1,2,3,4 (default 4, or all with -replay)")
+	engines := flags.String("engines", "mr,tez", "the `engines` to run on; spark needs -hive 2")
 	sets := flags.String("settings", "defaults,recipe,ours", "the `sets` of settings to run under; empty to renew only the snapshots in -save")
 	jobs := flags.String("jobs", "", "only jobs whose name matches this `regexp`")
 	flags.StringVar(&s.save, "save", "", "write a record of each job to `dir`, keeping its runs under other settings")
 	flags.StringVar(&s.replay, "replay", "", "predict from the records in `dir`, with no server")
 	flags.BoolVar(&s.yarn, "yarn", false, "run the full-size jobs on YARN, in place of the scaled-down ones in local mode")
+	flags.BoolVar(&s.s3, "s3", false, "keep the warehouse in an S3 server on loopback; for Hive 4")
 	flags.StringVar(&s.server, "server", "", "with -yarn, use the server that hivetest/serve runs in `dir`, and keep its tables")
 	flags.BoolVar(&s.probe, "probe", false, "give hiveset --probe for every job, not only where it has no count of partitions")
 	flags.BoolVar(&s.missesOnly, "misses", false, "leave out the tables that list every job")
@@ -93,7 +94,7 @@ func parseFlags(args []string, stderr io.Writer) (selection, error) {
 	if *versions == "" {
 		*versions = "4"
 		if s.replay != "" {
-			*versions = "2,3,4"
+			*versions = "1,2,3,4"
 		}
 	}
 	var errs [4]error
@@ -126,7 +127,7 @@ func parseSet(name string) (settingSet, error) {
 func (s selection) load() ([]*record, error) {
 	records, err := loadRecords(s.replay)
 	return slices.DeleteFunc(records, func(r *record) bool {
-		return r.OnYARN != s.yarn || !slices.Contains(s.versions, r.Version) || !slices.Contains(s.engines, r.Engine) || !s.jobs.MatchString(r.Job)
+		return r.OnYARN != s.yarn || r.OnS3 != s.s3 || !slices.Contains(s.versions, r.Version) || !slices.Contains(s.engines, r.Engine) || !s.jobs.MatchString(r.Job)
 	}), err
 }
 
@@ -139,7 +140,7 @@ func (s selection) measure(ctx context.Context, progress io.Writer) (records []*
 	for _, version := range s.versions {
 		for _, onHDFS := range []bool{false, true} {
 			chosen := slices.DeleteFunc(slices.Clone(all), func(j job) bool {
-				return j.onHDFS != onHDFS || j.since > hive.Version(version).Major() || !s.jobs.MatchString(j.name)
+				return j.onHDFS != onHDFS || onHDFS && s.s3 || j.since > hive.Version(version).Major() || !s.jobs.MatchString(j.name)
 			})
 			if len(chosen) > 0 && ctx.Err() == nil {
 				measured, labErr := s.measureOn(ctx, version, chosen, progress)
@@ -178,10 +179,15 @@ func (s selection) measureOn(ctx context.Context, version hivetest.Version, chos
 }
 
 func (s selection) startLab(ctx context.Context, version hivetest.Version, onHDFS bool) (*lab, error) {
-	if s.yarn {
+	switch {
+	case s.yarn:
 		return startYARNLab(ctx, version, s.server)
+	case s.s3:
+		return startLab(ctx, version, inS3, false)
+	case onHDFS:
+		return startLab(ctx, version, inHDFS, false)
 	}
-	return startLab(ctx, version, onHDFS)
+	return startLab(ctx, version, localDisk, slices.Contains(s.engines, conf.Spark))
 }
 
 // keep saves a record, with the runs of an earlier one that were not repeated.

@@ -19,7 +19,7 @@ func (l *lab) measure(ctx context.Context, j job, engine conf.Engine, chosen []s
 	}
 	r := &record{
 		Job: j.name, Version: l.server.Version, Engine: engine, HeldOut: j.heldOut(),
-		OnYARN: l.onYARN(), Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[settingSet]*run{},
+		OnYARN: l.onYARN(), OnS3: l.s3 != nil, Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[settingSet]*run{},
 	}
 	start := j.start(l.major(), engine)
 	scripts, err := l.consult(ctx, j, start, r)

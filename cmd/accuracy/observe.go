@@ -46,7 +46,7 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	ran := l.server.Jobs(offset)
 	r.Stages = l.stages(ran, l.server.LogSince(offset), database)
 	if refusal, ok := errors.AsType[*hs2.StatementError](err); ok {
-		if r.KilledBy = limitOf(ran, refusal); r.KilledBy == "" {
+		if r.KilledBy = limitOf(ran, refusal, l.server.LogSince(offset)); r.KilledBy == "" {
 			r.Failure = refusal.Message
 		}
 		return r, nil
@@ -70,9 +70,16 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 }
 
 // limitOf returns the limit that ended a statement, or "".
-func limitOf(ran []hivetest.Job, refusal *hs2.StatementError) limit {
+func limitOf(ran []hivetest.Job, refusal *hs2.StatementError, log string) limit {
 	if refusal.Code == strictModeError {
 		return strictMode
+	}
+	// Spark's jobs are not recorded.
+	if len(ran) == 0 && strings.Contains(log, "too many dynamic partitions") {
+		return partitionsPerTask
+	}
+	if len(ran) == 0 && strings.Contains(log, "Number of dynamic partitions created") {
+		return partitionsInAll
 	}
 	for _, job := range ran {
 		switch {

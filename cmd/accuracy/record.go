@@ -33,6 +33,7 @@ type record struct {
 	Engine  conf.Engine      `json:"engine"`
 	HeldOut bool             `json:"held_out,omitempty"`
 	OnYARN  bool             `json:"on_yarn,omitempty"`
+	OnS3    bool             `json:"on_s3,omitempty"`
 	Script  string           `json:"script"`
 	Goals   report.Goals     `json:"goals"`
 	// Probe is true where hiveset was given --probe.
@@ -41,7 +42,12 @@ type record struct {
 	Snapshot json.RawMessage     `json:"snapshot"`
 }
 
-func (r *record) name() string { return fmt.Sprintf("%s-%s-%s", r.Version, r.Engine, r.Job) }
+func (r *record) name() string {
+	if r.OnS3 {
+		return fmt.Sprintf("%s-%s-s3-%s", r.Version, r.Engine, r.Job)
+	}
+	return fmt.Sprintf("%s-%s-%s", r.Version, r.Engine, r.Job)
+}
 
 // job returns the job that was recorded, or the zero job if there is no longer one of that name.
 func (r *record) job() (found job) {

@@ -21,6 +21,9 @@ func (r *record) place() string {
 	if r.Goals.Cluster().Nodes > 1 {
 		place += " HDFS"
 	}
+	if r.OnS3 {
+		place += " S3"
+	}
 	return place
 }
 

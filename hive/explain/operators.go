@@ -38,7 +38,7 @@ func (b *builder) walk(t *task, operator *node, rows []row) {
 			b.addSink(t.stage, operator, rows)
 		}
 		return
-	case name == "Reduce Output Operator", name == "HashTable Sink Operator":
+	case name == "Reduce Output Operator", name == "HashTable Sink Operator", name == sparkHashTable:
 		t.outputs = append(t.outputs, &output{operator: operator, rows: rows})
 		return
 	case name == "Lateral View Forward":

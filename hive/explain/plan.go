@@ -46,9 +46,10 @@ type builder struct {
 	sinks   []*sink
 	jobs    int
 	opaques int
+	onSpark bool
 	// described holds the tables whose paths the plan names.
 	described map[string]*hive.Table
-	// hashTables are the small sides of MapReduce map joins, not yet joined.
+	// hashTables are the small sides of MapReduce's and Spark's map joins, not yet joined.
 	hashTables []*output
 }
 
@@ -68,6 +69,9 @@ func (r *Reader) Plan(options Options) (*hive.Plan, error) {
 		}
 		if work := body.child("Tez"); work != nil {
 			b.tez(work)
+		}
+		if work := body.child("Spark"); work != nil {
+			b.spark(work)
 		}
 		if fetch := body.child("Fetch Operator"); fetch != nil {
 			if scan := fetched(fetch); scan.Table != nil {

@@ -15,7 +15,7 @@ type edge struct {
 	outputs   []*output
 }
 
-var edgeSource = regexp.MustCompile(`(\w+ \d+) \((\w+)\)`)
+var edgeSource = regexp.MustCompile(`(\w+ \d+) \(([\w -]+)(?:, \d+)?\)`)
 
 // edgesOf returns a DAG's edges, with each union replaced by its members.
 func edgesOf(work *node) []*edge {
@@ -66,13 +66,16 @@ func (b *builder) tez(work *node) {
 	})
 	for _, name := range order {
 		if t := b.vertex(name, vertices.child(name), into(name)); t != nil {
-			route(t.outputs, name, edges, vertices)
+			route(b.keepHashTables(t.outputs), name, edges, vertices)
 		}
 	}
 }
 
 func (b *builder) vertex(name string, vertex *node, in []*edge) *task {
 	broadcast := func(join *node, position int) (rows []row) {
+		if b.onSpark {
+			return b.hashTable(join, position)
+		}
 		for _, e := range in {
 			for _, out := range e.outputs {
 				from := join.child("input vertices:").after(strconv.Itoa(position) + " ")

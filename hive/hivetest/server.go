@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 )
@@ -105,8 +104,6 @@ func install(v Version) (tools toolchain, metastore string, err error) {
 	return tools, metastore, err
 }
 
-var nettyJar = regexp.MustCompile(`[^:]*/netty-all-[^:]*`)
-
 func (s *Server) launch(tools toolchain, metastore string, options Options) (err error) {
 	if err := os.CopyFS(filepath.Join(s.Dir, metastoreName), os.DirFS(metastore)); err != nil {
 		return err
@@ -133,7 +130,8 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 				return err
 			}
 			// Spark needs a later Netty than Hive 2 brings.
-			tools.classpath = joinClasspath(append(nettyJar.FindAllString(jars, 1), tools.classpath, jars)...)
+			netty, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.SplitList(jars)[0]), "*-netty-all-*"))
+			tools.classpath = joinClasspath(append(netty, tools.classpath, jars)...)
 		}
 	}
 	cmd := tools.command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)

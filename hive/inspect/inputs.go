@@ -82,7 +82,7 @@ func (r *dryRun) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job, 
 
 // readsNested reports whether a job reads the files in subdirectories.
 func readsNested(settings conf.Values) bool {
-	return settings.Engine() != conf.MR || settings.Bool(conf.RecursiveInput)
+	return settings.Engine() == conf.Tez || settings.Bool(conf.RecursiveInput)
 }
 
 func (r *dryRun) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {

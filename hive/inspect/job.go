@@ -144,7 +144,7 @@ func (r *dryRun) gapInText(s *hive.Statement, filled substituted) hive.Gap {
 		return hive.Gap{Kind: hive.NotModelled, Detail: "the statement is not UTF-8, so the server would be sent other text: save the script as UTF-8"}
 	case s.Command.Kind != hql.Query && s.Command.Kind != hql.CreateTable && (s.Command.Kind != hql.Modify || !r.compiles()):
 		return hive.Gap{Kind: hive.NotModelled, Detail: "only queries and inserts are modelled"}
-	case engine != conf.MR && engine != conf.Tez:
+	case engine != conf.MR && engine != conf.Tez && engine != conf.Spark:
 		return hive.Gap{Kind: hive.NotModelled, Detail: fmt.Sprintf("the engine %s is not modelled", engine)}
 	}
 	return hive.Gap{}

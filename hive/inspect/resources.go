@@ -21,6 +21,7 @@ func (r *dryRun) resources(ctx context.Context, settings conf.Values) (found hiv
 		})
 	}
 	switch {
+	case settings.Engine() == conf.Spark: // Its tasks share an executor, which none of these keys sizes.
 	case settings.Engine() != conf.Tez:
 		add(conf.MapMemory, conf.MapOptions, conf.MapSortBuffer)
 		add(conf.ReduceMemory, conf.ReduceOptions, nil)

@@ -18,7 +18,7 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 	switch {
 	case t.Table != nil && t.Table.MergeObstacle() != "":
 		return merge{}
-	case s.settings.Engine() == conf.Spark:
+	case s.onSpark():
 		w.MergeSwitch = conf.MergeSparkFiles
 	case s.onTez:
 		w.MergeSwitch = conf.MergeTezFiles

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hiveset/hiveset/hive"
@@ -46,17 +47,25 @@ func (s *simulation) reducers(stage hive.Stage, shuffled span) span {
 		return exactly(float64(fixed))
 	}
 	each := float64(max(s.settings.Int(conf.BytesPerReducer), 1))
+	if s.onSpark() {
+		each = max(math.Floor(each/2), 1)
+	}
 	estimate := sizedFrom.each(func(bytes float64) float64 { return min(max(math.Ceil(bytes/each), 1), float64(most)) })
 	if s.onTez && stage.Shuffle.Elastic && s.settings.Bool(conf.AutoReducers) {
 		return s.elastic(estimate, shuffled.expected/each, float64(most))
 	}
+	if s.onSpark() { // On a cluster, Hive takes at least one for each core of the executors.
+		estimate.high = max(estimate.high, min(cmp.Or(float64(s.cluster.Slots), s.assumed.Slots.High), float64(most)))
+	}
 	return estimate
 }
 
+func (s *simulation) onSpark() bool { return s.settings.Engine() == conf.Spark }
+
 // sizedFrom returns the bytes that Hive divides among a stage's reducers: on
-// MapReduce the job's input on disk, on Tez the optimizer's estimate.
+// MapReduce the job's input on disk, elsewhere the optimizer's estimate.
 func (s *simulation) sizedFrom(stage hive.Stage, shuffled span) span {
-	if s.onTez {
+	if s.onTez || s.onSpark() {
 		if estimate := stage.Shuffle.EstimatedBytes; estimate > 0 {
 			return exactly(float64(estimate))
 		}

@@ -96,6 +96,9 @@ func (h holds) addForTargets(s *statement) {
 		if insert.Table != nil {
 			h.add(about(insert.Table.Name, insert.Table.Tolerance(s.Untuned).NoRespread), layoutKeys...)
 		}
+		if insert.Table != nil && insert.Table.Buckets > 0 && s.major < 2 {
+			h.add("Hive 1 may leave it to the script to fill the buckets of "+insert.Table.Name, layoutKeys...)
+		}
 		// Seen on Hive 3: under a fixed number of reducers, rows went into the wrong buckets.
 		if insert.Table != nil && insert.Table.Buckets > 0 {
 			h.add("the buckets of "+insert.Table.Name+" decide the reducers", conf.Reducers, conf.MaxReducers)

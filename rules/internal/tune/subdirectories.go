@@ -12,6 +12,10 @@ var subdirectories = &Rule{
 }
 
 func checkSubdirectories(p *checkPass) {
+	switches := conf.RecursiveInput.Modern + "=true"
+	if p.statement.major < 2 {
+		switches += " and " + conf.SupportsSubdirectories + "=true"
+	}
 	for input := range p.statement.tableInputs {
 		var files, bytes int64
 		for _, directory := range input.Directories {
@@ -21,7 +25,7 @@ func checkSubdirectories(p *checkPass) {
 			p.report(note{
 				severity: report.Warning, topic: input.Table.Name,
 				message: sprintf("%s has %s (%s) in subdirectories, which this job skips or fails on", input.Table.Name, countText(files, "file"), sizeText(bytes)),
-				remedy:  sprintf("if their rows belong to the table, set %s=true", conf.RecursiveInput.Modern),
+				remedy:  "if their rows belong to the table, set " + switches,
 			})
 		}
 	}

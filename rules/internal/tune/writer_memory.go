@@ -16,7 +16,7 @@ var writerMemory = &Rule{
 // writerBytes returns the memory that one task's open files need, and what it has for them.
 func writerBytes(f *forecast, insert int, w sim.Write) (need, have int64) {
 	table, assumed := f.statement.Inserts[insert].Table, &f.statement.basis.assumed
-	if table == nil || !table.Format.Columnar() || w.Sorted || w.PerTask.Expected < 2 {
+	if table == nil || !table.Format.Columnar() || w.Sorted || w.PerTask.Expected < 2 || f.settings.Engine() == conf.Spark {
 		return 0, 0
 	}
 	column := int64(assumed.ParquetColumnBytes.Expected)
