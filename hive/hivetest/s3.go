@@ -22,7 +22,14 @@ const Bucket = "lake"
 
 const seaweedVersion = "4.18"
 
-// S3 is a running SeaweedFS, which takes any keys.
+const (
+	accessKey, secretKey = "dummy-access", "dummy-secret"
+	// Hive signs its requests. Put does not.
+	s3Identities = `{"identities": [{"name": "anonymous", "actions": ["Admin"]},
+		{"name": "hive", "actions": ["Admin"], "credentials": [{"accessKey": "` + accessKey + `", "secretKey": "` + secretKey + `"}]}]}`
+)
+
+// S3 is a running SeaweedFS.
 type S3 struct {
 	// Endpoint is a proxy in front of it, which Delay slows down.
 	Endpoint string
@@ -73,8 +80,12 @@ func StartS3() (_ *S3, err error) {
 	if s.dir, err = scratchDir("hiveset-s3-"); err != nil {
 		return nil, err
 	}
+	identities := filepath.Join(s.dir, "identities.json")
+	if err := os.WriteFile(identities, []byte(s3Identities), 0o600); err != nil {
+		return nil, err
+	}
 	args := []string{
-		weed, "server", "-s3", "-dir=" + s.dir, "-ip=" + loopback, "-ip.bind=" + loopback, "-master.telemetry=false", "-s3.port.iceberg=0",
+		weed, "server", "-s3", "-s3.config=" + identities, "-dir=" + s.dir, "-ip=" + loopback, "-ip.bind=" + loopback, "-master.telemetry=false", "-s3.port.iceberg=0",
 		"-master.volumeSizeLimitMB=512", "-volume.max=32", "-volume.preStopSeconds=0", "-master.electionTimeout=200ms", "-master.heartbeatInterval=50ms",
 		"-filer.localSocket=" + filepath.Join(s.dir, "filer.sock"), "-s3.localSocket=" + filepath.Join(s.dir, "s3.sock"),
 	}
@@ -140,7 +151,7 @@ func (s *S3) site(dir string) site {
 	return site{
 		"fs.s3a.endpoint": s.Endpoint, "fs.s3a.endpoint.region": "us-east-1", "fs.s3a.path.style.access": "true", "fs.s3a.connection.ssl.enabled": "false",
 		"fs.s3a.aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-		"fs.s3a.access.key":               "dummy-access", "fs.s3a.secret.key": "dummy-secret",
+		"fs.s3a.access.key":               accessKey, "fs.s3a.secret.key": secretKey,
 		"fs.s3a.buffer.dir": filepath.Join(dir, "tmp"),
 	}
 }
