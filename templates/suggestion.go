@@ -17,6 +17,7 @@ var (
 	Suggest = Formats[Suggestion]{
 		{"hql", settings("suggest.tmpl")},
 		{"bare", settings("bare.tmpl")},
+		{"pre-sql", settings("pre_sql.tmpl")},
 		{"hiveconf", settings("hiveconf.tmpl")},
 		{"jdbc", settings("jdbc.tmpl")},
 		{"airflow", settings("airflow.tmpl")},

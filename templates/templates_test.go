@@ -104,6 +104,7 @@ func TestGitHub(t *testing.T) {
 
 func TestSuggestionFormats(t *testing.T) {
 	for format, want := range map[string]string{
+		"pre-sql":  "SET mapred.max.split.size=800000\nSET hive.merge.mapfiles=true\n",
 		"bare":     "SET mapred.max.split.size=800000;\nSET hive.merge.mapfiles=true;\n",
 		"hiveconf": "--hiveconf mapred.max.split.size=800000 --hiveconf hive.merge.mapfiles=true\n",
 		"jdbc":     "?mapred.max.split.size=800000;hive.merge.mapfiles=true\n",

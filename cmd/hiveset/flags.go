@@ -83,7 +83,7 @@ func connectionFlags() []cli.Flag {
 		listFlag(connectionGroup, "hiveconf", "start the session with the setting `K=V`; repeatable"),
 		listFlag(connectionGroup, "hivevar", "define the variable `K=V`; repeatable"),
 		listFlag(connectionGroup, "init", "the session first runs `FILE`, as under Beeline's -i; repeatable", "i"),
-		textFlag(connectionGroup, "engine", "`ENGINE`, mr or tez, in place of the server's"),
+		textFlag(connectionGroup, "engine", "`ENGINE`, mr, tez or spark, in place of the server's"),
 		textFlag(connectionGroup, "timeout", "longest wait for one statement, a `DURATION` (default 5m)"),
 		switchFlag(connectionGroup, "no-discovery", "ask nothing but HiveServer2"),
 		textFlag(connectionGroup, "resource-manager", "ask for the queue's slots at this `URL` (default: the server's setting)"),

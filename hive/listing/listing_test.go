@@ -119,3 +119,12 @@ func TestKerberosWithoutATicketSaysSo(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLinesThatEndInCRAreRefusedByName(t *testing.T) {
+	const line = "-rw-r--r--   3 etl etl       10 2024-01-01 10:00 /t/a\r"
+	for _, lines := range []int{2, 5000} {
+		if _, err := Read(strings.NewReader(strings.Repeat(line, lines))); err == nil || !strings.Contains(err.Error(), "end in CR alone") {
+			t.Errorf("%d lines: %v", lines, err)
+		}
+	}
+}
