@@ -81,11 +81,11 @@ var fittedJobs = []job{
 	{name: "bucketed-source", tables: plain, script: intoPlain + "src.bucketed"},
 	{name: "bucketed-target", tables: plain + " CLUSTERED BY (user_id) INTO 8 BUCKETS", script: intoPlain + "src.lognormal"},
 	{name: "sorted-buckets", tables: perDevice + " CLUSTERED BY (user_id) SORTED BY (ts) INTO 4 BUCKETS", script: intoDevices + "src.equal"},
-	{name: "acid-buckets", site: transactions, tables: perDevice + " CLUSTERED BY (id) INTO 2 BUCKETS" + transactional,
+	{name: "acid-buckets", since: 2, site: transactions, tables: perDevice + " CLUSTERED BY (id) INTO 2 BUCKETS" + transactional,
 		script: "INSERT INTO t PARTITION (device) SELECT " + fields + ", device FROM src.lognormal"},
 	{name: "acid-target", since: 3, unsorted: true, site: transactions, tables: perDay + transactional,
 		script: "INSERT INTO t PARTITION (dt) SELECT " + fields + ", dt FROM src.hourly"},
-	{name: "acid-source", site: transactions, tables: plain, script: intoPlain + "src.acid"},
+	{name: "acid-source", since: 2, site: transactions, tables: plain, script: intoPlain + "src.acid"},
 
 	// Shuffles.
 	{name: "group-by", tables: "CREATE TABLE t (user_id int, visits bigint, spent bigint)",
