@@ -102,6 +102,9 @@ func parseFlags(args []string, stderr io.Writer) (selection, error) {
 	s.engines, errs[1] = parseList(*engines, conf.ParseEngine)
 	s.sets, errs[2] = parseList(*sets, parseSet)
 	s.jobs, errs[3] = regexp.Compile(*jobs)
+	if s.replay == "" && slices.Contains(s.engines, conf.Spark) && !slices.Equal(s.versions, []hivetest.Version{hivetest.Hive2}) {
+		return s, errors.New("spark needs -hive 2")
+	}
 	return s, errors.Join(errs[:]...)
 }
 

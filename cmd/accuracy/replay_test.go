@@ -127,7 +127,8 @@ func TestReportShowsAWrongPrediction(t *testing.T) {
 func TestBadArgumentsAreRefused(t *testing.T) {
 	for args, want := range map[string]string{
 		"-hive 5":                      `unknown Hive version "5"`,
-		"-engines spark":               `unknown engine "spark"`,
+		"-engines llap":                `unknown engine "llap"`,
+		"-engines spark":               "spark needs -hive 2",
 		"-settings best":               `unknown settings "best"`,
 		"-jobs (":                      "missing closing )",
 		"-jobs no-such-job":            "no job to report",

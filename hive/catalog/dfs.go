@@ -172,7 +172,7 @@ func (b *batch) arguments(glob bool) string {
 	if glob {
 		return fileSystem + "/{" + strings.Join(paths, ",") + "}"
 	}
-	if inStore(b.partitions[0]) {
+	if hive.StoreBlockSize(b.roots[0]) != nil {
 		paths = siblingGlobs(paths)
 	}
 	return fileSystem + "/" + strings.Join(paths, " "+fileSystem+"/")

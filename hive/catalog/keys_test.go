@@ -22,7 +22,7 @@ func TestLiveKeysComeFromTheServer(t *testing.T) {
 }
 
 func TestSnapshotValuesWithStraySpaces(t *testing.T) {
-	c, err := Load(strings.NewReader(`{"format": 1, "server": {"version": "3.1.3", "settings": {"hive.execution.engine": " tez ", "mapred.max.split.size": "5\t"}}}`))
+	c, err := Load(strings.NewReader(`{"hiveset_snapshot": 1, "server": {"version": "3.1.3", "settings": {"hive.execution.engine": " tez ", "mapred.max.split.size": "5\t"}}}`))
 	must(t, err)
 	check(t, "engine", c.Settings().Engine(), conf.Tez)
 	check(t, "split", c.Settings().Int(conf.MaxSplit), 5)

@@ -21,7 +21,7 @@ const (
 	// With locksOnlyForJobs, EXPLAIN, DESCRIBE and SHOW take no lock under either lock manager.
 	locksOnlyForJobs   = "hive.lock.mapred.only.operation"
 	lockRetries        = "hive.lock.numretries"
-	concurrency        = "hive.support.concurrency"
+	concurrency        = conf.Concurrency
 	transactionManager = conf.TransactionManager
 	// Without describeLightly, DESCRIBE fetches every partition to add up their sizes.
 	describeLightly = "hive.describe.partitionedtable.ignore.stats"

@@ -12,6 +12,8 @@ const (
 	// AllowedKeys is the administrator's addition to the keys that a session may set.
 	AllowedKeys        = "hive.security.authorization.sqlstd.confwhitelist.append"
 	TransactionManager = "hive.txn.manager"
+	Concurrency        = "hive.support.concurrency"
+	CreateAsACID       = "hive.create.as.acid"
 	// SupportsSubdirectories must be on for Hive 1 to take RecursiveInput.
 	SupportsSubdirectories = "hive.mapred.supports.subdirectories"
 	// AvroCodec is a setting, and a table's property too.

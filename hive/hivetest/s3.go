@@ -2,9 +2,11 @@ package hivetest
 
 import (
 	"bytes"
+	"crypto/hmac"
+	"crypto/sha1"
+	"encoding/base64"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,16 +22,12 @@ import (
 // Bucket is the one bucket of an S3 server.
 const Bucket = "lake"
 
-const seaweedVersion = "4.18"
+// MinIO, like S3, forgets a directory with its last object. SeaweedFS goes on listing it, which fails dfs -ls -R.
+const minioVersion = "2025.01.20.14.49.07"
 
-const (
-	accessKey, secretKey = "dummy-access", "dummy-secret"
-	// Hive signs its requests. Put does not.
-	s3Identities = `{"identities": [{"name": "anonymous", "actions": ["Admin"]},
-		{"name": "hive", "actions": ["Admin"], "credentials": [{"accessKey": "` + accessKey + `", "secretKey": "` + secretKey + `"}]}]}`
-)
+const accessKey, secretKey = "dummy-access", "dummy-secret"
 
-// S3 is a running SeaweedFS.
+// S3 is a running MinIO.
 type S3 struct {
 	// Endpoint is a proxy in front of it, which Delay slows down.
 	Endpoint string
@@ -41,16 +39,16 @@ type S3 struct {
 	delay, requests atomic.Int64
 }
 
-func installSeaweed() (string, error) {
-	dir, err := cached("seaweedfs", []string{seaweedVersion}, func(dir string) error {
-		return installFromConda(dir, "seaweedfs="+seaweedVersion, "the tests of S3 need it for SeaweedFS")
+func installMinIO() (string, error) {
+	dir, err := cached("minio", []string{minioVersion}, func(dir string) error {
+		return installFromConda(dir, "minio-server="+minioVersion, "the tests of S3 need it for MinIO")
 	})
-	return filepath.Join(dir, "env", "bin", "weed"), err
+	return filepath.Join(dir, "env", "bin", "minio"), err
 }
 
 // PrepareS3 fills the cache for StartS3 and Options.S3.
 func PrepareS3() error {
-	_, err := installSeaweed()
+	_, err := installMinIO()
 	_, jarsErr := resolveJars("s3")
 	return errors.Join(err, jarsErr)
 }
@@ -67,12 +65,11 @@ func NewS3(t testing.TB) *S3 {
 
 // StartS3 starts an S3 server with an empty Bucket.
 func StartS3() (_ *S3, err error) {
-	weed, err := installSeaweed()
+	minio, err := installMinIO()
 	if err != nil {
 		return nil, err
 	}
-	parts := []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"}
-	addresses, err := freeAddrs(len(parts))
+	addresses, err := freeAddrs(1)
 	if err != nil {
 		return nil, err
 	}
@@ -80,21 +77,11 @@ func StartS3() (_ *S3, err error) {
 	if s.dir, err = scratchDir("hiveset-s3-"); err != nil {
 		return nil, err
 	}
-	identities := filepath.Join(s.dir, "identities.json")
-	if err := os.WriteFile(identities, []byte(s3Identities), 0o600); err != nil {
-		return nil, err
+	cmd := untilInputCloses(minio, "server", "--quiet", "--address", addresses[0], filepath.Join(s.dir, "data"))
+	cmd.Dir, cmd.Env = s.dir, []string{
+		"HOME=" + s.dir, "MINIO_ROOT_USER=" + accessKey, "MINIO_ROOT_PASSWORD=" + secretKey,
+		"MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_API_ODIRECT=off",
 	}
-	args := []string{
-		weed, "server", "-s3", "-s3.config=" + identities, "-dir=" + s.dir, "-ip=" + loopback, "-ip.bind=" + loopback, "-master.telemetry=false", "-s3.port.iceberg=0",
-		"-master.volumeSizeLimitMB=512", "-volume.max=32", "-volume.preStopSeconds=0", "-master.electionTimeout=200ms", "-master.heartbeatInterval=50ms",
-		"-filer.localSocket=" + filepath.Join(s.dir, "filer.sock"), "-s3.localSocket=" + filepath.Join(s.dir, "s3.sock"),
-	}
-	for i, part := range parts {
-		_, port, _ := net.SplitHostPort(addresses[i])
-		args = append(args, "-"+part+"="+port)
-	}
-	cmd := untilInputCloses(args...)
-	cmd.Dir, cmd.Env = s.dir, []string{"HOME=" + s.dir, "TMPDIR=" + s.dir}
 	made := false
 	s.server, err = startDaemon(cmd, func() bool {
 		made = made || s.Put("s3a://"+Bucket, nil) == nil
@@ -127,6 +114,10 @@ func (s *S3) Put(location string, content []byte) error {
 	if err != nil {
 		return err
 	}
+	date, mac := time.Now().UTC().Format(http.TimeFormat), hmac.New(sha1.New, []byte(secretKey))
+	fmt.Fprintf(mac, "PUT\n\n\n%s\n%s", date, request.URL.EscapedPath())
+	request.Header.Set("Date", date)
+	request.Header.Set("Authorization", "AWS "+accessKey+":"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
 )
 
@@ -90,7 +91,7 @@ func (r *dryRun) objectionToModifying(ctx context.Context, target *hive.Table, m
 	switch {
 	case target == nil || m == nil || target.Format == hive.Iceberg:
 		return hive.Gap{}
-	case target.Transactions != hive.FullACID && r.setting(ctx, "hive.create.as.acid") != "true":
+	case target.Transactions != hive.FullACID && r.setting(ctx, conf.CreateAsACID) != "true":
 		return invalid("%s is not a full ACID table, so its rows cannot be changed (error 10297)", target.Name)
 	case !r.hasTransactions(ctx):
 		return lacksTransactions(target.Name)

@@ -29,7 +29,7 @@ func (r *dryRun) withDefaults(ctx context.Context, written *hql.Definition) *hql
 	if _, decided := d.Properties["transactional"]; decided || d.External || d.Temporary || r.version.Major() < 3 || on("hive.create.as.external.legacy") {
 		return &d
 	}
-	acid := on("hive.create.as.acid", "metastore.create.as.acid") && on("hive.support.concurrency") &&
+	acid := on(conf.CreateAsACID, "metastore.create.as.acid") && on(conf.Concurrency) &&
 		strings.HasSuffix(r.setting(ctx, conf.TransactionManager), ".DbTxnManager")
 	d.Properties = map[string]string{}
 	maps.Copy(d.Properties, written.Properties)

@@ -110,7 +110,7 @@ func TestBadConfigs(t *testing.T) {
 		"missing.json":         {Snapshot: "missing.json"},
 		"snapshot: ":           {SnapshotReader: strings.NewReader("SELECT 1")},
 		`unknown flag "nods"`:  {Offline: true, Flags: map[string]string{"nods": "3"}},
-		"--engine: ":           {Offline: true, Flags: map[string]string{"engine": "spark"}},
+		"--engine: ":           {Offline: true, Flags: map[string]string{"engine": "llap"}},
 		"jdbc:hive2":           {URL: "postgres://127.0.0.1:1/dw"},
 	} {
 		config.LookupEnv, config.Project = environment(), &checker.Project{}

@@ -29,12 +29,3 @@ SET mapred.reduce.tasks=500; -- want `ineffective-setting.*no reducers`
 SET hive.merge.size.per.task=64000000; -- want `ineffective-setting.*an ACID table`
 SET hive.optimize.sort.dynamic.partition=true; -- want `ineffective-setting.*strict mode`
 INSERT INTO acid PARTITION (dt='1', region) SELECT id, url, region FROM orders;
-
-RESET;
-SET hive.execution.engine=spark;
-SET mapred.max.split.size=128000000;
-SET hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat;
-SET hive.merge.sparkfiles=true;
-SET hive.merge.mapfiles=true; -- want `ineffective-setting.*engine spark; fix: set hive.merge.sparkfiles`
-SET tez.grouping.max-size=128000000; -- want `ineffective-setting.*engine spark; fix: set mapred.max.split.size`
-INSERT INTO t SELECT id, url FROM orders;
