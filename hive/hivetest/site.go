@@ -37,6 +37,8 @@ func (s *Server) configure(options Options) error {
 	}
 	if options.S3 != nil {
 		core = append(core, options.S3.site(s.Dir))
+		// By default Hive hides the store's keys from Tez.
+		hive = append(hive, site{"hive.conf.hidden.list": "javax.jdo.option.ConnectionPassword"})
 	}
 	if options.SQLStandardAuth {
 		hive = append(hive, sqlStandardAuthSite)
