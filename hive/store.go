@@ -1,6 +1,8 @@
 package hive
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
@@ -22,4 +24,14 @@ func StoreBlockSize(location string) *conf.Key {
 func CopiesToRename(location string) bool {
 	key := StoreBlockSize(location)
 	return key != nil && key != conf.ABFSBlockSize
+}
+
+// Place returns a location on the table's file system, or "".
+func (t *Table) Place() string { return cmp.Or(t.Location, t.Home) }
+
+// TakesStoreShortcut reports whether Hive saves a rename, where it writes a location under the settings.
+func TakesStoreShortcut(location string, settings conf.Values) bool {
+	scheme, _, found := strings.Cut(location, ":")
+	schemes := strings.Fields(strings.ReplaceAll(settings.Text(conf.StoreSchemes), ",", " "))
+	return found && settings.Bool(conf.StoreShortcut) && slices.Contains(schemes, scheme)
 }

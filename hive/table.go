@@ -82,6 +82,8 @@ type Table struct {
 	Storage *Storage `json:"storage,omitempty"`
 	// Recorded is what the metastore last noted, where it was asked.
 	Recorded Recorded `json:"recorded,omitzero"`
+	// Home is, for a table that a script has yet to make, a directory that it will lie in or under.
+	Home string `json:"-"`
 }
 
 // DefinedTable returns the table that a CREATE TABLE statement describes.

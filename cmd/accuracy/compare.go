@@ -21,11 +21,19 @@ func (r *record) sameRows(run *run) bool {
 	return run.finished() && r.asWritten().finished() && run.Checksum == r.asWritten().Checksum
 }
 
-// compared returns the results that ran under every set of settings, but for
-// those that Hive cannot run at all.
+// setsRun returns the sets of settings to compare: all, or all but a recipe that never ran.
+func setsRun(results []result) []settingSet {
+	if slices.ContainsFunc(results, func(r result) bool { return r.Runs[recipe] != nil }) {
+		return comparedSets
+	}
+	return []settingSet{defaults, ours}
+}
+
+// compared returns the results that ran under every such set, but for those that Hive cannot run at all.
 func compared(results []result) []result {
+	sets := setsRun(results)
 	return slices.DeleteFunc(slices.Clone(results), func(r result) bool {
-		return slices.ContainsFunc(comparedSets, func(set settingSet) bool { return r.Runs[set] == nil }) || !r.asWritten().finished()
+		return slices.ContainsFunc(sets, func(set settingSet) bool { return r.Runs[set] == nil }) || !r.asWritten().finished()
 	})
 }
 
@@ -37,12 +45,13 @@ func settingsTable(groups []group) *table {
 		if len(results) == 0 {
 			continue
 		}
-		for _, set := range comparedSets {
+		sets := setsRun(results)
+		for _, set := range sets {
 			// Totals cover the jobs that finished under every set, so that a kill saves no time.
 			var left, ideal int64
 			var seconds float64
 			for _, r := range results {
-				if run := r.Runs[set]; !slices.ContainsFunc(comparedSets, func(s settingSet) bool { return !r.Runs[s].finished() }) {
+				if run := r.Runs[set]; !slices.ContainsFunc(sets, func(s settingSet) bool { return !r.Runs[s].finished() }) {
 					left, ideal, seconds = left+run.filesLeft(), ideal+r.ideal(run), seconds+run.Seconds
 				}
 			}

@@ -117,9 +117,9 @@ INSERT OVERWRITE TABLE totals SELECT region, sum(amount) GROUP BY region`},
 		script: intoDays + "src.hourly UNION ALL SELECT " + fields + ", dt FROM src.daily WHERE dt < '2024-01-26'"},
 
 	// Column statistics, which add writers of scratch files.
-	{name: "autogather-static", site: autogather, tables: plain, script: intoPlain + "src.lognormal"},
-	{name: "autogather-dynamic", site: autogather, unsorted: true, tables: perDevice, script: intoDevices + "src.equal"},
-	{name: "autogather-sorted", site: autogather, tables: perDay, script: intoDays + "src.hourly WHERE hr = 8"},
+	{name: "autogather-static", since: 2, site: autogather, tables: plain, script: intoPlain + "src.lognormal"},
+	{name: "autogather-dynamic", since: 2, site: autogather, unsorted: true, tables: perDevice, script: intoDevices + "src.equal"},
+	{name: "autogather-sorted", since: 2, site: autogather, tables: perDay, script: intoDays + "src.hourly WHERE hr = 8"},
 
 	// Limits.
 	{name: "file-cap", unsorted: true, tables: perRegion, script: intoRegions + "src.equal", site: []conf.Pair{

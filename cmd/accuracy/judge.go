@@ -42,6 +42,7 @@ var limitRules = map[limit]string{
 	partitionsPerTask: "partitions-per-task",
 	partitionsInAll:   "dynamic-partitions",
 	strictMode:        "dynamic-mode",
+	lostRows:          "store-merge",
 }
 
 // passedButKilled and falseAlarm are the two ways in which `check` can be wrong.

@@ -107,6 +107,14 @@ func (l *lab) stop() {
 	_ = os.RemoveAll(l.dir)
 }
 
+// noShortcut returns what it takes for Hive to keep every row on S3.
+func (l *lab) noShortcut() []conf.Pair {
+	if l.s3 == nil {
+		return nil
+	}
+	return []conf.Pair{{Key: conf.StoreShortcut.Name, Value: "false"}}
+}
+
 func (l *lab) major() int { return hive.Version(l.server.Version).Major() }
 
 func (l *lab) goals() report.Goals {

@@ -35,7 +35,7 @@ func (l *lab) measure(ctx context.Context, j job, engine conf.Engine, chosen []s
 		}
 	}
 	if run := r.Runs[defaults]; run != nil && run.KilledBy != "" {
-		r.Runs[lifted], err = l.observe(ctx, j, slices.Concat(start, liftedLimits), r.Script)
+		r.Runs[lifted], err = l.observe(ctx, j, slices.Concat(start, liftedLimits, l.noShortcut()), r.Script)
 	}
 	return r, err
 }

@@ -57,6 +57,11 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	if r.Files, err = settledFiles(ctx, session, l.databaseDir(database)); err != nil {
 		return nil, err
 	}
+	wrote := slices.ContainsFunc(r.Stages, func(s stage) bool { return s.TargetFiles > 0 })
+	if wrote && (len(r.Files) == 0 || strings.Contains(l.server.LogSince(offset), "No partition is generated")) {
+		r.KilledBy = lostRows
+		return r, nil
+	}
 	if l.onYARN() {
 		maps.DeleteFunc(r.Files, func(partition string, _ []int64) bool {
 			return j.recurs() && !strings.Contains(partition, dateOf(today()))

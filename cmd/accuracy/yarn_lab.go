@@ -63,7 +63,7 @@ func (l *lab) setup() []conf.Pair {
 	if l.onYARN() {
 		return []conf.Pair{{Key: conf.ExecutionEngine.Name, Value: string(conf.Tez)}, {Key: conf.DynamicMode.Name, Value: "nonstrict"}}
 	}
-	return []conf.Pair{unsorted(l.major())}
+	return append(l.noShortcut(), unsorted(l.major()))
 }
 
 // resetDatabase gives a job's target what it holds before today's run: nothing,

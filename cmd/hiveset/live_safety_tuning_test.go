@@ -196,3 +196,34 @@ func TestLiveRewriteAddsNoRandomKey(t *testing.T) {
 		l.same("DISTRIBUTE BY added to "+query, rewritten, wantRewrite)
 	}
 }
+
+// Hive goes by the scheme alone, so the local disk can stand for S3.
+func TestLiveTuningKeepsRowsThatAStoresShortcutLoses(t *testing.T) {
+	if hivetest.Default() != hivetest.Hive4 {
+		t.Skip("only Hive 4 loses them on MapReduce")
+	}
+	l := newLab(t, noStatistics, unsorted(), "hive.execution.engine=mr", "hive.blobstore.supported.schemes=file")
+	l.createIDs("plain", 1, 12, "")
+	l.sql("CREATE TABLE parted (id INT) PARTITIONED BY (odd INT)")
+	for table, script := range map[string]string{
+		"parted": "INSERT OVERWRITE TABLE parted PARTITION (odd) SELECT id, id % 2 FROM plain;\n",
+		"made":   "DROP TABLE IF EXISTS made;\nCREATE TABLE made AS SELECT id FROM plain;\n",
+	} {
+		l.subtest(table, func(l *lab) {
+			l.write("job.hql", script)
+			if out := l.hiveset(1, "check", "job.hql").stdout; !strings.Contains(out, "[store-merge]") {
+				l.Errorf("check says:\n%s", out)
+			}
+			tuned := l.hiveset(0, "prepend", "job.hql").stdout
+			for _, run := range []struct {
+				script string
+				rows   int
+			}{{script, 0}, {tuned, 12}} {
+				l.runInSession(run.script)
+				if got := len(l.rows("SELECT id FROM " + table)); got != run.rows {
+					l.Errorf("%d rows, want %d, after:\n%s", got, run.rows, run.script)
+				}
+			}
+		})
+	}
+}

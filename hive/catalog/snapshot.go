@@ -53,6 +53,7 @@ type snapshot struct {
 	NearestKeys     map[string]string                         `json:"nearest_keys,omitempty"`
 	Heaps           map[string]int64                          `json:"heaps,omitempty"`
 	Runs            map[string][]hive.Run                     `json:"runs,omitempty"`
+	Databases       map[string]answer[string]                 `json:"databases,omitempty"`
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
 }
 
@@ -80,6 +81,7 @@ func emptySnapshot() snapshot {
 		NearestKeys:     map[string]string{},
 		Heaps:           map[string]int64{},
 		Runs:            map[string][]hive.Run{},
+		Databases:       map[string]answer[string]{},
 	}
 }
 

@@ -73,6 +73,8 @@ var (
 	MergeAverageSize = define(Key{Name: "hive.merge.smallfiles.avgsize", Type: Size, Default: "16000000", sizing: true})
 	MergeStripes     = define(Key{Name: "hive.merge.orcfile.stripe.level", Type: Bool, Default: "true"})
 	MergeBlocks      = define(Key{Name: "hive.merge.rcfile.block.level", Type: Bool, Default: "true"})
+	StoreShortcut    = define(Key{Name: "hive.blobstore.optimizations.enabled", Type: Bool, Default: "true", since: 2})
+	StoreSchemes     = define(Key{Name: "hive.blobstore.supported.schemes", Default: "s3,s3a,s3n", since: 2})
 )
 
 // Keys of dynamic partitioning, and its limits.
@@ -100,13 +102,13 @@ var (
 	Substitution    = define(Key{Name: "hive.variable.substitute", Type: Bool, Default: "true", sizing: true})
 	JVMReuse        = define(Key{Name: "mapred.job.reuse.jvm.num.tasks", Modern: "mapreduce.job.jvm.numtasks", Type: Int, Default: "1", only: "hadoop1", sizing: true})
 	SmallTableSize  = define(Key{Name: "hive.mapjoin.smalltable.filesize", Type: Long, Default: "25000000"})
-	SplittableInput = define(Key{Name: "hive.hadoop.supports.splittable.combineinputformat", Type: Bool, Default: "false", until: 1, sizing: true})
+	SplittableInput = define(Key{Name: "hive.hadoop.supports.splittable.combineinputformat", Type: Bool, Default: "false", only: MR, until: 1, sizing: true})
 )
 
 // Tunable lists the keys that hiveset may write, in the order of a block.
 var Tunable = []*Key{
-	InputFormat, TezInputFormat, MaxSplit, MinSplitPerNode, MinSplitPerRack, GroupMinSize, GroupMaxSize,
-	MergeMapFiles, MergeMapredFiles, MergeTezFiles, MergeSparkFiles, MergeSize, MergeAverageSize, MergeStripes, MergeBlocks,
+	InputFormat, SplittableInput, TezInputFormat, MaxSplit, MinSplitPerNode, MinSplitPerRack, GroupMinSize, GroupMaxSize,
+	MergeMapFiles, MergeMapredFiles, MergeTezFiles, MergeSparkFiles, MergeSize, MergeAverageSize, MergeStripes, MergeBlocks, StoreShortcut,
 	BytesPerReducer, MaxReducers, Reducers, AutoReducers,
 	DynamicPartition, DynamicMode, SortPartitions, SortThreshold,
 	MaxPartitions, MaxPartitionsPerTask, MaxCreatedFiles,

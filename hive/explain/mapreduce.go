@@ -37,7 +37,8 @@ func stagesThatRun(dependencies, bodies *node) []*step {
 		for _, choice := range s.choices {
 			if chosen := steps[choice]; chosen != nil {
 				// After a skew join, one choice is the stage that follows the others.
-				skipped[choice] = !chosen.follows
+				// Hive 1 leaves a shuffle join as the only choice where no table is small.
+				skipped[choice] = !chosen.follows && len(s.choices) > 1
 				chosen.parents = append(chosen.parents, s.name)
 			}
 		}

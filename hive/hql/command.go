@@ -44,6 +44,8 @@ type Command struct {
 	ToDefault bool
 	// Database is the subject of Use and CreateDatabase, in lower case.
 	Database string
+	// Location is the one that CreateDatabase or CreateTable names, if any.
+	Location string
 	// Name is, in lower case, the function created, the Beeline command
 	// without its "!", or the resource type: jar, file or archive.
 	Name string

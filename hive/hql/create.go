@@ -28,6 +28,9 @@ func (p *parser) create(i int) {
 	switch object {
 	case "database", "schema":
 		p.Kind, p.Database = CreateDatabase, p.name(i)
+		if at := p.find(span{i + 1, p.count()}, "location"); at < p.count() {
+			p.Location = p.literal(span{at + 1, min(at+2, p.count())})
+		}
 	case "function", "macro":
 		name, _ := p.tableName(i)
 		p.Kind, p.Name, p.Temporary = CreateFunction, name.String(), d.Temporary
@@ -85,6 +88,8 @@ func (p *parser) tableClause(i int) {
 	switch {
 	case p.match(i, "partitioned", "by", "("):
 		d.PartitionColumns = p.declare(i + 2)
+	case p.at(i) == "location" && p.kind(i+1) == tokenString:
+		p.Location = p.literal(span{i + 1, i + 2})
 	case p.match(i, "sorted", "by"):
 		d.Sorted = true
 	case p.at(i) == "into" && p.at(i+2) == "buckets":

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"strings"
@@ -44,4 +45,17 @@ func (r *dryRun) drop(subject hql.Subject) {
 		r.databases[subject.Name.Name] = removed
 		maps.DeleteFunc(r.tables, func(name string, _ *scriptTable) bool { return strings.HasPrefix(name, subject.Name.Name+".") })
 	}
+}
+
+// homeOf returns the directory under which a new table goes, or "".
+func (r *dryRun) homeOf(ctx context.Context, table string) (string, error) {
+	database, _, _ := strings.Cut(table, ".")
+	if r.catalog != nil && r.databases[database] < created {
+		return r.catalog.DatabaseLocation(ctx, database)
+	}
+	home := cmp.Or(r.homes[database], r.setting(ctx, "hive.metastore.warehouse.dir"))
+	if strings.HasPrefix(home, "/") {
+		return r.setting(ctx, "fs.defaultFS"), nil
+	}
+	return home, nil
 }

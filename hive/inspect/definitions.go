@@ -24,6 +24,11 @@ func (r *dryRun) create(ctx context.Context, command hql.Command) (bool, error) 
 	if table == nil {
 		return true, err
 	}
+	if table.Home = command.Location; table.Home == "" && !definition.Temporary {
+		if table.Home, err = r.homeOf(ctx, name); err != nil {
+			return true, err
+		}
+	}
 	// An external table may be laid over files that are there already.
 	made := &scriptTable{
 		own: table, emptied: true, loaded: definition.External && len(table.PartitionColumns) == 0,

@@ -48,6 +48,8 @@ type dryRun struct {
 	// moved holds, by its name on the server, each table that the script has renamed or given other columns.
 	moved     map[string]*scriptTable
 	databases map[string]databaseState
+	// homes holds the LOCATION of each database that the script creates with one.
+	homes     map[string]string
 	functions map[string]bool
 	macros    map[string]*hql.Macro
 	addsJars  bool
@@ -72,7 +74,7 @@ type state struct {
 func (in *Inspector) emptyDryRun() *dryRun {
 	return &dryRun{
 		Inspector: in, tables: map[string]*scriptTable{}, moved: map[string]*scriptTable{},
-		databases: map[string]databaseState{}, functions: map[string]bool{}, macros: map[string]*hql.Macro{},
+		databases: map[string]databaseState{}, homes: map[string]string{}, functions: map[string]bool{}, macros: map[string]*hql.Macro{},
 	}
 }
 
@@ -181,6 +183,7 @@ func (r *dryRun) step(ctx context.Context, index int, statement hql.Statement) e
 			r.macros[command.Name] = macro
 		}
 	case hql.CreateDatabase:
+		r.homes[command.Database] = command.Location
 		return r.createDatabase(ctx, command.Database)
 	case hql.CreateTable:
 		_, err = r.create(ctx, command)

@@ -28,6 +28,8 @@ type mapInput struct {
 	rawRatio, rawRatioDoubt float64
 	// wholeFiles is true where HiveInputFormat cuts no file, lest a piece lose its first lines.
 	wholeFiles bool
+	// compressedText keeps Hive 1 from combining any of the files, unless it is told that it may.
+	compressedText bool
 	// chunks counts the stripes and row groups, or is 0 if rows can be parted anywhere.
 	// Each goes whole to one task, so any further tasks get no rows.
 	chunks float64
@@ -146,6 +148,7 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		in.bytes = in.bytes.plus(s.assumed.doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
 		// Hive 4 has a reader that skips those lines in the first and last piece alone.
 		in.wholeFiles = in.wholeFiles || s.major < 4 && (p.table.Storage.Skips(hive.HeaderLines) || p.table.Storage.Skips(hive.FooterLines))
+		in.compressedText = in.compressedText || len(p.directory.Codecs) > 0
 		chunks, ok := s.assumed.chunksIn(p)
 		in.chunks, chunked = in.chunks+chunks, chunked && ok
 		in.doubt = in.doubt.or(s.assumed.doubtOfTasks(p))

@@ -15,7 +15,7 @@ func (s *simulation) mapStage(at int) (mappers span) {
 	// sides holds the tasks and bytes of each input, of which a map join keeps the largest.
 	var sides []stageResult
 	if input := s.shape.mapInputs[at]; input != nil {
-		splits := input.count(s.splitting(input.blockSize))
+		splits := input.count(s.splitting(input))
 		mappers = spanOf(splits.Tasks).times(input.doubt)
 		mappers.low = max(math.Floor(mappers.low), min(float64(splits.Tasks.Low), 1))
 		s.outcome.MostFilesPerMapper = max(s.outcome.MostFilesPerMapper, splits.MaxFiles)
@@ -41,7 +41,7 @@ func (s *simulation) mapStage(at int) (mappers span) {
 // reread returns the tasks that read an earlier job's scratch files.
 func (s *simulation) reread(spill hive.Spill) stageResult {
 	bytes, files := s.volume(spill.Flows, scratch), s.stages[spill.Stage].tasks
-	how := s.splitting(conf.BlockSize)
+	how := s.splitting(&mapInput{blockSize: conf.BlockSize})
 	if how.splitter != combining {
 		return stageResult{tasks: files.atLeast(bytes.scaled(1 / float64(how.blockBytes)).each(math.Ceil)), read: bytes}
 	}

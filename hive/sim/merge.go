@@ -32,7 +32,7 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 }
 
 func (t *target) copiesToRename() bool {
-	return t.Table != nil && hive.CopiesToRename(t.Table.Location)
+	return t.Table != nil && hive.CopiesToRename(t.Table.Place())
 }
 
 // remains is what some partitions hold at the end.

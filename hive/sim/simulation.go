@@ -86,7 +86,7 @@ func (s *simulation) load(at int) Load {
 	stage := &s.stages[at]
 	load := Load{Tasks: stage.tasks.rounded(), Bytes: whole(stage.read.expected + stage.shuffled)}
 	if input := s.shape.mapInputs[at]; input != nil && input.wholeFiles {
-		load.WholeFiles = s.splitting(input.blockSize).splitter != combining
+		load.WholeFiles = s.splitting(input).splitter != combining
 	}
 	return load
 }

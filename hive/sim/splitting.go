@@ -26,20 +26,22 @@ type splitting struct {
 	replication int
 }
 
-func (s *simulation) splitting(blockSize *conf.Key) splitting {
+func (s *simulation) splitting(in *mapInput) splitting {
 	v := s.settings
-	how := splitting{blockBytes: v.BlockBytes(blockSize), replication: int(v.Int(conf.Replication))}
+	how := splitting{blockBytes: v.BlockBytes(in.blockSize), replication: int(v.Int(conf.Replication))}
 	format := v.Text(conf.InputFormat)
 	if s.onTez {
 		format = v.Text(conf.TezInputFormat)
 	}
 	switch {
+	case format == conf.CombineInputFormat && in.compressedText && s.major < 2 && !v.Bool(conf.SplittableInput):
+		how.splitter = perFile
 	case format == conf.CombineInputFormat:
 		how.noSpanning = v.Bool(conf.NoSpanning)
 	case s.onTez:
 		how.splitter, how.grouping = grouping, split.Grouping{
 			MinSize: v.Int(conf.GroupMinSize), MaxSize: v.Int(conf.GroupMaxSize), SplitCount: v.Int(conf.GroupCount), Waves: v.Float(conf.GroupWaves),
-			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive4: s.major >= 4,
+			MinSplit: v.Int(conf.MinSplit), MaxSplit: v.Int(conf.MaxSplit), DFSBlockBytes: v.BlockBytes(conf.BlockSize), Hive1: s.major < 2, Hive4: s.major >= 4,
 			ORCStrategy: s.job.ORCStrategy,
 		}
 		return how

@@ -40,7 +40,7 @@ func (s *simulation) spreadOf(insert, at int) *writerSpread {
 		return s.afterMixing(t, sink)
 	}
 	input := s.shape.mapInputs[sink.stage]
-	key := spreadKey{insert, at, s.splitting(input.blockSize)}
+	key := spreadKey{insert, at, s.splitting(input)}
 	if s.shape.spreads[key] == nil {
 		fed := t.sinks[at].feeding(input)
 		splits := input.cut(key.splitting, !fed.uniform)

@@ -71,3 +71,6 @@ func SysSizes(first, last int64) string {
 	return fmt.Sprintf("SELECT part_id, param_key, param_value FROM sys.partition_params "+
 		"WHERE part_id >= %d AND part_id <= %d AND (param_key = 'numFiles' OR param_key = 'totalSize')", first, last)
 }
+
+// DescribeDatabase prints a row whose third column is the database's location.
+func DescribeDatabase(name string) string { return "DESCRIBE DATABASE " + hql.QuoteName(name) }

@@ -247,7 +247,7 @@ func (d dice) groupTrial() trial {
 func (s *scene) groupPlaced(g Grouping, made [][]realPiece) (tasks [][]realPiece) {
 	g = g.inForce(s.cluster)
 	v := NewGrouper(s.dirs)
-	v.order.update(v.inputs, v.cutters(g.wantedPieces(s.cluster.Slots), g, s.cluster))
+	v.order.update(v.inputs, v.cutters(g.wantedPieces(s.cluster.Slots), g, s.cluster), false)
 	p := packer{order: &v.order}
 	names := slices.Concat(made...)
 	slices.SortFunc(names, func(a, b realPiece) int {

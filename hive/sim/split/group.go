@@ -14,6 +14,8 @@ type Grouping struct {
 	MinSplit, MaxSplit int64
 	// DFSBlockBytes is dfs.blocksize, for files that are not on HDFS.
 	DFSBlockBytes int64
+	// Hive1 is set for Hive 1, which gives Tez the pieces as they are listed, with their own sizes and hosts.
+	Hive1 bool
 	// Hive4 is set for Hive 4, which rounds Waves down when it cuts files.
 	Hive4 bool
 	// ORCStrategy is as in FileSizes.
@@ -25,6 +27,8 @@ type Grouping struct {
 	// RawRatioDoubt is the factor by which the ratio may be out, either way.
 	// 0 means 4, or 100 where RawRatio is unknown.
 	RawRatioDoubt float64
+
+	waivesMin bool
 }
 
 // TypicalSlots is the slot count behind Group's expected figure when Cluster
@@ -39,13 +43,19 @@ const (
 	defaultWaves    = 1.7
 )
 
-// emptyWeight is what Hive tells Tez that an empty piece weighs.
-const emptyWeight = math.MaxInt32
+// emptyWeight returns what Hive tells Tez that an empty piece weighs.
+func (g Grouping) emptyWeight() int64 {
+	if g.Hive1 {
+		return 1
+	}
+	return math.MaxInt32
+}
 
 func (g Grouping) inForce(cl Cluster) Grouping {
 	g.MinSize = positiveOr(g.MinSize, defaultMinGroup)
 	g.MaxSize = max(positiveOr(g.MaxSize, defaultMaxGroup), g.MinSize)
 	g.Waves = positiveOr(g.Waves, defaultWaves)
+	g.waivesMin = g.Hive1 && cl.SingleHost
 	if g.MinSplit <= 1 {
 		// Hive looks at dfs.blocksize here, wherever the files are.
 		block := cl.blockBytes()
@@ -72,15 +82,15 @@ func (g Grouping) wantedTasks(slots int, bytes, allBytes int64) int64 {
 }
 
 // tasksAimedAt applies Tez's size limits to the number of tasks that Hive
-// wants. Tez waives MinSize for pieces on "localhost", but Hive hides that
-// location from it, so the limit always holds.
+// wants. Tez waives MinSize for pieces on "localhost", a location that
+// only Hive 1 lets it see.
 func (g Grouping) tasksAimedAt(wanted, weight int64) int64 {
 	switch each := weight / wanted; {
 	case g.SplitCount > 0:
 		return g.SplitCount
 	case each > g.MaxSize:
 		return plus(weight/g.MaxSize, 1)
-	case each < g.MinSize:
+	case each < g.MinSize && !g.waivesMin:
 		return plus(weight/g.MinSize, 1)
 	}
 	return wanted
@@ -131,7 +141,7 @@ func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 	g = g.inForce(cl)
 	slots := positiveOr(cl.Slots, positiveOr(cl.SlotsExpected, TypicalSlots))
 	cuts := v.cutters(g.wantedPieces(slots), g, cl)
-	v.order.update(v.inputs, cuts)
+	v.order.update(v.inputs, cuts, g.Hive1)
 
 	if !lumped && cap(v.spare) < len(v.order.keys) {
 		v.spare = make([]Part, 0, len(v.order.keys)+len(v.dirs))

@@ -20,6 +20,7 @@ type doubt struct {
 	lightest, heaviest float64  // what a byte of ORC may weigh
 	lowLimit, topLimit int64    // what a task's weight may be limited to
 	mostAimedAt        int64
+	emptyWeight        float64
 
 	fewest, most float64 // tasks that the pieces fill
 	pieces       bounds
@@ -54,7 +55,7 @@ func (v *Grouper) bounds(g Grouping, cl Cluster) bounds {
 }
 
 func (v *Grouper) newDoubt(g Grouping, cl Cluster) *doubt {
-	d := &doubt{lightest: 1, heaviest: 1}
+	d := &doubt{lightest: 1, heaviest: 1, emptyWeight: float64(g.emptyWeight())}
 	if cl.Slots > 0 {
 		d.finest = v.cutters(g.wantedPieces(cl.Slots), g, cl)
 		d.coarsest = d.finest
@@ -73,7 +74,7 @@ func (v *Grouper) newDoubt(g Grouping, cl Cluster) *doubt {
 	for i, in := range v.inputs {
 		low, high := in.sums.bytes, in.sums.bytes
 		if c := &d.finest[i]; !c.orc {
-			low = plus(low, times(in.sums.empties, emptyWeight))
+			low = plus(low, times(in.sums.empties, g.emptyWeight()))
 			high = low
 		} else if c.byFooter {
 			low, high = truncate(float64(low)*d.lightest), truncate(float64(high)*d.heaviest)
@@ -98,6 +99,9 @@ func (d *doubt) findLimits(g Grouping, wanted, light, heavy int64) {
 	case wanted > 0 && light == heavy:
 		d.mostAimedAt = g.tasksAimedAt(wanted, light)
 		d.lowLimit, d.topLimit = light/d.mostAimedAt, light/d.mostAimedAt
+	case g.waivesMin:
+		d.mostAimedAt = max(positiveOr(wanted, unlimited), plus(heavy/g.MaxSize, 1))
+		d.lowLimit, d.topLimit = light/d.mostAimedAt, min(heavy, g.MaxSize)
 	default:
 		d.mostAimedAt = plus(heavy/g.MinSize, 1)
 		full := light / g.MinSize
@@ -126,7 +130,7 @@ func (d *doubt) addDir(in input, finest, coarsest *cutter) {
 	}
 	sums := in.sums
 	if !finest.orc && sums.empties > 0 {
-		add(exactly(sums.empties), float64(sums.empties)*emptyWeight, emptyWeight)
+		add(exactly(sums.empties), float64(sums.empties)*d.emptyWeight, d.emptyWeight)
 	}
 	if sums.bytes == 0 {
 		return

@@ -9,10 +9,11 @@ import (
 	"github.com/hiveset/hiveset/hive"
 )
 
-// order holds a vertex's pieces as Hive sorts them: longest first, then by path.
+// order holds a vertex's pieces as Hive sorts them: longest first, then by path. Hive 1 goes by path alone.
 type order struct {
 	cutAt     []int64 // by directory: the piece size that this order was made for
 	manyPools bool
+	byPath    bool
 	keyFormat
 	keys []uint64 // the pieces that come singly
 	// running has, for each key, the bytes of its stretch up to and with it.
@@ -80,25 +81,29 @@ func (f keyFormat) piece(key uint64) (size int64, dir int32) {
 }
 
 // update sorts the pieces, unless the cutters leave them as they were.
-func (o *order) update(inputs []input, cuts []cutter) {
+func (o *order) update(inputs []input, cuts []cutter, byPath bool) {
 	cutAt := make([]int64, len(inputs))
 	for i, in := range inputs {
 		cutAt[i] = min(cuts[i].size, in.sums.longest)
 	}
-	if slices.Equal(cutAt, o.cutAt) {
+	if slices.Equal(cutAt, o.cutAt) && byPath == o.byPath {
 		return
 	}
-	o.cutAt, o.keyFormat = cutAt, newKeyFormat(len(inputs))
+	o.cutAt, o.byPath, o.keyFormat = cutAt, byPath, newKeyFormat(len(inputs))
 	repeated := o.cutFiles(inputs, cuts)
-	o.sortKeys()
-	slices.SortFunc(repeated, func(a, b equalPieces) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.dir, b.dir)) })
+	if byPath {
+		o.running = slices.Grow(o.running[:0], len(o.keys))[:len(o.keys)]
+	} else {
+		o.sortKeys()
+		slices.SortFunc(repeated, func(a, b equalPieces) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.dir, b.dir)) })
+	}
 
 	o.stretches, o.batches, o.bytes = nil, nil, 0
 	keys, running := o.keys, o.running
 	for _, equal := range repeated {
 		n := sort.Search(len(keys), func(i int) bool {
 			size, dir := o.piece(keys[i])
-			return size < equal.size || size == equal.size && dir >= equal.dir
+			return !byPath && size < equal.size || (byPath || size == equal.size) && dir >= equal.dir
 		})
 		o.appendKeys(inputs, keys[:n], running)
 		keys, running = keys[n:], running[n:]

@@ -28,10 +28,11 @@ func footerScale(cuts []cutter, g Grouping) (scale []float64) {
 // packer fills tasks in sorted order, as Tez does on one node.
 type packer struct {
 	*tally
-	order *order
-	scale []float64 // by directory; 0 where a piece weighs its length
-	limit int64     // on the weight of a task with more than one piece
-	room  int64     // left in the open task
+	order       *order
+	scale       []float64 // by directory; 0 where a piece weighs its length
+	limit       int64     // on the weight of a task with more than one piece
+	room        int64     // left in the open task
+	emptyWeight int64
 	// lumped gives each task's keys to one of their directories.
 	lumped bool
 
@@ -44,7 +45,7 @@ type dirSum struct{ files, bytes int64 }
 
 func newPacker(t *tally, o *order, cuts []cutter, g Grouping) *packer {
 	return &packer{
-		tally: t, order: o, scale: footerScale(cuts, g),
+		tally: t, order: o, scale: footerScale(cuts, g), emptyWeight: g.emptyWeight(),
 		sums: make([]dirSum, len(cuts)), seen: make([]int32, len(cuts)+1),
 	}
 }
@@ -52,7 +53,7 @@ func newPacker(t *tally, o *order, cuts []cutter, g Grouping) *packer {
 func (p *packer) weight(size int64, dir int32) int64 {
 	switch {
 	case size == 0:
-		return emptyWeight
+		return p.emptyWeight
 	case p.scale == nil || p.scale[dir] == 0:
 		return size
 	}
@@ -61,7 +62,7 @@ func (p *packer) weight(size int64, dir int32) int64 {
 
 func (p *packer) weigh(b batch) (total int64) {
 	if p.scale == nil {
-		return plus(b.bytes, times(b.empties, emptyWeight))
+		return plus(b.bytes, times(b.empties, p.emptyWeight))
 	}
 	for _, s := range p.order.stretches[b.from:b.to] {
 		total = plus(total, times(s.equal.count, p.weight(s.equal.size, s.equal.dir)))

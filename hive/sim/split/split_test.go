@@ -58,6 +58,9 @@ func TestParts(t *testing.T) {
 		{"Tez takes the longest first",
 			Group([]Dir{listing(10, 50), listing(40, 20)}, Grouping{SplitCount: 2, MinSplit: 1000}, localhost),
 			[]Part{{0, 0, 1, 50}, {1, 1, 2, 60}, {2, 0, 1, 10}}},
+		{"under Hive 1 it takes them as they are listed",
+			Group([]Dir{listing(10, 50), listing(40, 20)}, Grouping{SplitCount: 2, MinSplit: 1000, Hive1: true}, localhost),
+			[]Part{{0, 0, 2, 60}, {1, 1, 2, 60}}},
 	}
 	for _, test := range tests {
 		if diff := cmp.Diff(test.want, test.got.Parts); diff != "" {
@@ -133,7 +136,7 @@ func TestExtremeInputGivesAnOrderedRange(t *testing.T) {
 		for i, r := range []Result{
 			Combine(dirs, CombineSizes{n(), n(), n(), n(), int(n()), strategy, d.oneIn(2)}, cl),
 			PerFile(dirs, FileSizes{n(), n(), int(n()), strategy}, cl),
-			Group(dirs, Grouping{n(), n(), n(), fraction(), n(), n(), 0, d.oneIn(2), strategy, fraction(), fraction(), fraction()}, cl),
+			Group(dirs, Grouping{n(), n(), n(), fraction(), n(), n(), 0, d.oneIn(2), d.oneIn(2), strategy, fraction(), fraction(), fraction(), false}, cl),
 		} {
 			if r.Tasks.Low < 0 || !r.Tasks.Holds(r.Tasks.Expected) || r.MaxFiles < 0 || r.MaxBytes < 0 ||
 				!(r.ExpectedSpread >= 1 && r.Spread >= r.ExpectedSpread) {

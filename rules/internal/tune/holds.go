@@ -137,6 +137,9 @@ func mergeDoubt(s *statement, insert int) string {
 	if subdirectories && (s.major < 4 || !s.Inserts[insert].Dynamic()) {
 		return "a merge of the subdirectories that Tez writes for a UNION ALL is not known to keep them all"
 	}
+	if shortcutLoses(s, insert, s.Untuned) && s.cannotChange(conf.StoreShortcut) {
+		return "a merge may leave " + table.Name + " empty unless " + conf.StoreShortcut.Name + " is off"
+	}
 	if key := mergeGuard(s, table); key != nil && s.Untuned.Bool(key) && s.cannotChange(key) {
 		return "a merge on Hive 3 and Tez may fail unless " + key.Name + " is off (HIVE-22373)"
 	}

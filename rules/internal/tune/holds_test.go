@@ -113,3 +113,13 @@ func wantChanges(t *testing.T, verdict report.Statement, want ...string) {
 		t.Errorf("line %d changes (-want +got):\n%s", verdict.Line, diff)
 	}
 }
+
+func TestAMergeOnAnObjectStoreIsGuardedOrLeftOff(t *testing.T) {
+	const guard = "hive.blobstore.optimizations.enabled"
+	const dynamic, union = "INSERT INTO lake PARTITION (region) SELECT id, url, region FROM orders", "INSERT INTO lake SELECT id, url FROM orders UNION ALL SELECT id, url FROM orders"
+	wantSettings(t, newSite("hive=4.0").last(t, dynamic).Settings, "hive.merge.mapredfiles=true", guard+"=false")
+	wantSettings(t, newSite("hive=4.0", "refuses="+guard).last(t, dynamic).Settings, "hive.merge.mapredfiles=")
+	wantSettings(t, newSite().last(t, dynamic).Settings, guard+"=")
+	wantSettings(t, newSite("hive.execution.engine=spark").last(t, union).Settings, "hive.merge.sparkfiles=true", guard+"=false")
+	wantSettings(t, newSite("hive.execution.engine=spark", "refuses="+guard).last(t, union).Settings, "hive.merge.sparkfiles=")
+}

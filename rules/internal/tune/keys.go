@@ -8,7 +8,7 @@ import (
 
 // The keys that a block may write, by what they change. The limits change no row.
 var (
-	formatKeys  = []*conf.Key{conf.InputFormat, conf.TezInputFormat}
+	formatKeys  = []*conf.Key{conf.InputFormat, conf.SplittableInput, conf.TezInputFormat}
 	splitKeys   = []*conf.Key{conf.MinSplitPerNode, conf.MinSplitPerRack, conf.MaxSplit, conf.GroupMinSize, conf.GroupMaxSize}
 	reducerKeys = []*conf.Key{conf.BytesPerReducer, conf.MaxReducers, conf.Reducers, conf.AutoReducers}
 	sortKeys    = []*conf.Key{conf.SortPartitions, conf.SortThreshold}

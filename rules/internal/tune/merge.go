@@ -48,7 +48,7 @@ func mergeReason(p *setPass, key *conf.Key) string {
 
 // storeCost says what a merge costs on an object store, or returns "".
 func storeCost(p *setPass) string {
-	copies := func(in hive.Insert) bool { return in.Table != nil && hive.CopiesToRename(in.Table.Location) }
+	copies := func(in hive.Insert) bool { return in.Table != nil && hive.CopiesToRename(in.Table.Place()) }
 	switch {
 	case !p.search.any(func(s *statement) bool { return slices.ContainsFunc(s.Inserts, copies) }):
 		return ""

@@ -129,6 +129,8 @@ func target(name string) *hive.Table {
 		table.Format = hive.Iceberg
 	case "bucketed":
 		table.Buckets = 64
+	case "lake":
+		table.Location = "s3a://bucket/lake"
 	}
 	table.Storage = hive.DefaultStorage(table.Format)
 	switch name {

@@ -1,0 +1,78 @@
+package tune
+
+import (
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+var storeMerge = &Rule{
+	Name:    "store-merge",
+	Summary: "keep Hive from losing rows on S3 while a merge is switched on",
+	raise:   guardStoreMerge,
+	check:   checkStoreMerge,
+}
+
+// shortcutLoses reports a write whose rows Hive's shortcut for object stores is known to
+// lose once a merge is switched on. Hive then loads another directory than the tasks wrote.
+func shortcutLoses(s *statement, write int, settings conf.Values) bool {
+	insert := s.Inserts[write]
+	if insert.Table == nil || insert.Table.MergeObstacle() != "" || !s.basis.server.Has(conf.StoreShortcut) ||
+		!hive.TakesStoreShortcut(insert.Table.Place(), settings) {
+		return false
+	}
+	if settings.Engine() == conf.Spark {
+		return s.Command.HasUnionAll
+	}
+	return settings.Engine() == conf.MR && s.major >= 4 && (insert.Dynamic() || insert.UnknownSpec || s.Command.Kind == hql.CreateTable)
+}
+
+// mergeIsOn reports whether a merge is switched on for the tasks that may make a write.
+func (f *forecast) mergeIsOn(write int) bool {
+	switch {
+	case f.settings.Engine() == conf.Spark:
+		return f.settings.Bool(conf.MergeSparkFiles)
+	case f.settings.Bool(conf.MergeMapFiles) == f.settings.Bool(conf.MergeMapredFiles):
+		return f.settings.Bool(conf.MergeMapFiles)
+	case f.outcome == nil || f.job.Sketched || f.statement.Command.HasUnionAll:
+		return true
+	}
+	return f.outcome.Writes[write].InReducers == f.settings.Bool(conf.MergeMapredFiles)
+}
+
+func (f *forecast) mayLoseRows(write int) bool {
+	return shortcutLoses(f.statement, write, f.settings) && f.mergeIsOn(write)
+}
+
+func guardStoreMerge(p *setPass) {
+	for _, f := range p.candidate.forecasts {
+		for write := range f.statement.Inserts {
+			if f.mayLoseRows(write) {
+				p.propose(conf.StoreShortcut, "false", because("with this and a merge on, Hive may leave a target in an object store empty"))
+			}
+		}
+	}
+}
+
+func checkStoreMerge(p *checkPass) {
+	s, f := p.statement, p.forecast
+	for write := range s.Inserts {
+		if !f.mayLoseRows(write) {
+			continue
+		}
+		when, severity := "where no files turn out small enough to merge", report.Warning
+		if f.settings.Engine() == conf.Spark {
+			when, severity = "after a UNION ALL", report.Error
+		} else if s.counted(write) && !f.job.Sketched {
+			if w := f.outcome.Writes[write]; w.MergeTasks == 0 && f.settings.Bool(w.MergeSwitch) {
+				severity = report.Error
+			}
+		}
+		p.reportWrite(write, note{
+			severity: severity, cures: []*conf.Key{conf.StoreShortcut},
+			message: sprintf("a merge is on and %s is in an object store: %s, Hive reports success and loads no rows", s.target(write), when),
+			remedy:  sprintf("set %s=false", conf.StoreShortcut.Name),
+		})
+	}
+}
