@@ -41,6 +41,8 @@ type Catalog struct {
 	host *Host
 	// listLimit is MostListedFiles and planLimit mostPartitionsPerPlan, except in tests.
 	listLimit int64
+	// storeTime bounds the listing of one table in an object store.
+	storeTime time.Duration
 	planLimit int
 	// auditing is true once listings must serve a repair too.
 	auditing bool
@@ -67,7 +69,7 @@ func Open(ctx context.Context, connection *hs2.Session, options Options) (*Catal
 func openOver(ctx context.Context, connection querier, version hive.Version, options Options) (*Catalog, error) {
 	c := &Catalog{
 		journal: options.Journal, known: emptySnapshot(), progress: options.Progress, secrets: cmp.Or(options.Secrets, &conf.Secrets{}),
-		listLimit: MostListedFiles, planLimit: mostPartitionsPerPlan, untotalled: map[string]bool{},
+		storeTime: deadlinesPerTable * cmp.Or(options.Deadline, DefaultDeadline), listLimit: MostListedFiles, planLimit: mostPartitionsPerPlan, untotalled: map[string]bool{},
 		names: map[string][]string{}, figures: map[string]map[string]string{}, later: new([]func(context.Context, *Catalog) error),
 	}
 	if c.progress == nil {

@@ -235,6 +235,10 @@ func (c *Catalog) listBatch(ctx context.Context, table *hive.Table, b *batch) er
 	l := newListing(table, b.partitions, b.counted)
 	l.forRepair = c.auditing && table.Transactions == ""
 	if err := c.session.Query(ctx, build.List.Of(b.command), func(row []string) error { return l.line(row[0]) }); err != nil {
+		// The count got through, so a directory may just have gone under the walk, as a job's staging does.
+		if rejection := Rejection(err); rejection != nil && !dfsDenied.MatchString(rejection.Message) {
+			return errMixed
+		}
 		return err
 	}
 	if before := sum(b.counted); l.all != before {

@@ -163,6 +163,18 @@ func TestLiveListingAtScale(t *testing.T) {
 		check(t, "totals", totalsOf(inputOf(t, c, "scale.few")), "3 partitions, 6 files, 42 bytes, listing")
 	})
 
+	t.Run("a listing that fails once is asked for again", func(t *testing.T) {
+		c, dir := open(t, server.URL(""), ""), server.Warehouse+"/scale.db/few"
+		w := tap(c)
+		w.before = func(sql string) {
+			if listings := w.count("dfs -ls"); strings.HasPrefix(sql, "dfs -ls") && listings <= 2 {
+				names := []string{dir, dir + ".away"}
+				must(t, os.Rename(names[listings-1], names[listings%2]))
+			}
+		}
+		check(t, "totals", totalsOf(inputOf(t, c, "scale.few")), "3 partitions, 6 files, 42 bytes, listing")
+	})
+
 	t.Run("a file that arrives meanwhile does no harm", func(t *testing.T) {
 		c := open(t, server.URL(""), "")
 		w := tap(c)

@@ -119,6 +119,7 @@ func totalsOf(input *hive.Input) string {
 type wiretap struct {
 	querier
 	sent   []string
+	before func(sql string)
 	tamper func(sql string, lines []string) []string
 }
 
@@ -129,7 +130,9 @@ func tap(c *Catalog) *wiretap {
 }
 
 func (w *wiretap) Query(ctx context.Context, sql string, row func([]string) error) error {
-	w.sent = append(w.sent, sql)
+	if w.sent = append(w.sent, sql); w.before != nil {
+		w.before(sql)
+	}
 	if w.tamper == nil || !strings.HasPrefix(sql, "dfs") {
 		return w.querier.Query(ctx, sql, row)
 	}

@@ -24,7 +24,7 @@ const (
 // directory. What would take too long is left for other sources.
 func (c *Catalog) listStore(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
 	start, size := time.Now(), firstStoreBatch
-	for done := 0; done < len(partitions) && !c.session.dfsRefused && time.Since(start) < deadlinesPerTable*c.session.deadline; {
+	for done := 0; done < len(partitions) && !c.session.dfsRefused && (done == 0 || time.Since(start) < c.storeTime); {
 		c.progress(fmt.Sprintf("listing an object store: %d of %d directories", done, len(partitions)))
 		chunk, began := partitions[done:min(done+size, len(partitions))], time.Now()
 		if err := c.listBatches(ctx, table, chunk, batchesOf(table, chunk, false)); err != nil {

@@ -66,6 +66,15 @@ var planCases = map[string]struct {
 		version: hivetest.Hive2, settings: onTez, sql: intoDst + "SELECT id, region FROM src WHERE dt = 'a' UNION ALL SELECT 1, zone FROM dim",
 		want: []string{"src[a]", "dim[]", "job 1 map of [0]: writes 0 in a subdirectory by «0.region»", "job 1 map of [1]: writes 0 in a subdirectory by «1.zone»"},
 	},
+	"group-on-spark": {
+		version: hivetest.Hive2, settings: "hive.execution.engine=spark", sql: intoDst + "SELECT count(*), region FROM src WHERE dt = 'a' GROUP BY region",
+		want: []string{"src[a]", "job 1 map of [0]:", "job 1 reduce: writes 0 by «0.region» to 1"},
+	},
+	"join-with-no-small-side": {
+		version: hivetest.Hive1, settings: "hive.auto.convert.join.noconditionaltask.size=1 hive.mapjoin.smalltable.filesize=1",
+		sql:  intoDst + "SELECT s.id, d.zone FROM src s JOIN dim d ON s.region = d.region WHERE s.dt = 'a'",
+		want: []string{"src[a]", "dim[]", "job 1 map of [0 1]:", "job 1 reduce: writes 0 by «1.zone»"},
+	},
 	"map-join": {
 		version: hivetest.Hive3, settings: unmerged, sql: intoDst + "SELECT s.id, d.zone FROM src s JOIN dim d ON s.region = d.region WHERE s.dt = 'a'",
 		want: []string{"dim[]", "src[a]", "job 1 map of [1]: writes 0 by «0.zone»"},

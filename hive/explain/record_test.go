@@ -28,17 +28,20 @@ func planFile(name string) string { return filepath.Join("testdata", name+".plan
 
 // recordPlans asks each release for the plans that are missing from testdata.
 func recordPlans(t *testing.T) {
-	for _, version := range []hivetest.Version{hivetest.Hive2, hivetest.Hive3, hivetest.Hive4} {
+	for _, version := range []hivetest.Version{hivetest.Hive1, hivetest.Hive2, hivetest.Hive3, hivetest.Hive4} {
 		var server *hivetest.Server
 		for name, c := range planCases {
 			if _, err := os.Stat(planFile(name)); err == nil || c.version != version {
 				continue
 			}
 			if server == nil {
-				server = hivetest.New(t, hivetest.Options{Version: version})
+				server = hivetest.New(t, hivetest.Options{Version: version, Spark: version == hivetest.Hive2})
 				fill(t, server)
 			}
-			statements := []string{"SET hive.exec.dynamic.partition.mode=nonstrict", "SET hive.stats.column.autogather=false"}
+			statements := []string{"SET hive.exec.dynamic.partition.mode=nonstrict"}
+			if version != hivetest.Hive1 {
+				statements = append(statements, "SET hive.stats.column.autogather=false")
+			}
 			for _, setting := range strings.Fields(c.settings) {
 				statements = append(statements, "SET "+setting)
 			}

@@ -123,3 +123,29 @@ func TestAMergeOnAnObjectStoreIsGuardedOrLeftOff(t *testing.T) {
 	wantSettings(t, newSite("hive.execution.engine=spark").last(t, union).Settings, "hive.merge.sparkfiles=true", guard+"=false")
 	wantSettings(t, newSite("hive.execution.engine=spark", "refuses="+guard).last(t, union).Settings, "hive.merge.sparkfiles=")
 }
+
+func TestAMergeSaysWhatItCostsOnAStore(t *testing.T) {
+	for _, c := range []struct{ version, table, want string }{
+		{"3.1.3", "t", "merge them to 256 MB"}, {"3.1.3", "lake", "copies the data once more"}, {"3.1.3-amzn-4", "lake", "optimized committer off"},
+	} {
+		settings := newSite("hive="+c.version, "hive.execution.engine=mr").last(t, "INSERT INTO "+c.table+" SELECT id, url FROM orders").Settings
+		at := slices.IndexFunc(settings, func(s report.Setting) bool { return s.Key == "hive.merge.mapredfiles" })
+		if at < 0 || !strings.HasSuffix(settings[at].Reason, c.want) {
+			t.Errorf("%s on %s: want a reason that ends in %q: %v", c.table, c.version, c.want, settings)
+		}
+	}
+}
+
+func TestHive1IsToldToCombineCompressedText(t *testing.T) {
+	const key = "hive.hadoop.supports.splittable.combineinputformat"
+	for version, want := range map[string]string{"1.2.2": "true", "2.3.9": ""} {
+		s := newSite("hive=" + version)
+		s.own = map[string]*hive.Input{"logs": changed(source("logs", 0, 0, 0), func(in *hive.Input) {
+			for range 40 {
+				in.Directories[0].Add(hive.NewFile(mB, false))
+			}
+			in.Directories[0].Codecs = []hive.Codec{hive.Gzip}
+		})}
+		wantSettings(t, s.last(t, "INSERT INTO t SELECT id, url FROM logs").Settings, key+"="+want)
+	}
+}
