@@ -26,6 +26,9 @@ func (v Version) from(major, minor int) bool {
 // Supported reports whether hiveset can work with the release: 1.1 or later.
 func (v Version) Supported() bool { return v.from(1, 1) }
 
+// MergesIceberg reports a release whose hive.merge.* keys act on Iceberg tables (HIVE-28069).
+func (v Version) MergesIceberg() bool { return v.from(4, 2) }
+
 // OnEMR reports Amazon's build.
 func (v Version) OnEMR() bool { return strings.Contains(string(v), "-amzn") }
 

@@ -29,9 +29,8 @@ func CopiesToRename(location string) bool {
 // Place returns a location on the table's file system, or "".
 func (t *Table) Place() string { return cmp.Or(t.Location, t.Home) }
 
-// TakesStoreShortcut reports whether Hive saves a rename, where it writes a location under the settings.
-func TakesStoreShortcut(location string, settings conf.Values) bool {
+// InBlobStore reports whether Hive, under the settings, takes a location to be in an object store.
+func InBlobStore(location string, settings conf.Values) bool {
 	scheme, _, found := strings.Cut(location, ":")
-	schemes := strings.Fields(strings.ReplaceAll(settings.Text(conf.StoreSchemes), ",", " "))
-	return found && settings.Bool(conf.StoreShortcut) && slices.Contains(schemes, scheme)
+	return found && slices.Contains(strings.Fields(strings.ReplaceAll(settings.Text(conf.StoreSchemes), ",", " ")), scheme)
 }

@@ -44,6 +44,7 @@ var (
 	EMRBlockSize    = define(Key{Name: "fs.s3n.block.size", Default: "67108864"})
 	GCSBlockSize    = define(Key{Name: "fs.gs.block.size", Default: "67108864"})
 	azureBlockSize  = define(Key{Name: "fs.azure.block.size"})
+	ORCStoreSplit   = define(Key{Name: "hive.exec.orc.blob.storage.split.size", Type: Size, Default: "134217728", since: 4})
 	Replication     = define(Key{Name: "dfs.replication", Type: Int, Default: "3", sizing: true})
 )
 

@@ -54,6 +54,9 @@ func (a Access) hiveSite(s *Server) site {
 		maps.Copy(keys, site{"transport.mode": "all", "thrift.http.port": strconv.Itoa(s.HTTPPort)})
 	}
 	full := site{}
+	if a.ActivePassive { // The passive server waits for the other's session to expire.
+		full["hive.zookeeper.session.timeout"] = "10s"
+	}
 	for key, value := range keys {
 		full["hive.server2."+key] = value
 	}

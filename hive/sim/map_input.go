@@ -35,6 +35,8 @@ type mapInput struct {
 	chunks float64
 	// blockSize is the key that gives the file system's block size.
 	blockSize *conf.Key
+	// location is that of one of the ORC directories, or "".
+	location string
 
 	grouper *split.Grouper
 	// counts holds results without their parts, which only the latest keeps.
@@ -148,6 +150,9 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		in.bytes = in.bytes.plus(s.assumed.doubtOfBytes(p.directory.Origin).scaled(float64(p.directory.Bytes)))
 		// Hive 4 has a reader that skips those lines in the first and last piece alone.
 		in.wholeFiles = in.wholeFiles || s.major < 4 && (p.table.Storage.Skips(hive.HeaderLines) || p.table.Storage.Skips(hive.FooterLines))
+		if p.format == hive.ORC {
+			in.location = p.location
+		}
 		in.compressedText = in.compressedText || len(p.directory.Codecs) > 0
 		chunks, ok := s.assumed.chunksIn(p)
 		in.chunks, chunked = in.chunks+chunks, chunked && ok

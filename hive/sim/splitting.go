@@ -19,16 +19,20 @@ const (
 // splitting holds every setting that decides the splits.
 type splitting struct {
 	splitter
-	sizes       split.CombineSizes
-	grouping    split.Grouping
-	noSpanning  bool
-	blockBytes  int64
-	replication int
+	sizes         split.CombineSizes
+	grouping      split.Grouping
+	noSpanning    bool
+	blockBytes    int64
+	replication   int
+	orcPieceBytes int64
 }
 
 func (s *simulation) splitting(in *mapInput) splitting {
 	v := s.settings
 	how := splitting{blockBytes: v.BlockBytes(in.blockSize), replication: int(v.Int(conf.Replication))}
+	if s.major >= 4 && in.location != "" && hive.InBlobStore(in.location, v) {
+		how.orcPieceBytes = v.Int(conf.ORCStoreSplit)
+	}
 	format := v.Text(conf.InputFormat)
 	if s.onTez {
 		format = v.Text(conf.TezInputFormat)
@@ -71,7 +75,7 @@ func (in *mapInput) cut(how splitting, byDirectory bool) split.Result {
 	}
 	in.lumped = how.splitter == grouping && !byDirectory
 	cluster := in.cluster
-	cluster.BlockBytes, cluster.Replication = how.blockBytes, how.replication
+	cluster.BlockBytes, cluster.Replication, cluster.ORCPieceBytes = how.blockBytes, how.replication, how.orcPieceBytes
 	switch how.splitter {
 	case combining:
 		in.latest = split.Combine(in.pooled(how.noSpanning), how.sizes, cluster)

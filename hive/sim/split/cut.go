@@ -126,7 +126,8 @@ func orcCutter(in input, amongFirst bool, s FileSizes, cl Cluster) cutter {
 	case c.byFooter:
 		c.size = max(positiveOr(in.StripeBytes, usualStripeBytes), min(c.maxBytes, max(c.blockBytes, s.Min)))
 	case cl.SingleHost:
-		c.size = unlimited
+		c.size = positiveOr(cl.ORCPieceBytes, unlimited)
+		c.blockBytes = min(c.blockBytes, c.size)
 	default:
 		c.size = c.blockBytes
 	}

@@ -71,6 +71,8 @@ type Cluster struct {
 	BlockBytes int64
 	// Replication is 0 for HDFS's default of three.
 	Replication int
+	// ORCPieceBytes, on a single host, cuts the ORC files whose footers are not read; 0 leaves them whole.
+	ORCPieceBytes int64
 }
 
 // Part is what one task reads from one directory. Files counts pieces of files.

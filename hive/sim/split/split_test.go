@@ -55,6 +55,9 @@ func TestParts(t *testing.T) {
 		{"a file may run a tenth over",
 			PerFile([]Dir{listing(110, 111)}, FileSizes{}, Cluster{BlockBytes: 100}),
 			[]Part{{0, 0, 1, 110}, {1, 0, 1, 100}, {2, 0, 1, 11}}},
+		{"a store cuts ORC that is not read by its footers",
+			PerFile([]Dir{listing(250).as(ORC)}, FileSizes{ORCStrategy: "BI"}, Cluster{SingleHost: true, ORCPieceBytes: 100}),
+			[]Part{{0, 0, 1, 100}, {1, 0, 1, 100}, {2, 0, 1, 50}}},
 		{"Tez takes the longest first",
 			Group([]Dir{listing(10, 50), listing(40, 20)}, Grouping{SplitCount: 2, MinSplit: 1000}, localhost),
 			[]Part{{0, 0, 1, 50}, {1, 1, 2, 60}, {2, 0, 1, 10}}},
@@ -131,7 +134,7 @@ func TestExtremeInputGivesAnOrderedRange(t *testing.T) {
 			}
 			dirs[i] = dirs[i].as(Format(d.IntN(5))).inPool(d.IntN(2))
 		}
-		cl := Cluster{int(n()), int(n()), int(n()), int(n()), int(n()), int(n()), d.oneIn(2), d.oneIn(3), n(), int(n())}
+		cl := Cluster{int(n()), int(n()), int(n()), int(n()), int(n()), int(n()), d.oneIn(2), d.oneIn(3), n(), int(n()), n()}
 		strategy := []string{"", "BI", "ETL"}[d.IntN(3)]
 		for i, r := range []Result{
 			Combine(dirs, CombineSizes{n(), n(), n(), n(), int(n()), strategy, d.oneIn(2)}, cl),

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/hiveset/hiveset/hive"
@@ -110,6 +111,16 @@ func (p *checkPass) breach(figure hive.Range, most int64, counted *hive.Insert) 
 		return report.Warning
 	}
 	return report.None
+}
+
+// ofTasks lowers the grade of a figure that follows the tasks, where a filter on an
+// Iceberg table may leave far fewer. Iceberg prunes its files only when the job starts.
+func (p *checkPass) ofTasks(severity report.Severity) report.Severity {
+	iceberg := func(in *hive.Input) bool { return in.Table.Format == hive.Iceberg }
+	if severity == report.Error && p.statement.Command.HasWhere && slices.ContainsFunc(p.statement.inputs(), iceberg) {
+		return report.Warning
+	}
+	return severity
 }
 
 // howToRaise says what stands in the way of raising a limit.

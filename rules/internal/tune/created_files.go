@@ -61,7 +61,7 @@ func checkCreatedFiles(p *checkPass) {
 	}
 	sortKey, _, _ := s.basis.server.SortKey()
 	n := note{
-		severity: p.breach(counter, limit, &s.Inserts[worst]),
+		severity: p.ofTasks(p.breach(counter, limit, &s.Inserts[worst])),
 		cures:    []*conf.Key{sortKey, conf.InputFormat, conf.MaxSplit, conf.GroupMaxSize, conf.Reducers, conf.BytesPerReducer, conf.MaxCreatedFiles},
 		remedy: p.orDistribute(worst, "let hiveset change the sizes that are kept (--override), load fewer partitions at a time, or "+
 			p.howToRaise(conf.MaxCreatedFiles, withMargin(counter.High))),

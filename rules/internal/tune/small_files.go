@@ -33,7 +33,11 @@ func checkSmallFiles(p *checkPass) {
 			remedy: "let hiveset change the merge settings that are kept (--override)",
 		}
 		if table := s.Inserts[i].Table; table != nil && table.MergeObstacle() != "" {
-			n.message += "; hive.merge.* cannot help " + table.MergeObstacle()
+			if table.Format != hive.Iceberg || !p.server.Version.MergesIceberg() {
+				n.message += "; hive.merge.* cannot help " + table.MergeObstacle()
+			} else {
+				n.message += "; a merge of an Iceberg table, which this release has, is not predicted"
+			}
 			if n.remedy = insteadOfMerging(table); s.Inserts[i].Implied && table.Format != hive.Iceberg {
 				n.remedy = compactAfterwards
 			}

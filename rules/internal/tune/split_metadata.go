@@ -43,7 +43,7 @@ func checkSplitMetadata(p *checkPass) {
 		each = each.Plus(hive.Range{Expected: hostsBytes / 3, High: hostsBytes})
 	}
 	bytes := hive.Range{Expected: metadataHeaderBytes + splits.Expected*each.Expected, High: metadataHeaderBytes + splits.Expected*each.High}
-	if severity := p.breach(bytes, limit.Value, nil); severity != report.None {
+	if severity := p.ofTasks(p.breach(bytes, limit.Value, nil)); severity != report.None {
 		p.report(note{
 			severity: severity, cures: []*conf.Key{conf.InputFormat, conf.MaxSplit, conf.MinSplitPerNode},
 			message: sprintf("the list of %s takes %s to %s bytes, against %s in %s; over that, the job fails as it starts",

@@ -19,7 +19,7 @@ var storeMerge = &Rule{
 func shortcutLoses(s *statement, write int, settings conf.Values) bool {
 	insert := s.Inserts[write]
 	if insert.Table == nil || insert.Table.MergeObstacle() != "" || !s.basis.server.Has(conf.StoreShortcut) ||
-		!hive.TakesStoreShortcut(insert.Table.Place(), settings) {
+		!settings.Bool(conf.StoreShortcut) || !hive.InBlobStore(insert.Table.Place(), settings) {
 		return false
 	}
 	if settings.Engine() == conf.Spark {
