@@ -59,7 +59,7 @@ func (r *dryRun) objectionToTarget(ctx context.Context, s *hive.Statement, i int
 	case table.Transactions != "" && !r.hasTransactions(ctx):
 		return lacksTransactions(name)
 	case r.version.Major() < 3 && len(clause.Partition) < len(table.PartitionColumns):
-		return invalid("Hive 2 wants every partition column of %s in a PARTITION clause", name)
+		return invalid("Hive %d wants every partition column of %s in a PARTITION clause", r.version.Major(), name)
 	}
 	for _, column := range clause.Partition {
 		earlier := table.PartitionColumns[:max(slices.Index(table.PartitionColumns, column.Name), 0)]
