@@ -107,6 +107,9 @@ var (
 // stages adds to each job what only the log tells: Hive's counter does not tell
 // a target's files from scratch files, nor Hadoop's a table's splits from theirs.
 func (l *lab) stages(ran []hivetest.Job, log, database string) []stage {
+	if len(ran) == 0 {
+		return sparkStages(log, database)
+	}
 	var stages []stage
 	for i, job := range ran {
 		_, log, _ = strings.Cut(log, strconv.Quote(job.ID))

@@ -9,7 +9,7 @@ import (
 
 // DatabaseLocation returns where a database keeps its tables, or "" if the server or the snapshot does not tell.
 func (c *Catalog) DatabaseLocation(ctx context.Context, name string) (string, error) {
-	if c.session == nil || hql.CheckName(name) != nil {
+	if askable := c.session != nil && hql.CheckName(name) == nil; !askable {
 		return c.known.Databases[name].Value, nil
 	}
 	location, err := remember(c, c.known.Databases, name, "the database "+name, func() (location string, err error) {
@@ -22,8 +22,8 @@ func (c *Catalog) DatabaseLocation(ctx context.Context, name string) (string, er
 		})
 		return location, err
 	})
-	if Rejection(err) != nil {
-		return "", nil
+	if err != nil && Rejection(err) == nil {
+		return "", err
 	}
-	return location, err
+	return location, nil
 }

@@ -153,8 +153,8 @@ func TestHive1IsToldToCombineCompressedText(t *testing.T) {
 func TestAFilterOnIcebergMayPruneTheTasksAway(t *testing.T) {
 	s := newSite("nonstrict", "hive.exec.max.created.files=100")
 	s.own = map[string]*hive.Input{"ice": changed(source("ice", 0, 2000, 32*mB), func(in *hive.Input) { in.Table.Format = hive.Iceberg })}
-	for where, want := range map[string]report.Severity{"": report.Error, " WHERE id = 1": report.Warning} {
-		findings := s.last(t, "INSERT INTO t SELECT id, url FROM ice"+where).Findings
+	for where, want := range map[string]report.Severity{"": report.Error, "WHERE id = 1": report.Warning} {
+		findings := s.last(t, "INSERT INTO t SELECT id, url FROM ice "+where).Findings
 		if !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == "created-files" && f.Severity == want }) ||
 			want != report.Error && slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity == report.Error }) {
 			t.Errorf("%q: want created-files as %s, and nothing worse: %v", where, want, findings)
