@@ -81,6 +81,9 @@ func about(table, reason string) string {
 }
 
 func (h holds) addForTargets(s *statement) {
+	if unnamedTargetAtRisk(s, s.Untuned) && s.cannotChange(conf.StoreShortcut) {
+		h.add("a merge may leave a target in an object store empty unless "+conf.StoreShortcut.Name+" is off", mergeKeys...)
+	}
 	if len(s.Inserts) == 0 {
 		return
 	}
@@ -128,8 +131,8 @@ func mergeDoubt(s *statement, insert int) string {
 		return "a merge reads the files and writes them again, and " + about(table.Name, reason)
 	}
 	// Seen on 2.3.9, on both engines: the merge task fails in ProjectionPusher.
-	if table.Format == hive.Parquet && s.major <= 2 {
-		return sprintf("Hive %d fails where it merges Parquet files, as those of %s", s.major, table.Name)
+	if table.Format == hive.Parquet && s.major == 2 {
+		return "Hive 2 fails where it merges Parquet files, as those of " + table.Name
 	}
 	subdirectories := s.jobUnder(s.Untuned).Plan.HasSink(func(sink hive.Sink) bool { return sink.Insert == insert && sink.Subdirectory }) ||
 		s.Job.Sketched && s.Command.HasUnionAll && s.Untuned.Engine() == conf.Tez

@@ -122,6 +122,29 @@ func TestAMergeOnAnObjectStoreIsGuardedOrLeftOff(t *testing.T) {
 	wantSettings(t, newSite().last(t, dynamic).Settings, guard+"=")
 	wantSettings(t, newSite("hive.execution.engine=spark").last(t, union).Settings, "hive.merge.sparkfiles=true", guard+"=false")
 	wantSettings(t, newSite("hive.execution.engine=spark", "refuses="+guard).last(t, union).Settings, "hive.merge.sparkfiles=")
+
+	// The block of `suggest TABLE` serves whatever the session goes on to write.
+	for want, s := range map[string]*site{"false": newSite("hive=4.0"), "": newSite("hive=4.0", "refuses="+guard)} {
+		s.own = map[string]*hive.Input{"raw": changed(source("raw", 0, 10, mB), func(in *hive.Input) { in.Table.Location = "s3a://bucket/raw" })}
+		reading := s.statements(t, "SELECT id FROM raw")
+		reading[0].Index = hive.NoIndex
+		merges := map[string]string{"false": "true"}[want]
+		wantSettings(t, tune.Assess(s.server(), reading, s.goals)[0].Settings, guard+"="+want, "hive.merge.mapredfiles="+merges)
+	}
+}
+
+func TestAnEarlierBlocksMergeDoesNotReachAStoreUnguarded(t *testing.T) {
+	const script = "INSERT INTO t SELECT id, url FROM visits DISTRIBUTE BY id; INSERT INTO lake PARTITION (region) SELECT id, url, region FROM orders"
+	session := map[string]string{}
+	for i, verdict := range newSite("hive=4.0", "least", "mapred.reduce.tasks=500", "keep=mapred.reduce.tasks").assess(t, script) {
+		for _, setting := range verdict.Settings {
+			session[setting.Key] = setting.Value
+		}
+		merges, guarded := session["hive.merge.mapredfiles"] == "true", session["hive.blobstore.optimizations.enabled"] == "false"
+		if i == 0 && !merges || i == 1 && merges && !guarded {
+			t.Errorf("statement %d runs under %v", i, session)
+		}
+	}
 }
 
 func TestAMergeSaysWhatItCostsOnAStore(t *testing.T) {

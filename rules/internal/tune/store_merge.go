@@ -1,6 +1,8 @@
 package tune
 
 import (
+	"slices"
+
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
@@ -14,18 +16,29 @@ var storeMerge = &Rule{
 	check:   checkStoreMerge,
 }
 
-// shortcutLoses reports a write whose rows Hive's shortcut for object stores is known to
-// lose once a merge is switched on. Hive then loads another directory than the tasks wrote.
+// shortcutAtRisk reports whether Hive's shortcut for object stores is taken at a location, under an engine that
+// loses some writes by it once a merge is switched on. Hive then loads another directory than the tasks wrote.
+func shortcutAtRisk(s *statement, location string, settings conf.Values) bool {
+	return (settings.Engine() == conf.Spark || settings.Engine() == conf.MR && s.major >= 4) &&
+		s.basis.server.Has(conf.StoreShortcut) && settings.Bool(conf.StoreShortcut) && hive.InBlobStore(location, settings)
+}
+
+// shortcutLoses reports a write of the kind that is lost.
 func shortcutLoses(s *statement, write int, settings conf.Values) bool {
 	insert := s.Inserts[write]
-	if insert.Table == nil || insert.Table.MergeObstacle() != "" || !s.basis.server.Has(conf.StoreShortcut) ||
-		!settings.Bool(conf.StoreShortcut) || !hive.InBlobStore(insert.Table.Place(), settings) {
+	if insert.Table == nil || insert.Table.MergeObstacle() != "" || !shortcutAtRisk(s, insert.Table.Place(), settings) {
 		return false
 	}
 	if settings.Engine() == conf.Spark {
 		return s.Command.HasUnionAll
 	}
-	return settings.Engine() == conf.MR && s.major >= 4 && (insert.Dynamic() || insert.UnknownSpec || s.Command.Kind == hql.CreateTable)
+	return insert.Dynamic() || insert.UnknownSpec || s.Command.Kind == hql.CreateTable
+}
+
+// unnamedTargetAtRisk takes a target that the user has not named to lie where the inputs do.
+func unnamedTargetAtRisk(s *statement, settings conf.Values) bool {
+	return s.Index == hive.NoIndex && (len(s.Inserts) == 0 || s.Inserts[0].Table == nil) &&
+		slices.ContainsFunc(s.inputs(), func(in *hive.Input) bool { return shortcutAtRisk(s, in.Table.Location, settings) })
 }
 
 // mergeIsOn reports whether a merge is switched on for the tasks that may make a write.
@@ -47,10 +60,12 @@ func (f *forecast) mayLoseRows(write int) bool {
 
 func guardStoreMerge(p *setPass) {
 	for _, f := range p.candidate.forecasts {
+		atRisk := unnamedTargetAtRisk(f.statement, f.settings)
 		for write := range f.statement.Inserts {
-			if f.mayLoseRows(write) {
-				p.propose(conf.StoreShortcut, "false", because("with this and a merge on, Hive may leave a target in an object store empty"))
-			}
+			atRisk = atRisk || f.mayLoseRows(write)
+		}
+		if atRisk {
+			p.propose(conf.StoreShortcut, "false", because("with this and a merge on, Hive may leave a target in an object store empty"))
 		}
 	}
 }
