@@ -182,15 +182,16 @@ func (s selection) measureOn(ctx context.Context, version hivetest.Version, chos
 }
 
 func (s selection) startLab(ctx context.Context, version hivetest.Version, onHDFS bool) (*lab, error) {
+	where := localDisk
 	switch {
 	case s.yarn:
 		return startYARNLab(ctx, version, s.server)
 	case s.s3:
-		return startLab(ctx, version, inS3, false)
+		where = inS3
 	case onHDFS:
-		return startLab(ctx, version, inHDFS, false)
+		where = inHDFS
 	}
-	return startLab(ctx, version, localDisk, slices.Contains(s.engines, conf.Spark))
+	return startLab(ctx, version, where, slices.Contains(s.engines, conf.Spark))
 }
 
 // keep saves a record, with the runs of an earlier one that were not repeated.

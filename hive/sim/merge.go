@@ -18,6 +18,8 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 	switch {
 	case t.Table != nil && t.Table.MergeObstacle() != "":
 		return merge{}
+	case s.onSpark() && len(t.sinks) > 1: // Spark merges nothing that the branches of a UNION ALL write themselves.
+		return merge{}
 	case s.onSpark():
 		w.MergeSwitch = conf.MergeSparkFiles
 	case s.onTez:

@@ -80,7 +80,7 @@ func checkStoreMerge(p *checkPass) {
 		if f.settings.Engine() == conf.Spark {
 			when, severity = "after a UNION ALL", report.Error
 		} else if s.counted(write) && !f.job.Sketched {
-			if w := f.outcome.Writes[write]; w.MergeTasks == 0 && f.settings.Bool(w.MergeSwitch) {
+			if w := f.outcome.Writes[write]; w.MergeTasks == 0 && w.MergeSwitch != nil && f.settings.Bool(w.MergeSwitch) {
 				severity = report.Error
 			}
 		}
