@@ -45,6 +45,11 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	r := &run{Script: script, Seconds: float64(time.Since(began).Milliseconds()) / 1000}
 	ran := l.server.Jobs(offset)
 	r.Stages = l.stages(ran, l.server.LogSince(offset), database)
+	wrote := slices.ContainsFunc(r.Stages, func(s stage) bool { return s.TargetFiles > 0 })
+	if wrote && strings.Contains(l.server.LogSince(offset), "No partition is generated") {
+		r.KilledBy = lostRows
+		return r, nil
+	}
 	if refusal, ok := errors.AsType[*hs2.StatementError](err); ok {
 		if r.KilledBy = limitOf(ran, refusal, l.server.LogSince(offset)); r.KilledBy == "" {
 			r.Failure = refusal.Message
@@ -57,8 +62,7 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	if r.Files, err = settledFiles(ctx, session, l.databaseDir(database)); err != nil {
 		return nil, err
 	}
-	wrote := slices.ContainsFunc(r.Stages, func(s stage) bool { return s.TargetFiles > 0 })
-	if wrote && (len(r.Files) == 0 || strings.Contains(l.server.LogSince(offset), "No partition is generated")) {
+	if wrote && len(r.Files) == 0 {
 		r.KilledBy = lostRows
 		return r, nil
 	}

@@ -48,6 +48,16 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	wantShare(t, "tuned files left within 10% or one", tunedSide.measured(results), 85, func(t *trial) bool { return t.left.within(10) })
 }
 
+func TestPredictionsMatchRecordedRunsOnOtherClusters(t *testing.T) {
+	results := judged(t, recordsDir+"/others")
+	if len(results) == 0 {
+		t.Fatal("no records")
+	}
+	for _, r := range results {
+		t.Run(r.name(), func(t *testing.T) { checkTrials(t, r) })
+	}
+}
+
 func wantShare(t *testing.T, what string, trials []*trial, leastPercent int, test func(*trial) bool) {
 	t.Helper()
 	if got := count(trials, test); len(trials) == 0 || 100*got < leastPercent*len(trials) {

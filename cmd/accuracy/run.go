@@ -16,7 +16,7 @@ const (
 	partitionsPerTask limit = "partitions per task"
 	partitionsInAll   limit = "partitions in all"
 	strictMode        limit = "strict mode"
-	// lostRows is no limit, but a statement that succeeds and loads none of the files that it wrote.
+	// lostRows is no limit, but a statement that loads none of the files that it wrote.
 	lostRows limit = "lost rows"
 )
 

@@ -76,13 +76,12 @@ func checkStoreMerge(p *checkPass) {
 		if !f.mayLoseRows(write) {
 			continue
 		}
-		when, severity := "where no files turn out small enough to merge", report.Warning
-		if f.settings.Engine() == conf.Spark {
-			when, severity = "after a UNION ALL", report.Error
-		} else if s.counted(write) && !f.job.Sketched {
-			if w := f.outcome.Writes[write]; w.MergeTasks == 0 && w.MergeSwitch != nil && f.settings.Bool(w.MergeSwitch) {
-				severity = report.Error
-			}
+		when, severity := "where no files turn out small enough to merge", report.Error
+		switch {
+		case f.settings.Engine() == conf.Spark:
+			when = "after a UNION ALL"
+		case !s.counted(write) || f.job.Sketched || f.outcome.Writes[write].Left.High < f.outcome.Writes[write].Created.Expected:
+			severity = report.Warning
 		}
 		p.reportWrite(write, note{
 			severity: severity, cures: []*conf.Key{conf.StoreShortcut},
