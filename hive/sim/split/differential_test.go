@@ -248,7 +248,7 @@ func (s *scene) groupPlaced(g Grouping, made [][]realPiece) (tasks [][]realPiece
 	g = g.inForce(s.cluster)
 	v := NewGrouper(s.dirs)
 	v.order.update(v.inputs, v.cutters(g.wantedPieces(s.cluster.Slots), g, s.cluster), false)
-	p := packer{order: &v.order}
+	p := packer{order: &v.order, emptyWeight: g.emptyWeight()}
 	names := slices.Concat(made...)
 	slices.SortFunc(names, func(a, b realPiece) int {
 		return cmp.Or(cmp.Compare(b.Length, a.Length), cmp.Compare(a.File, b.File), cmp.Compare(a.Offset, b.Offset))
