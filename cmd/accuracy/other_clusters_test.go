@@ -19,7 +19,7 @@ func TestLiveOtherClustersKillAJobThatTuningRescues(t *testing.T) {
 		rule    string
 	}{
 		{"Hive 1", hivetest.Hive1, localDisk, conf.MR, "partitions-distributed", "dynamic-partitions"},
-		{"S3", hivetest.Hive4, inS3, conf.MR, "partitions-per-task", "partitions-per-task"},
+		{"S3", hivetest.Hive4, inS3, conf.MR, "gzip-files", "store-merge"},
 		{"Spark", hivetest.Hive2, localDisk, conf.Spark, "partitions-per-task", "partitions-per-task"},
 	}
 	for _, test := range tests {
