@@ -8,6 +8,7 @@ import (
 	"github.com/Masterminds/sprig/v3"
 	"github.com/dustin/go-humanize"
 
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
 )
 
@@ -34,7 +35,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 		"size":         size,
 		"count":        count,
 		"figure":       figure,
-		"engineName":   engineName,
+		"engineName":   conf.Engine.Title,
 		"originName":   originName,
 		"describe":     describe,
 		"reads":        reads,

@@ -10,7 +10,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -54,10 +53,6 @@ func bounds(r *hive.Range) string {
 		return ""
 	}
 	return fmt.Sprintf("(%s to %s)", humanize.Comma(r.Low), humanize.Comma(r.High))
-}
-
-func engineName(engine conf.Engine) string {
-	return engine.Title()
 }
 
 var originNames = map[hive.Origin]string{

@@ -43,15 +43,15 @@ func (l *lab) observe(ctx context.Context, j job, start []conf.Pair, script stri
 	offset, began := l.server.LogOffset(), time.Now()
 	err = runScript(ctx, session, script)
 	r := &run{Script: script, Seconds: float64(time.Since(began).Milliseconds()) / 1000}
-	ran := l.server.Jobs(offset)
-	r.Stages = l.stages(ran, l.server.LogSince(offset), database)
+	ran, log := l.server.Jobs(offset), l.server.LogSince(offset)
+	r.Stages = l.stages(ran, log, database)
 	wrote := slices.ContainsFunc(r.Stages, func(s stage) bool { return s.TargetFiles > 0 })
-	if wrote && strings.Contains(l.server.LogSince(offset), "No partition is generated") {
+	if wrote && strings.Contains(log, "No partition is generated") {
 		r.KilledBy = lostRows
 		return r, nil
 	}
 	if refusal, ok := errors.AsType[*hs2.StatementError](err); ok {
-		if r.KilledBy = limitOf(ran, refusal, l.server.LogSince(offset)); r.KilledBy == "" {
+		if r.KilledBy = limitOf(ran, refusal, log); r.KilledBy == "" {
 			r.Failure = refusal.Message
 		}
 		return r, nil

@@ -41,9 +41,9 @@ type Catalog struct {
 	host *Host
 	// listLimit is MostListedFiles and planLimit mostPartitionsPerPlan, except in tests.
 	listLimit int64
+	planLimit int
 	// storeTime bounds the listing of one table in an object store.
 	storeTime time.Duration
-	planLimit int
 	// auditing is true once listings must serve a repair too.
 	auditing bool
 	// untotalled holds the tables that were described without their partitions' sizes.

@@ -40,18 +40,20 @@ type batch struct {
 
 // list records each partition that dfs can account for.
 func (c *Catalog) list(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
+	if !slices.ContainsFunc(partitions, inStore) {
+		return c.listBatches(ctx, table, partitions, whole)
+	}
 	stored := slices.DeleteFunc(slices.Clone(partitions), func(p hive.Partition) bool { return !inStore(p) })
 	if err := c.listStore(ctx, table, stored); err != nil {
 		return err
 	}
-	rest := slices.DeleteFunc(slices.Clone(partitions), inStore)
-	return c.listBatches(ctx, table, rest, batchesOf(table, rest, whole))
+	return c.listBatches(ctx, table, slices.DeleteFunc(slices.Clone(partitions), inStore), whole)
 }
 
-func (c *Catalog) listBatches(ctx context.Context, table *hive.Table, partitions []hive.Partition, all []*batch) error {
+func (c *Catalog) listBatches(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
 	var batches []*batch
 	var files int64
-	for _, b := range all {
+	for _, b := range batchesOf(table, partitions, whole) {
 		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
 			return err
 		}

@@ -143,13 +143,20 @@ func (s *session) knownSettings(major int) conf.Values {
 	values := conf.Defaults(major)
 	for name := range values {
 		if value, ok := valueIn(s.fresh, name); ok {
-			// hive-site.xml may hold a value with spaces around it, which Hadoop drops.
-			if values[name] = value; name != conf.RecordDelimiterName {
-				values[name] = strings.TrimSpace(value)
-			}
+			values[name] = value
 		}
 	}
+	trimValues(values)
 	return values
+}
+
+// trimValues drops the spaces around each value, as Hadoop does when it reads one.
+func trimValues(values conf.Values) {
+	for name, value := range values {
+		if name != conf.RecordDelimiterName {
+			values[name] = strings.TrimSpace(value)
+		}
+	}
 }
 
 // valueOf returns the value in force, or "".

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -129,11 +128,7 @@ func (s *snapshot) decode(data []byte) error {
 	case err == nil && s.Format < 1:
 		return errors.New("not a hiveset snapshot: make one with --record")
 	case err == nil:
-		for name, value := range s.Server.Settings { // Hadoop reads a value without its spaces.
-			if name != conf.RecordDelimiterName {
-				s.Server.Settings[name] = strings.TrimSpace(value)
-			}
-		}
+		trimValues(s.Server.Settings)
 		err = s.validate()
 	}
 	if err != nil {

@@ -27,7 +27,7 @@ func (c *Catalog) listStore(ctx context.Context, table *hive.Table, partitions [
 	for done := 0; done < len(partitions) && !c.session.dfsRefused && (done == 0 || time.Since(start) < c.storeTime); {
 		c.progress(fmt.Sprintf("listing an object store: %d of %d directories", done, len(partitions)))
 		chunk, began := partitions[done:min(done+size, len(partitions))], time.Now()
-		if err := c.listBatches(ctx, table, chunk, batchesOf(table, chunk, false)); err != nil {
+		if err := c.listBatches(ctx, table, chunk, false); err != nil {
 			return err
 		}
 		done, size = done+len(chunk), nextBatch(len(chunk), time.Since(began), c.session.deadline/batchesPerDeadline)

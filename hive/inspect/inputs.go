@@ -51,7 +51,7 @@ func (r *dryRun) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Plan
 				}
 			}
 		}
-		input, err := r.input(ctx, scan, whole, readsNested(s.Untuned))
+		input, err := r.input(ctx, scan, whole, s.Untuned.ReadsNested())
 		if err != nil {
 			return nil, err
 		}
@@ -80,11 +80,6 @@ func (r *dryRun) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job, 
 	return err
 }
 
-// readsNested reports whether a job reads the files in subdirectories.
-func readsNested(settings conf.Values) bool {
-	return settings.Engine() == conf.Tez || settings.Bool(conf.RecursiveInput)
-}
-
 func (r *dryRun) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {
 	directories, err := r.catalog.Directories(ctx, scan, whole)
 	for i := range directories {
@@ -107,7 +102,7 @@ func (r *dryRun) read(ctx context.Context, name, where string) ([]*hive.Input, e
 	var inputs []*hive.Input
 	for _, scan := range scans {
 		whole := len(scan.Table.PartitionColumns) == 0 || where == "" && scan.Table.Name == name
-		input, err := r.input(ctx, scan, whole, readsNested(r.inForce(r.untuned)))
+		input, err := r.input(ctx, scan, whole, r.inForce(r.untuned).ReadsNested())
 		if err != nil {
 			return nil, err
 		}

@@ -48,7 +48,7 @@ func Warehouse(w *warehouse.Warehouse, sizes report.Goals, goals report.AuditGoa
 	a := &auditor{
 		server: w.Server, now: w.Now, sizes: sizes, goals: goals,
 		blockBytes: settings.BlockBytes(conf.BlockSize), overlapping: overlappingLocations(w.Tables),
-		readsNested: settings.Engine() == conf.Tez || settings.Bool(conf.RecursiveInput),
+		readsNested: settings.ReadsNested(),
 	}
 	result := &report.AuditReport{
 		Format: report.Format, HiveVersion: w.Server.Version, TargetFileBytes: sizes.TargetFileBytes, SmallFileBytes: report.SmallFileBytes,
