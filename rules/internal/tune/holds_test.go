@@ -123,6 +123,12 @@ func TestAMergeOnAnObjectStoreIsGuardedOrLeftOff(t *testing.T) {
 	wantSettings(t, newSite("hive.execution.engine=spark").last(t, union).Settings, "hive.merge.sparkfiles=true", guard+"=false")
 	wantSettings(t, newSite("hive.execution.engine=spark", "refuses="+guard).last(t, union).Settings, "hive.merge.sparkfiles=")
 
+	spark := newSite("hive.execution.engine=spark")
+	ofView := spark.statements(t, "INSERT INTO lake SELECT id, url FROM orders")
+	sink := &ofView[0].Job.Plan.Stages[0].Sinks[0]
+	sink.Feeds = append(sink.Feeds, sink.Feeds[0])
+	wantSettings(t, tune.Assess(spark.server(), ofView, spark.goals)[0].Settings, "hive.merge.sparkfiles=true", guard+"=false")
+
 	// The block of `suggest TABLE` serves whatever the session goes on to write.
 	for want, s := range map[string]*site{"false": newSite("hive=4.0"), "": newSite("hive=4.0", "refuses="+guard)} {
 		s.own = map[string]*hive.Input{"raw": changed(source("raw", 0, 10, mB), func(in *hive.Input) { in.Table.Location = "s3a://bucket/raw" })}

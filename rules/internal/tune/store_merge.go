@@ -30,7 +30,8 @@ func shortcutLoses(s *statement, write int, settings conf.Values) bool {
 		return false
 	}
 	if settings.Engine() == conf.Spark {
-		return s.Command.HasUnionAll
+		// Only the plan shows a union that is inside a view.
+		return s.Command.HasUnionAll || s.Job != nil && len(s.Job.Plan.Feeds(write)) > 1
 	}
 	return insert.Dynamic() || insert.UnknownSpec || s.Command.Kind == hql.CreateTable
 }
