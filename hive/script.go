@@ -1,6 +1,6 @@
 package hive
 
-import "github.com/hiveset/hiveset/hive/hql"
+import "github.com/hiveset/hiveset/hive/script/hql"
 
 // Script is all that is known of one script.
 type Script struct {

@@ -2,7 +2,7 @@ package hive
 
 import (
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Statement is a statement that may run a job, with all that is known of it.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Storage is how a table's rows become bytes, and its bytes rows.

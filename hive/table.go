@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // Format is a table's file format.

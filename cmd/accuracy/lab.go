@@ -14,8 +14,8 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

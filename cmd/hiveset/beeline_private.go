@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // sessionValues are settings and variables with which a session starts.

@@ -46,10 +46,10 @@ func eachString(t *testing.T, visit func(path, text string)) {
 
 func TestImportsGoOneWay(t *testing.T) {
 	barred := map[string]*regexp.Regexp{
-		"cmd/hiveset/":    regexp.MustCompile(`/hive/(inspect|catalog)"`),
+		"cmd/hiveset/":    regexp.MustCompile(`/hive/facts"`),
 		"hive/":           regexp.MustCompile(`/hiveset/(rules|templates)`),
 		"rules/report/":   regexp.MustCompile(`/hiveset/(rules|templates)`),
-		"rules/internal/": regexp.MustCompile(`/hive/(inspect|catalog|hs2|listing)"|/hiveset/templates|^"(os|net)["/]`),
+		"rules/internal/": regexp.MustCompile(`/hive/(facts|hs2|listing)"|/hiveset/templates|^"(os|net)["/]`),
 	}
 	eachSourceFile(t, func(path string, file *ast.File) {
 		for dir, pattern := range barred {
@@ -83,12 +83,12 @@ func TestSQLIsBuiltInOnePlace(t *testing.T) {
 		if !sql.MatchString(text) {
 			return
 		}
-		if found++; !strings.HasPrefix(path, "hive/hql/") {
+		if found++; !strings.HasPrefix(path, "hive/script/hql/") {
 			t.Errorf("%s builds %q", path, text)
 		}
 	})
 	if found == 0 {
-		t.Error("the walk missed hive/hql")
+		t.Error("the walk missed hive/script/hql")
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 func TestOnHiveNoPartitionValueHidesAFile(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // repairRun is the audit's script for a database whose one table is t.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	audited "github.com/hiveset/hiveset/rules/report"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/listing"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // lab is a server that runs one case at a time.

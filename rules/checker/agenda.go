@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // agenda finds the statements that a client sends in the files that it runs. Beeline sends them without their comments.

@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
 // assessing gathers a script's facts and runs the rules on them.
 type assessing struct {
-	inspector *inspect.Inspector
-	request   inspect.Request
-	goals     report.Goals
+	source  *facts.Source
+	request facts.Request
+	goals   report.Goals
 	// stored is nil for a script that is tuned for one run.
 	stored storedText
 	// server is called once the facts are in.
@@ -28,7 +28,7 @@ func (a assessing) run(ctx context.Context) (hive.Script, []report.Statement, er
 	a.request.Brief = func(statement int) bool { return !a.goals.Full && !searched[statement] }
 	for {
 		a.progress("reading " + a.request.File)
-		facts, err := a.inspector.Account(ctx, a.request)
+		facts, err := a.source.Script(ctx, a.request)
 		if err != nil {
 			return facts, nil, err
 		}

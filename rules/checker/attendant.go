@@ -11,11 +11,10 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/joblog"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -28,8 +27,7 @@ type attendant struct {
 	*Relay
 	watcher Watcher
 	agenda  *agenda
-	session inspect.Session
-	host    catalog.Host
+	session facts.Session
 	// jobless holds the shapes of the queries that Hive has answered without a job since the last change of anything.
 	jobless map[string]bool
 	// stopped is the fingerprint of the last job, if that was stopped. Sent again, it runs.
@@ -48,11 +46,11 @@ type pending struct {
 	join   joiner
 
 	// Planning fills in the rest.
-	catalog *catalog.Catalog
+	guest   *facts.Guest
 	facts   hive.Statement
 	verdict report.Statement
 	summary *joblog.Summary
-	watches []*catalog.Watch
+	watches []*facts.Watch
 }
 
 func (p *pending) name() string { return cmp.Or(p.file, "statement") }
@@ -157,7 +155,7 @@ func (a *attendant) plan(ctx context.Context, p *pending) (runsJob bool, err err
 		return false, err
 	}
 	defer session.Close()
-	if p.catalog, err = c.catalog.Guest(ctx, session, &a.host); err != nil {
+	if p.guest, err = c.source.Guest(ctx, session, &a.session); err != nil {
 		return false, err
 	}
 	facts, verdicts, err := a.assessing(p).run(ctx)
@@ -172,17 +170,14 @@ func (a *attendant) plan(ctx context.Context, p *pending) (runsJob bool, err err
 }
 
 func (a *attendant) assessing(p *pending) assessing {
-	c, server := a.checker, a.server
-	server.Settings = p.catalog.Settings()
-	request := inspect.Request{File: p.name(), Script: &hql.Script{Statements: []hql.Statement{p.statement}}}
+	server := a.server
+	server.Settings = p.guest.Settings()
+	request := facts.Request{File: p.name(), Script: &hql.Script{Statements: []hql.Statement{p.statement}}}
 	if p.script != nil {
 		request.Ahead = p.script.facts
 	}
 	return assessing{
-		inspector: inspect.New(p.catalog, inspect.Options{
-			Session: &a.session, Database: p.catalog.Database(), PlainLiterals: true, Secrets: c.config.Secrets,
-			Partitions: c.start.Partitions, PartitionsOf: c.start.PartitionsOf, Probe: c.start.Probe, LargeBytes: c.start.LargeBytes,
-		}),
+		source:  p.guest.Source,
 		request: request, goals: a.goals, server: func() (hive.Server, error) { return server, nil }, progress: func(string) {},
 	}
 }

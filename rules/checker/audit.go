@@ -12,14 +12,14 @@ import (
 // and plans a repair. It changes nothing.
 func (c *Checker) Audit(ctx context.Context, databases ...string) (_ *report.AuditReport, err error) {
 	defer c.public(&err)
-	if c.catalog == nil {
+	if c.config.Offline {
 		return nil, badInput("an audit needs a server or a snapshot")
 	}
 	goals, _, err := c.config.ResolveGoals()
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.catalog.Warehouse(ctx, databases, withEngine(c.start), c.config.Audited)
+	found, err := c.source.Warehouse(ctx, databases, withEngine(c.start), c.config.Audited)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -47,7 +47,7 @@ func (c *Checker) checkFiles(ctx context.Context, files []*file, batch Batch, fa
 	q := &queue{
 		Batch: batch, files: files, goals: goals, faultsAreErrors: faultsAreErrors, done: make([]*report.Report, len(files)),
 		server: sync.OnceValues(func() (hive.Server, error) { return c.server(ctx, cluster) }),
-		result: report.Report{Format: report.Format, HiveVersion: c.version(), Statements: []report.Statement{}},
+		result: report.Report{Format: report.Format, HiveVersion: c.source.Version(), Statements: []report.Statement{}},
 	}
 	// A lone script asks last, which saves undoing the keys that were tried. Several undo them once.
 	if len(files) > 1 {
@@ -66,13 +66,6 @@ func (c *Checker) checkFiles(ctx context.Context, files []*file, batch Batch, fa
 		q.stopped = fmt.Errorf("stopped with %d of %d scripts not checked: %w", left, len(files), q.stopped)
 	}
 	return q.result, cmp.Or(ctx.Err(), q.stopped)
-}
-
-func (c *Checker) version() hive.Version {
-	if c.catalog != nil {
-		return c.catalog.Version()
-	}
-	return cmp.Or(c.start.Version, hive.DefaultVersion)
 }
 
 // take returns the place of the next file to check, if there is one.
@@ -124,6 +117,6 @@ func (q *queue) finish(at int, one *report.Report) {
 
 // concernsAll reports a fault in the start that every script shares.
 func (c *Checker) concernsAll(err error) bool {
-	request, ok := errors.AsType[*catalog.RequestError](err)
-	return ok && request.Setting != "" && slices.ContainsFunc(c.start.HiveConf, func(p conf.Pair) bool { return p.Key == request.Setting })
+	setting, _ := facts.BadRequest(err)
+	return setting != "" && slices.ContainsFunc(c.start.HiveConf, func(p conf.Pair) bool { return p.Key == setting })
 }

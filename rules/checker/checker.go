@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
-	"github.com/hiveset/hiveset/rules/internal/tune"
+	"github.com/hiveset/hiveset/hive/relay"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -22,15 +21,14 @@ import (
 // It is not safe for concurrent use.
 type Checker struct {
 	config Config
-	start  inspect.Options
-	// session is nil without a server, and catalog offline.
-	session   *hs2.Session
-	catalog   *catalog.Catalog
-	inspector *inspect.Inspector
+	start  facts.Options
+	// session is nil without a server.
+	session *hs2.Session
+	source  *facts.Source
 	// address opens further sessions.
 	address hs2.Config
 	// journal is nil where no runs are kept.
-	journal *catalog.Journal
+	journal *relay.Journal
 }
 
 // Open connects to the server that the config names, or reads its snapshot.
@@ -53,6 +51,7 @@ func Open(ctx context.Context, config Config) (_ *Checker, err error) {
 		err = badInput("Probe needs a server, so it does not go with Offline")
 	case config.Offline:
 		c.start, err = c.config.start(&hs2.URL{})
+		c.source = facts.Offline(c.start)
 	case recorded:
 		err = c.load()
 	default:
@@ -63,14 +62,9 @@ func Open(ctx context.Context, config Config) (_ *Checker, err error) {
 		return nil, err
 	}
 	_, flagged := config.Flags["hive-version"]
-	if named := flagged || config.HiveVersion != ""; named && c.catalog != nil && c.start.Version.Major() != c.catalog.Version().Major() {
-		c.config.Note(fmt.Sprintf("--hive-version has no effect: the server is Hive %s", c.catalog.Version()))
+	if named := flagged || config.HiveVersion != ""; named && !config.Offline && c.start.Version.Major() != c.source.Version().Major() {
+		c.config.Note(fmt.Sprintf("--hive-version has no effect: the server is Hive %s", c.source.Version()))
 	}
-	// A bad goal is reported by the call that needs it.
-	if goals, _, err := c.config.ResolveGoals(); err == nil {
-		c.start.LargeBytes = tune.LargeTaskBytes(goals)
-	}
-	c.inspector = inspect.New(c.catalog, c.start)
 	return c, nil
 }
 
@@ -93,9 +87,11 @@ func (c *Checker) connect(ctx context.Context) error {
 	if c.session, err = hs2.Dial(ctx, server); err != nil {
 		return err
 	}
-	c.catalog, err = catalog.Open(ctx, c.session, catalog.Options{
-		Progress: c.config.Progress, Deadline: server.Timeout, ProbeDeadline: server.Timeout, Secrets: c.config.Secrets, Journal: c.journal,
-	})
+	asking := facts.Asking{Progress: c.config.Progress, Timeout: server.Timeout}
+	if c.journal != nil {
+		asking.Runs = c.journal.Of
+	}
+	c.source, err = facts.Connect(ctx, c.session, asking, c.start)
 	return err
 }
 
@@ -112,11 +108,8 @@ func (c *Checker) load() (err error) {
 		defer file.Close()
 		snapshot = file
 	}
-	if c.catalog, err = catalog.Load(snapshot); err != nil {
+	if c.source, err = facts.Load(snapshot, !c.config.NoHistory, c.start); err != nil {
 		return badInput("%s: %w", cmp.Or(c.config.Snapshot, "snapshot"), err)
-	}
-	if c.config.NoHistory {
-		c.catalog.ForgetRuns()
 	}
 	return nil
 }
@@ -133,20 +126,14 @@ func (c *Checker) Close() error {
 // calls give the same results.
 func (c *Checker) Record(ctx context.Context, w io.Writer) (err error) {
 	defer c.public(&err)
-	if c.catalog == nil {
+	if c.config.Offline {
 		return badInput("there is nothing to record offline")
 	}
 	// Stats has asked neither the cluster's size nor which keys the server refuses, and Suggest will.
 	if err := c.discover(ctx, hive.Cluster{}); err != nil {
 		return err
 	}
-	if _, err := c.catalog.Server(ctx); err != nil {
-		return err
-	}
-	if err := c.catalog.AskTheRest(ctx); err != nil {
-		return err
-	}
-	return c.catalog.Save(w)
+	return c.source.Save(ctx, w)
 }
 
 // assessment is all that the rules need besides the statements.
@@ -174,7 +161,7 @@ func (c *Checker) prepare(ctx context.Context, gather func() error) (assessment,
 
 // server asks which keys the server takes. What is given of the cluster replaces what it says.
 func (c *Checker) server(ctx context.Context, given hive.Cluster) (hive.Server, error) {
-	server, err := c.inspector.Server(ctx)
+	server, err := c.source.Server(ctx)
 	if c.config.NoDiscovery {
 		server.Cluster, server.Scheduler = hive.Cluster{}, nil
 	}
@@ -189,9 +176,9 @@ func (c *Checker) discover(ctx context.Context, known hive.Cluster) error {
 	}
 	d := c.config.discovery()
 	d.Known, d.ServerHosts = known, c.address.URL.Hosts
-	return c.catalog.Discover(ctx, d)
+	return c.source.Discover(ctx, d)
 }
 
 func (c *Checker) reportOf(statements []report.Statement) report.Report {
-	return report.Report{Format: report.Format, HiveVersion: c.version(), Statements: append([]report.Statement{}, statements...)}
+	return report.Report{Format: report.Format, HiveVersion: c.source.Version(), Statements: append([]report.Statement{}, statements...)}
 }

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/facts"
 )
 
 // ErrNoServer means that a server is needed, and nothing names one.
@@ -42,7 +42,7 @@ func (c *Checker) public(err *error) {
 	if text := (*err).Error(); c.config.Secrets.In(text) {
 		*err = &maskedError{c.config.Secrets.Mask(text), *err}
 	}
-	if request, ok := errors.AsType[*catalog.RequestError](*err); ok {
-		*err = &InputError{Err: *err, Setting: request.Setting}
+	if setting, ok := facts.BadRequest(*err); ok {
+		*err = &InputError{Err: *err, Setting: setting}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // file is one file to report on, with each way in which Hive runs it.
@@ -85,12 +85,12 @@ func (r *run) digestAt(at hql.Position) string {
 }
 
 // starter turns the start that all scripts share into that of one run.
-type starter func(*inspect.Options)
+type starter func(*facts.Options)
 
 // startOf adds what the project file gives some scripts. The URL's and the caller's own still come last.
 func (c *Checker) startOf(scripts ...string) starter {
 	own := c.config.Project.startOf(scripts...)
-	return func(o *inspect.Options) {
+	return func(o *facts.Options) {
 		given := len(c.start.HiveVars) - len(c.config.Project.variables)
 		o.HiveVars = slices.Insert(o.HiveVars, len(o.HiveVars)-given, own.variables...)
 		o.InitFiles = slices.Insert(o.InitFiles, len(o.InitFiles)-len(c.config.InitFiles), own.initFiles...)
@@ -100,7 +100,7 @@ func (c *Checker) startOf(scripts ...string) starter {
 // variablesOf returns those that a run starts with, a snapshot's included.
 func (c *Checker) variablesOf(start starter) map[string]string {
 	variables := map[string]string{}
-	c.inspector.Starting(c.catalog, func(o *inspect.Options) {
+	c.source.Starting(func(o *facts.Options) {
 		start(o)
 		for _, p := range o.HiveVars {
 			variables[p.Key] = p.Value
@@ -109,15 +109,15 @@ func (c *Checker) variablesOf(start starter) map[string]string {
 	return variables
 }
 
-// inspectorOf returns an inspector that starts as a script does.
-func (c *Checker) inspectorOf(script *Script) *inspect.Inspector {
-	return c.inspector.Starting(c.catalog, c.startOf(script.name))
+// sourceOf returns a source that starts as a script does.
+func (c *Checker) sourceOf(script *Script) *facts.Source {
+	return c.source.Starting(c.startOf(script.name))
 }
 
 // noteSecrets learns a file's secrets before any file is reported, so that the order of the work does not decide what is masked.
 func (c *Checker) noteSecrets(f *file) {
 	for _, r := range f.runs {
-		c.inspector.Starting(c.catalog, r.start)
+		c.source.Starting(r.start)
 		for _, s := range r.script.Statements {
 			if command, ok := hql.ParseCommand(s.Text); ok && command.HasValue && !strings.Contains(command.Value, "{") {
 				c.config.Secrets.Note(conf.Pair{Key: strings.TrimPrefix(command.Key, "hiveconf:"), Value: command.Value})

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
-	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/relay"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/trend"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -31,13 +31,13 @@ func (c Config) historyDir() string {
 }
 
 // journal returns the runs on a server, or nil where none are kept.
-func (c Config) journal(server *hs2.URL) *catalog.Journal {
+func (c Config) journal(server *hs2.URL) *relay.Journal {
 	dir := c.historyDir()
 	if c.NoHistory || dir == "" {
 		return nil
 	}
 	var once sync.Once
-	return &catalog.Journal{Dir: dir, Server: server.Server(), Skipped: func(err error) {
+	return &relay.Journal{Dir: dir, Server: server.Server(), Skipped: func(err error) {
 		once.Do(func() { c.Note("a run in the history is left out: " + err.Error()) })
 	}}
 }

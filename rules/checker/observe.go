@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/rules/internal/joblog"
 	"github.com/hiveset/hiveset/rules/internal/tune"
@@ -24,7 +24,7 @@ func (a *attendant) observe(ctx context.Context, p *pending, ending hive.Ending,
 	run.Outcome, run.Observed = ending.Outcome, joblog.Observed(joblog.Jobs(ending.Log), plan)
 	if kill, killed := joblog.KillIn(ending); killed {
 		noteKill(p, kill, run)
-	} else if ending.Outcome == hive.Finished && slices.ContainsFunc(p.watches, func(w *catalog.Watch) bool { return w != nil }) {
+	} else if ending.Outcome == hive.Finished && slices.ContainsFunc(p.watches, func(w *facts.Watch) bool { return w != nil }) {
 		if err := a.list(ctx, p, run); err != nil && ctx.Err() == nil {
 			a.note("what %s wrote could not be listed: %v", p.place(), err)
 		}
@@ -83,7 +83,6 @@ func (a *attendant) list(ctx context.Context, p *pending, run *hive.Run) error {
 		return err
 	}
 	defer session.Close()
-	p.catalog.Rejoin(session)
 	var partitions, files, bytes int64
 	sized, inserts := true, p.facts.Inserts
 	for i, watch := range p.watches {
@@ -91,7 +90,7 @@ func (a *attendant) list(ctx context.Context, p *pending, run *hive.Run) error {
 			run.Observed.AtLeast = run.Observed.AtLeast || !sharesTarget(inserts[:i], inserts[i])
 			continue
 		}
-		written, err := p.catalog.Written(ctx, watch)
+		written, err := p.guest.Written(ctx, session, watch)
 		if err != nil {
 			return err
 		}

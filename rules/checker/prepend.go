@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
@@ -26,7 +26,7 @@ func (c *Checker) Prepend(ctx context.Context, name string, text []byte) ([]byte
 // PrependScript is Prepend for a script that has been read.
 func (c *Checker) PrependScript(ctx context.Context, script *Script) (_ []byte, _ report.Report, err error) {
 	defer c.public(&err)
-	facts, result, err := c.tuneAs(ctx, script, assessing{inspector: c.inspectorOf(script), stored: ownText})
+	facts, result, err := c.tuneAs(ctx, script, assessing{source: c.sourceOf(script), stored: ownText})
 	if err != nil {
 		return nil, result, err
 	}
@@ -48,8 +48,8 @@ func (c *Checker) PrependScript(ctx context.Context, script *Script) (_ []byte, 
 type distributions = map[int]map[int]string
 
 // tuneRewriting tunes a script for one run.
-func (c *Checker) tuneRewriting(ctx context.Context, script *Script, inspector *inspect.Inspector) ([]hive.Statement, report.Report, error) {
-	return c.tuneAs(ctx, script, assessing{inspector: inspector})
+func (c *Checker) tuneRewriting(ctx context.Context, script *Script, source *facts.Source) ([]hive.Statement, report.Report, error) {
+	return c.tuneAs(ctx, script, assessing{source: source})
 }
 
 // tuneAs tunes a script, and again with the clauses that it turns out to want.
@@ -70,7 +70,7 @@ func (c *Checker) tune(ctx context.Context, script *Script, a assessing, clauses
 		return nil, report.Report{}, err
 	}
 	goals.ChangedOnly = goals.ChangedOnly || !goals.Full
-	a.request = inspect.Request{File: script.name, Script: script.parsed, Rewrites: clauses}
+	a.request = facts.Request{File: script.name, Script: script.parsed, Rewrites: clauses}
 	a.goals, a.progress = goals, c.config.Progress
 	a.server = func() (hive.Server, error) { return c.server(ctx, cluster) }
 	facts, verdicts, err := a.run(ctx)

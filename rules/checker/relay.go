@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -67,7 +67,7 @@ func (c *Checker) Relay(ctx context.Context, script *Script) (_ *Relay, err erro
 
 func (r *Relay) foresee(ctx context.Context) error {
 	c := r.checker
-	facts, result, err := c.tuneRewriting(ctx, r.script, c.inspectorOf(r.script).Starting(c.catalog, func(o *inspect.Options) { o.ProbeLater = true }))
+	facts, result, err := c.tuneRewriting(ctx, r.script, c.sourceOf(r.script).Starting(func(o *facts.Options) { o.ProbeLater = true }))
 	if err != nil {
 		return err
 	}

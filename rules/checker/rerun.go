@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // storedText returns a statement as its file has it, where it serves later runs with other variables.

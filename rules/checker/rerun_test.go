@@ -5,13 +5,13 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 func TestWhatAnotherRunMayChange(t *testing.T) {
 	const block, insert = "-- hiveset:begin v1\nSET a=1;\n-- hiveset:end\n", "INSERT INTO t SELECT * FROM s;\n"
-	options := inspect.Options{HiveVars: []conf.Pair{
+	options := facts.Options{HiveVars: []conf.Pair{
 		{Key: "db", Value: "dw"}, {Key: "x", Value: "sales"}, {Key: "full", Value: "dw.sales"}, {Key: "join", Value: "JOIN rates"},
 		{Key: "all", Value: "INSERT INTO t SELECT * FROM s"},
 	}}
@@ -40,7 +40,8 @@ func TestWhatAnotherRunMayChange(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		statements, err := inspect.New(nil, options).Script(t.Context(), "load.hql", script, nil)
+		found, err := facts.Offline(options).Script(t.Context(), facts.Request{File: "load.hql", Script: script})
+		statements := found.Statements
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
 	"github.com/hiveset/hiveset/rules/internal/jinja"
+	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
 // Session is how a session starts, for a caller that opens one of its own, such as Beeline's.
@@ -59,7 +59,7 @@ func (c Config) server() (hs2.Config, error) {
 		return server, &InputError{Err: err}
 	}
 	if c.Trace != nil {
-		server.Trace = func(statement string, took time.Duration) { c.Trace(catalog.Redact(c.Secrets.Mask(statement)), took) }
+		server.Trace = func(statement string, took time.Duration) { c.Trace(facts.Redact(c.Secrets.Mask(statement)), took) }
 	}
 	return server, nil
 }
@@ -86,14 +86,14 @@ func (c Config) url() (*hs2.URL, error) {
 	return url, nil
 }
 
-func (c Config) discovery() catalog.Discovery {
-	return catalog.Discovery{ResourceManager: c.ResourceManager, NameNode: c.NameNode, Getenv: c.getenv, Note: c.Note}
+func (c Config) discovery() facts.Discovery {
+	return facts.Discovery{ResourceManager: c.ResourceManager, NameNode: c.NameNode, Getenv: c.getenv, Note: c.Note}
 }
 
 // start returns how a session with that URL starts, and what the user knows of its jobs.
-func (c Config) start(url *hs2.URL) (inspect.Options, error) {
+func (c Config) start(url *hs2.URL) (facts.Options, error) {
 	o := &options{config: c}
-	start := inspect.Options{
+	start := facts.Options{
 		Database:      url.Database,
 		HiveConf:      slices.Concat(urlPairs(url.HiveConf), c.HiveConf),
 		HiveVars:      slices.Concat(c.Project.variables, urlPairs(url.HiveVars), c.HiveVars),
@@ -110,6 +110,10 @@ func (c Config) start(url *hs2.URL) (inspect.Options, error) {
 		PartitionsOf:  c.Project.partitions,
 		Probe:         c.Probe,
 	}
+	// A bad goal is reported by the call that needs it.
+	if goals, _, err := c.ResolveGoals(); err == nil {
+		start.LargeBytes = tune.LargeTaskBytes(goals)
+	}
 	if file := url.InitFile(); file != "" {
 		start.InitFiles = slices.Insert(start.InitFiles, 0, file)
 	}
@@ -117,7 +121,7 @@ func (c Config) start(url *hs2.URL) (inspect.Options, error) {
 }
 
 // withEngine returns a start's settings, with its engine in the place of any other.
-func withEngine(start inspect.Options) []conf.Pair {
+func withEngine(start facts.Options) []conf.Pair {
 	if start.Engine == "" {
 		return start.HiveConf
 	}

@@ -27,7 +27,7 @@ func (c *Checker) inputsOf(ctx context.Context, w Workload) ([]*hive.Input, erro
 	}
 	var inputs []*hive.Input
 	for _, name := range names {
-		found, err := c.inspector.Inputs(ctx, name, w.Where)
+		found, err := c.source.Inputs(ctx, name, w.Where)
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -46,19 +47,19 @@ func (c *Checker) statementsOf(ctx context.Context, w Workload) ([]hive.Statemen
 	case err != nil:
 		return nil, err
 	case w.Script != nil:
-		statements, err := c.inspectorOf(w.Script).Script(ctx, w.Script.name, w.Script.parsed, nil)
-		noteReruns(w.Script.parsed, ownText, statements)
-		return statements, err
+		found, err := c.sourceOf(w.Script).Script(ctx, facts.Request{File: w.Script.name, Script: w.Script.parsed})
+		noteReruns(w.Script.parsed, ownText, found.Statements)
+		return found.Statements, err
 	case len(names) == 0:
-		return c.inspector.Numbers(w.Files, w.Bytes)
+		return c.source.Numbers(w.Files, w.Bytes)
 	case w.Into == "":
-		return c.inspector.Tables(ctx, names, w.Where, nil)
+		return c.source.Tables(ctx, names, w.Where, nil)
 	}
 	into, err := hql.ParseTableName(w.Into)
 	if err != nil {
 		return nil, &InputError{Err: err}
 	}
-	return c.inspector.Tables(ctx, names, w.Where, &into)
+	return c.source.Tables(ctx, names, w.Where, &into)
 }
 
 // tables sees that a workload is of one kind, and returns each of its tables once.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -141,10 +141,10 @@ func (v *verdicts) addFault(err error, r *run) {
 
 // faultOf returns the kind of an error, or "" for none.
 func faultOf(err error) report.Fault {
-	switch {
+	switch _, bad := facts.BadRequest(err); {
 	case err == nil:
 		return ""
-	case errors.As(err, new(*InputError)), errors.As(err, new(*catalog.RequestError)):
+	case errors.As(err, new(*InputError)), bad:
 		return report.BadInput
 	}
 	return report.Unfinished

@@ -3,14 +3,13 @@ package checker
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/joblog"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -21,13 +20,11 @@ const shownShapeRunes = 200
 // beginWatching has Tez log its counters, and notes how the targets stand.
 func (a *attendant) beginWatching(ctx context.Context, p *pending) error {
 	s := &p.facts
-	p.watches = make([]*catalog.Watch, len(s.Inserts))
-	if logged, _, _ := p.catalog.Variable(ctx, joblog.TezSummary); s.Untuned.Engine() == conf.Tez && logged == "false" && !a.session.Sets(joblog.TezSummary) {
-		objection, err := p.catalog.TrySetting(ctx, conf.Pair{Key: joblog.TezSummary, Value: "true"})
-		if err != nil {
+	p.watches = make([]*facts.Watch, len(s.Inserts))
+	if s.Untuned.Engine() == conf.Tez {
+		if may, err := p.guest.MayTurnOn(ctx, joblog.TezSummary); err != nil {
 			return err
-		}
-		if objection == "" {
+		} else if may {
 			p.summary = &joblog.Summary{}
 		}
 	}
@@ -35,7 +32,7 @@ func (a *attendant) beginWatching(ctx context.Context, p *pending) error {
 		if insert.Table == nil || s.Gap.Kind == hive.Rejected || sharesTarget(s.Inserts[:i], insert) {
 			continue
 		}
-		watch, err := p.catalog.Watch(ctx, writeOf(s, i))
+		watch, err := p.guest.Watch(ctx, s, i)
 		if err != nil {
 			return err
 		}
@@ -50,35 +47,6 @@ func sharesTarget(others []hive.Insert, insert hive.Insert) bool {
 		n := min(len(other.Static), len(insert.Static))
 		return other.Table != nil && insert.Table != nil && other.Table.Name == insert.Table.Name && slices.Equal(other.Static[:n], insert.Static[:n])
 	})
-}
-
-func writeOf(s *hive.Statement, i int) catalog.Write {
-	insert := s.Inserts[i]
-	var groups *hive.Groups
-	if s.Job != nil && s.Command.Kind != hql.Modify && len(s.Job.Plan.Feeds(i)) > 0 {
-		groups = s.Job.Groups(i, len(insert.DynamicColumns))
-	}
-	at, spelled := s.Clause(i)
-	return catalog.Write{
-		Table: insert.Table.Name, Dynamic: insert.Dynamic(), Appends: !spelled || !s.Command.Inserts[at].Overwrite,
-		Fits: func(values []string) bool {
-			n := len(insert.Static)
-			if len(values) != n+len(insert.DynamicColumns) || !slices.EqualFunc(values[:n], insert.Static, sameValue) {
-				return false
-			}
-			if groups == nil || !slices.Contains(groups.Fixed, true) {
-				return true
-			}
-			_, found := groups.Find(values[n:])
-			return found
-		},
-	}
-}
-
-// sameValue allows for Hive writing the hour 07 of an INT column as 7.
-func sameValue(stored, given string) bool {
-	n, err := strconv.ParseInt(given, 10, 64)
-	return stored == given || err == nil && stored == strconv.FormatInt(n, 10)
 }
 
 // watched returns the decision that sends a statement tuned, and reports on it when it has ended.

@@ -7,9 +7,8 @@ import (
 	"sync"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -36,9 +35,9 @@ func (c Config) jobs() (int, error) {
 type worker struct {
 	checker *Checker
 	queue   *queue
-	// session is nil without a server, and catalog offline.
+	// session is nil without a server.
 	session *hs2.Session
-	catalog *catalog.Catalog
+	source  *facts.Source
 }
 
 // work empties the queue. The checker's own session is the first worker's.
@@ -52,7 +51,7 @@ func (c *Checker) work(ctx context.Context, q *queue, jobs int) {
 					q.stop(fmt.Errorf("internal error: %v (--jobs 1 --verbose shows where)", cause))
 				}
 			}()
-			w := &worker{checker: c, queue: q, catalog: c.catalog}
+			w := &worker{checker: c, queue: q, source: c.source}
 			if err := w.connect(ctx); err != nil {
 				if ctx.Err() == nil {
 					noted.Do(func() { c.config.Note("going on with fewer sessions: " + c.config.Secrets.Mask(err.Error())) })
@@ -63,11 +62,10 @@ func (c *Checker) work(ctx context.Context, q *queue, jobs int) {
 			w.run(ctx)
 		})
 	}
-	first := &worker{c, q, c.session, c.catalog}
+	first := &worker{c, q, c.session, c.source}
 	first.run(ctx)
 	others.Wait()
-	c.session, c.catalog = first.session, first.catalog
-	c.inspector = c.inspector.Starting(c.catalog, func(*inspect.Options) {})
+	c.session, c.source = first.session, first.source
 }
 
 // connect gives the worker a new session.
@@ -76,7 +74,7 @@ func (w *worker) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sibling, err := w.catalog.Sibling(ctx, session)
+	sibling, err := w.source.Sibling(ctx, session)
 	if err != nil {
 		_ = session.Close() // The first fault says more.
 		return err
@@ -84,7 +82,7 @@ func (w *worker) connect(ctx context.Context) error {
 	if w.session != nil {
 		_ = w.session.Close() // It is broken already.
 	}
-	w.session, w.catalog = session, sibling
+	w.session, w.source = session, sibling
 	return nil
 }
 
@@ -94,7 +92,7 @@ func (w *worker) run(ctx context.Context) {
 		f := q.files[at]
 		var found *verdicts
 		var fault error
-		w.catalog.InTurn(func() { found, fault = w.check(ctx, f) })
+		w.source.InTurn(func() { found, fault = w.check(ctx, f) })
 		one := q.reportOn(found)
 		if ctx.Err() != nil || w.checker.concernsAll(fault) || q.faultsAreErrors && one.Scripts[0].Verdict == report.Unchecked {
 			q.stop(fault)
@@ -121,14 +119,14 @@ func (w *worker) check(ctx context.Context, f *file) (v *verdicts, fault error) 
 		found: map[report.Finding]bool{}, listed: map[job]bool{}, omissions: map[occurrence]hive.Omission{},
 	}
 	for _, gap := range f.gaps {
-		v.addGap(gap, w.catalog == nil)
+		v.addGap(gap, w.checker.config.Offline)
 	}
 	if fault = f.unreadable; fault != nil {
 		v.addFault(fault, nil)
 	}
 	var created []*hive.Table
 	for _, r := range f.runs {
-		facts, assessed, err := w.assess(ctx, inspect.Request{File: f.name, Script: r.script, Inherited: created}, r)
+		facts, assessed, err := w.assess(ctx, facts.Request{File: f.name, Script: r.script, Inherited: created}, r)
 		if err == nil {
 			if f.isShell {
 				created = facts.Created
@@ -145,10 +143,10 @@ func (w *worker) check(ctx context.Context, f *file) (v *verdicts, fault error) 
 	return v, fault
 }
 
-func (w *worker) assess(ctx context.Context, request inspect.Request, r *run) (hive.Script, []report.Statement, error) {
+func (w *worker) assess(ctx context.Context, request facts.Request, r *run) (hive.Script, []report.Statement, error) {
 	c := w.checker
 	return assessing{
-		inspector: c.inspector.Starting(w.catalog, r.start), request: request, stored: r.storedText,
+		source: w.source.Starting(r.start), request: request, stored: r.storedText,
 		goals: w.queue.goals, server: w.queue.server, progress: c.config.Progress,
 	}.run(ctx)
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/shell"
 )
 
@@ -212,7 +212,7 @@ func (w *wrapper) startOf(call shell.Call, scripts ...string) starter {
 	for i, name := range call.InitFiles {
 		initFiles[i] = w.find(name)
 	}
-	return func(o *inspect.Options) {
+	return func(o *facts.Options) {
 		project(o)
 		o.Unknown = unknown
 		o.HiveCLI, o.Database = call.HiveCLI, cmp.Or(call.Database, o.Database)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 	"github.com/hiveset/hiveset/rules/report"
 )

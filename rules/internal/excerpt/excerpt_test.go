@@ -3,7 +3,7 @@ package excerpt
 import (
 	"testing"
 
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 func at(line, column int) hql.Position { return hql.Position{Line: line, Column: column} }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // choice holds the free variables, from which the rules derive every setting.

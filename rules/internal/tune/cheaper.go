@@ -6,7 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // cheaper gives tasks more to do for as long as every goal is met as well and the job costs clearly less.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // bestCandidate returns the best block that the server takes: in full, or with

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

@@ -2,7 +2,7 @@ package tune
 
 import (
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

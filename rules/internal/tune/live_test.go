@@ -8,11 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiveset/hiveset/hive/catalog"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hql"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -35,7 +34,7 @@ func TestOnHiveErrorsComeTrue(t *testing.T) {
 		CREATE TABLE by_both (id int) PARTITIONED BY (p string, q string)`); err != nil {
 		t.Fatal(err)
 	}
-	facts, err := catalog.Open(t.Context(), dial(t, server), catalog.Options{})
+	source, err := facts.Connect(t.Context(), dial(t, server), facts.Asking{}, facts.Options{Partitions: 4})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +59,7 @@ func TestOnHiveErrorsComeTrue(t *testing.T) {
 		{"no SET", "hive.merge.mapfiles=true;" + static, "missing-set", "ParseException"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if got := strings.Join(errorsIn(t, facts, c.script), " "); got != c.rule {
+			if got := strings.Join(errorsIn(t, source, c.script), " "); got != c.rule {
 				t.Errorf("errors %q, want %q", got, c.rule)
 			}
 			offset := server.LogOffset()
@@ -76,7 +75,7 @@ func TestOnHiveErrorsComeTrue(t *testing.T) {
 
 	t.Run("columns go by position", func(t *testing.T) {
 		const swapped = "INSERT INTO by_both PARTITION (p, q) SELECT id, q, p FROM s WHERE id = 1"
-		if got := errorsIn(t, facts, swapped); !slices.Equal(got, []string{"column-order"}) {
+		if got := errorsIn(t, source, swapped); !slices.Equal(got, []string{"column-order"}) {
 			t.Errorf("errors %q", got)
 		}
 		if got, err := runOn(t, server, swapped+"; SHOW PARTITIONS by_both"); err != nil || !slices.Equal(got, []string{"p=x/q=a"}) {
@@ -86,15 +85,14 @@ func TestOnHiveErrorsComeTrue(t *testing.T) {
 }
 
 // errorsIn returns the rules that find an error in a script whose dynamic inserts write four partitions.
-func errorsIn(t *testing.T, facts *catalog.Catalog, text string) (names []string) {
+func errorsIn(t *testing.T, source *facts.Source, text string) (names []string) {
 	t.Helper()
-	inspector := inspect.New(facts, inspect.Options{Partitions: 4})
-	statements, err := inspector.Script(t.Context(), "load.hql", mustRead(t, text), nil)
-	server, serverErr := inspector.Server(t.Context())
+	found, err := source.Script(t.Context(), facts.Request{File: "load.hql", Script: mustRead(t, text)})
+	server, serverErr := source.Server(t.Context())
 	if err := errors.Join(err, serverErr); err != nil {
 		t.Fatal(err)
 	}
-	for _, verdict := range tune.Assess(server, statements, report.Goals{}.WithDefaults()) {
+	for _, verdict := range tune.Assess(server, found.Statements, report.Goals{}.WithDefaults()) {
 		for _, f := range verdict.Findings {
 			if f.Severity == report.Error {
 				names = append(names, f.Rule)

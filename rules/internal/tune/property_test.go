@@ -12,7 +12,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -195,7 +195,7 @@ func TestExtremeNumbersAreSound(t *testing.T) {
 		extreme := func(label string, values ...int64) int64 {
 			return oneOf(t, label, append(values, 1, 1000, 1<<31, 1<<56)...)
 		}
-		options := inspect.Options{
+		options := facts.Options{
 			Version: oneOf[hive.Version](t, "version", "2.3", "4.0"), Engine: oneOf(t, "engine", conf.MR, conf.Tez), Partitions: extreme("partitions", 0),
 		}
 		goals := report.Goals{

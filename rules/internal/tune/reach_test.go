@@ -11,8 +11,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -25,7 +25,7 @@ const (
 
 func TestAMergeIsWithheldUntilTheTargetIsKnown(t *testing.T) {
 	for _, partitions := range []int64{0, 60} {
-		options := inspect.Options{Partitions: partitions}
+		options := facts.Options{Partitions: partitions}
 		_, block := fromNumbers(t, 4096, 4*gB, options, report.Goals{})
 		for _, key := range keysOf(slices.Concat(block.Settings, block.Kept)) {
 			if conf.IsMergeKey(key) || key == storeGuard {
@@ -41,13 +41,13 @@ func TestAMergeIsWithheldUntilTheTargetIsKnown(t *testing.T) {
 }
 
 func TestFewerWritersAreGuardedAgainstHive4sOwnMerge(t *testing.T) {
-	_, block := fromNumbers(t, 4096, 4*gB, inspect.Options{Version: "4.0"}, report.Goals{})
+	_, block := fromNumbers(t, 4096, 4*gB, facts.Options{Version: "4.0"}, report.Goals{})
 	wantSettings(t, block.Settings, storeGuard+"=false", "hive.merge.mapredfiles=")
 	wantSettings(t, block.Withheld, storeGuard+"=", "hive.merge.mapredfiles=true")
 }
 
 func TestAnUnknownTargetGetsNoNumberOfReducers(t *testing.T) {
-	options := inspect.Options{Partitions: 5}
+	options := facts.Options{Partitions: 5}
 	goals := report.Goals{Merge: true, Keep: []string{"mapred.max.split.size"}}
 	if _, block := fromNumbers(t, 100_000, 10_000*gB, options, goals); find(block.Settings, "hive.exec.reducers.max").Value == "1009" {
 		t.Fatalf("a plain target gets no lower ceiling either: %v", changes(block.Settings))
@@ -62,7 +62,7 @@ func TestASuggestedMergeHasEveryGuardThatItsReleaseKnows(t *testing.T) {
 		"1.2": "", "2.1.1": "", "2.3": storeGuard, "4.0": storeGuard, "": stripeGuard + " " + blockGuard + " " + storeGuard,
 	} {
 		for _, engine := range []conf.Engine{conf.MR, conf.Tez} {
-			_, block := fromNumbers(t, 4096, 4*gB, inspect.Options{Version: version, Engine: engine}, report.Goals{Merge: true})
+			_, block := fromNumbers(t, 4096, 4*gB, facts.Options{Version: version, Engine: engine}, report.Goals{Merge: true})
 			off := slices.DeleteFunc(block.Settings, func(s report.Setting) bool { return s.Value != "false" || !s.Changed() })
 			if got := strings.Join(keysOf(off), " "); got != want {
 				t.Errorf("Hive %q on %s turns off %q, want %q", version, engine, got, want)

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // The ways in which settings can fall short, the gravest first.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // search looks for one block that serves some statements.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/rules"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
@@ -70,9 +70,9 @@ func wantFigure(t *testing.T, what string, got *hive.Range, want int64) {
 	}
 }
 
-func fromNumbers(t tester, files, bytes int64, options inspect.Options, goals report.Goals) ([]report.Statement, report.Block) {
+func fromNumbers(t tester, files, bytes int64, options facts.Options, goals report.Goals) ([]report.Statement, report.Block) {
 	t.Helper()
-	inspector := inspect.New(nil, options)
+	inspector := facts.Offline(options)
 	statements, err := inspector.Numbers(files, bytes)
 	if err != nil {
 		t.Fatalf("%v", err)
@@ -99,9 +99,9 @@ func TestSplitSizeFollowsTheClassicRule(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			goals := report.Goals{}.WithDefaults()
 			goals.TargetMappers = c.mappers
-			_, block := fromNumbers(t, c.files, c.bytes, inspect.Options{}, goals)
+			_, block := fromNumbers(t, c.files, c.bytes, facts.Options{}, goals)
 			wantSettings(t, block.Settings, "mapred.max.split.size="+c.want)
-			_, block = fromNumbers(t, c.files, c.bytes, inspect.Options{Engine: conf.Tez}, goals)
+			_, block = fromNumbers(t, c.files, c.bytes, facts.Options{Engine: conf.Tez}, goals)
 			if got := find(block.Settings, "tez.grouping.max-size").Value; got == "" || got != find(block.Settings, "tez.grouping.min-size").Value {
 				t.Errorf("Tez: want equal bounds, got %v", block.Settings)
 			}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/inspect"
+	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -106,8 +106,9 @@ func mustRead(t tester, text string) *hql.Script {
 func (s *site) statements(t tester, text string) []hive.Statement {
 	t.Helper()
 	script := mustRead(t, text)
-	options := inspect.Options{Version: s.version, HiveConf: s.hiveconf, LookupEnv: func(string) (string, bool) { return "x", true }}
-	statements, err := inspect.New(nil, options).Script(t.Context(), "load.hql", script, nil)
+	options := facts.Options{Version: s.version, HiveConf: s.hiveconf, LookupEnv: func(string) (string, bool) { return "x", true }}
+	found, err := facts.Offline(options).Script(t.Context(), facts.Request{File: "load.hql", Script: script})
+	statements := found.Statements
 	if err != nil {
 		t.Fatalf("%v", err)
 	}

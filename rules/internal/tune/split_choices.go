@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

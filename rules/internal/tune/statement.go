@@ -6,8 +6,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hql"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

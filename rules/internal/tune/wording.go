@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/sim"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 func sprintf(format string, args ...any) string { return fmt.Sprintf(format, args...) }

@@ -1,0 +1,73 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
+)
+
+// Plan has the server explain a statement. What names the statement to users.
+func (c *Catalog) Plan(ctx context.Context, scope Scope, sql, what string, options explain.Options) (*hive.Plan, error) {
+	return remember(c, c.known.Plans, scope.key(sql), "the plan of "+what, func() (*hive.Plan, error) {
+		return c.plan(ctx, scope, sql, options)
+	})
+}
+
+func (c *Catalog) plan(ctx context.Context, scope Scope, sql string, options explain.Options) (*hive.Plan, error) {
+	reader, err := c.explain(ctx, scope, build.ExplainExtended(sql))
+	if err != nil {
+		return nil, err
+	}
+	options.Major = c.Version().Major()
+	plan, err := reader.Plan(options)
+	if err == nil {
+		c.maskPlan(plan)
+	}
+	return plan, err
+}
+
+func (c *Catalog) explain(ctx context.Context, scope Scope, sql string) (*explain.Reader, error) {
+	if err := c.session.enter(ctx, scope); err != nil {
+		return nil, err
+	}
+	return c.session.explain(ctx, sql)
+}
+
+func (s *session) explain(ctx context.Context, sql string) (*explain.Reader, error) {
+	var reader explain.Reader
+	err := s.Query(ctx, sql, func(row []string) error {
+		reader.Line(row[0])
+		return nil
+	})
+	return &reader, err
+}
+
+// constantsPerStatement keeps one SELECT list to a size that compiles quickly.
+const constantsPerStatement = 2000
+
+// Evaluate has Hive's compiler work out constant expressions, which takes no
+// job. It returns nil if the compiler cannot.
+func (c *Catalog) Evaluate(ctx context.Context, expressions []string) ([]string, error) {
+	values, err := remember(c, c.known.Constants, digest(expressions...), "computed partition values", func() ([]string, error) {
+		var all []string
+		for batch := range slices.Chunk(expressions, constantsPerStatement) {
+			reader, err := c.explain(ctx, Scope{}, build.Explain(build.Constants(batch)))
+			if err != nil {
+				return nil, err
+			}
+			values, ok := reader.Constants()
+			if !ok || len(values) != len(batch) {
+				return nil, nil
+			}
+			all = append(all, values...)
+		}
+		return all, nil
+	})
+	if Rejection(err) != nil || err == nil && len(values) != len(expressions) {
+		return nil, nil //nolint:nilerr // The values stay unknown.
+	}
+	return values, err
+}

@@ -1,0 +1,140 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
+)
+
+// DistinctValues returns a column's distinct count from its statistics, NULL
+// included, or 0 if there are none. With values, it is of that partition alone.
+func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
+	name := columnKey(table, column, values)
+	n, err := remember(c, c.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
+		figures, err := c.columnFigures(ctx, table, column, values)
+		if number(figures["distinct_count"]) == 0 {
+			return 0, err
+		}
+		return number(figures["distinct_count"]) + min(number(figures["num_nulls"]), 1), err
+	})
+	if Rejection(err) != nil {
+		return 0, nil //nolint:nilerr // There are no statistics to be had.
+	}
+	return n, err
+}
+
+// columnKey names a column's statistics in a snapshot.
+func columnKey(table *hive.Table, column string, values []string) string {
+	name := table.Name + "." + column
+	if len(values) > 0 {
+		name += " " + table.PartitionClause(values)
+	}
+	return name
+}
+
+// hive2Figures names the cells of the one wide row that Hive 2 prints. Later releases print a row for each.
+var hive2Figures = []string{"col_name", "data_type", "min", "max", "num_nulls", "distinct_count", "avg_col_len"}
+
+func (c *Catalog) columnFigures(ctx context.Context, table *hive.Table, column string, values []string) (map[string]string, error) {
+	name, figures := columnKey(table, column, values), map[string]string{}
+	if known, ok := c.figures[name]; ok {
+		return known, nil
+	}
+	err := c.session.Query(ctx, build.DescribeColumn(table.Name, column, table.PartitionColumns, values), func(row []string) error {
+		label := strings.TrimSpace(row[0])
+		if label == column && len(row) >= len(hive2Figures) && strings.TrimSpace(row[5]) != "" {
+			for i, name := range hive2Figures {
+				figures[name] = strings.TrimSpace(row[i])
+			}
+		} else if len(row) > 1 {
+			figures[label] = strings.TrimSpace(row[1])
+		}
+		return nil
+	})
+	if err == nil {
+		c.figures[name] = figures
+	}
+	return figures, err
+}
+
+// Extent returns a column's least and greatest value from its statistics, if it holds whole numbers or dates.
+func (c *Catalog) Extent(ctx context.Context, table *hive.Table, column string, values []string) (hive.Extent, error) {
+	name := columnKey(table, column, values)
+	return optional(remember(c, c.known.Extents, name, "the statistics of "+name, func() (hive.Extent, error) {
+		figures, err := c.columnFigures(ctx, table, column, values)
+		dates := figures["data_type"] == "date"
+		least, hasLeast := wholeOrDay(figures["min"])
+		most, hasMost := wholeOrDay(figures["max"])
+		if !hasLeast || !hasMost || least > most || !dates && !strings.HasSuffix(figures["data_type"], "int") {
+			return hive.Extent{}, err
+		}
+		return hive.Extent{Known: true, Least: least, Most: most, Dates: dates, HasNull: number(figures["num_nulls"]) > 0}, err
+	}))
+}
+
+func wholeOrDay(text string) (int64, bool) {
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return day.Unix() / int64(24*time.Hour/time.Second), true
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	return n, err == nil
+}
+
+// Recorded returns the metastore's figures for one partition or, without values,
+// an unpartitioned table. They are zero where there are none to be had.
+func (c *Catalog) Recorded(ctx context.Context, table *hive.Table, values []string) (hive.Recorded, error) {
+	if len(values) == 0 {
+		return table.Recorded, nil
+	}
+	name := table.Name + " " + table.PartitionClause(values)
+	return optional(remember(c, c.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
+		d := description{table: &hive.Table{Storage: &hive.Storage{}}, properties: map[string]string{}}
+		err := c.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)
+		return d.finish().Recorded, err
+	}))
+}
+
+// ColumnStatistics is Recorded for a column of so many rows.
+func (c *Catalog) ColumnStatistics(ctx context.Context, table *hive.Table, column string, values []string, rows int64) (hive.ColumnStatistics, error) {
+	name := columnKey(table, column, values)
+	return optional(remember(c, c.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
+		figures, err := c.columnFigures(ctx, table, column, values)
+		if figures["num_nulls"] == "" {
+			return hive.ColumnStatistics{}, err
+		}
+		decimal := func(label string) float64 {
+			const most = 1e38 // JSON has no infinity.
+			x, _ := strconv.ParseFloat(figures[label], 64)
+			if math.IsNaN(x) {
+				return 0
+			}
+			return min(max(x, -most), most)
+		}
+		// The least and greatest value are the user's data, and only their lengths matter.
+		return hive.ColumnStatistics{
+			Type: figures["data_type"], Distinct: number(figures["distinct_count"]), MeanLength: decimal("avg_col_len"),
+			Min: rounded(decimal("min")), Max: rounded(decimal("max")), NullShare: min(decimal("num_nulls")/float64(max(rows, 1)), 1),
+		}, err
+	}))
+}
+
+// rounded keeps a number's first two digits.
+func rounded(x float64) float64 {
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
+	return short
+}
+
+// optional takes Hive's refusal, or a snapshot without the answer, for an unknown.
+func optional[T any](value T, err error) (T, error) {
+	if _, ok := errors.AsType[*RequestError](err); ok {
+		var unknown T
+		return unknown, nil
+	}
+	return value, err
+}

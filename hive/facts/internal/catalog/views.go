@@ -1,0 +1,67 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
+)
+
+// View returns what a view's text tells, which its plan does not: TABLESAMPLE
+// leaves no trace there. It returns nil where the text cannot be had.
+func (c *Catalog) View(ctx context.Context, name string) (*hive.View, error) {
+	if !hasKey(c.known.Views, name) && c.session == nil {
+		return nil, nil
+	}
+	view, err := remember(c, c.known.Views, name, "view "+name, func() (*hive.View, error) {
+		text, err := c.viewText(ctx, name)
+		command := hql.Parse(text)
+		if err != nil || command.Kind != hql.Query {
+			return nil, err
+		}
+		database, _, _ := strings.Cut(name, ".")
+		view := &hive.View{Traits: command.Traits, Functions: command.Functions}
+		for _, read := range command.Reads {
+			view.Reads = append(view.Reads, cmp.Or(read.Database, database)+"."+read.Name)
+		}
+		return view, nil
+	})
+	if Rejection(err) != nil {
+		return nil, nil //nolint:nilerr // The view stays unknown.
+	}
+	return view, err
+}
+
+// viewText avoids DESCRIBE FORMATTED and SHOW CREATE TABLE, which cut each line of the text at a tab.
+func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
+	sql := build.DescribeRecord(name)
+	if c.Version().Major() < 3 {
+		return c.viewTextFromJSON(ctx, sql)
+	}
+	var text string
+	err := c.session.Query(ctx, sql, func(row []string) error {
+		// The last row is the metastore's record, with Java's escapes.
+		_, rest, found := strings.Cut(strings.Join(row, ""), ", viewExpandedText:")
+		if end := strings.LastIndex(rest, ", tableType:"); found && end >= 0 {
+			_ = json.Unmarshal([]byte(`"`+rest[:end]+`"`), &text) // Those are JSON's too.
+		}
+		return nil
+	})
+	return text, err
+}
+
+func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, error) {
+	if err := c.session.Query(ctx, build.Set(describeFormat, "json"), nil); err != nil {
+		return "", err
+	}
+	lines, err := c.session.lines(ctx, sql)
+	var described struct {
+		TableInfo struct{ ViewExpandedText string }
+	}
+	_ = json.Unmarshal([]byte(strings.Join(lines, "")), &described) // No text is an unknown view.
+	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, build.Set(describeFormat, "text"), nil), err)
+}

@@ -1,0 +1,115 @@
+package catalog
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/warehouse"
+)
+
+// tablesPerSearch keeps one command in an object store well inside its deadline.
+const tablesPerSearch = 100
+
+// findLeftovers notes the directories that earlier repairs have left in the tables.
+func (c *Catalog) findLeftovers(ctx context.Context, tables []*warehouse.Table) error {
+	if c.session == nil {
+		return nil
+	}
+	byFileSystem := map[string][]*warehouse.Table{}
+	for _, table := range tables {
+		if fileSystem, _ := splitLocation(table.Location); table.Transactions == "" && table.Format != hive.Iceberg && table.Stageable() {
+			byFileSystem[fileSystem] = append(byFileSystem[fileSystem], table)
+		}
+	}
+	for _, fileSystem := range slices.Sorted(maps.Keys(byFileSystem)) {
+		for chunk := range slices.Chunk(byFileSystem[fileSystem], tablesPerSearch) {
+			if err := c.searchTables(ctx, fileSystem, chunk); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []*warehouse.Table) error {
+	// A table's own directory shows that the answer covers it, and keeps the glob from failing for want of a match.
+	var globs []string
+	for _, table := range tables {
+		_, directory := splitLocation(table.Location)
+		globs = append(globs, directory[1:], directory[1:]+"/"+build.RepairDirectory+"*")
+	}
+	if !strings.Contains(fileSystem, "//") {
+		fileSystem += "//"
+	}
+	found, err := c.steadyListing(ctx, build.Stat.Of(fileSystem+"/{"+strings.Join(globs, ",")+"}"))
+	if err != nil {
+		return err
+	}
+	paths := slices.Sorted(maps.Keys(found))
+	for _, table := range tables {
+		_, directory := splitLocation(table.Location)
+		table.Searched, table.Leftovers = hasKey(found, directory), nil
+		for _, left := range paths {
+			if id, is := strings.CutPrefix(left, directory+"/"+build.RepairDirectory); is && found[left].Directory && plainPath.MatchString("/"+id) {
+				if err := c.readLeftover(ctx, table, id); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Catalog) readLeftover(ctx context.Context, table *warehouse.Table, id string) error {
+	location := build.Repair{Location: strings.TrimSuffix(table.Location, "/"), ID: id}.Directory()
+	entries, err := c.steadyListing(ctx, build.List.Of(location))
+	if entries == nil {
+		table.Searched = false
+		return err
+	}
+	_, root := splitLocation(location)
+	left := warehouse.Leftover{ID: id, Directories: map[string][]warehouse.LeftFile{"": nil}}
+	// In this order a directory comes before its files.
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		within := strings.TrimPrefix(name, root+"/")
+		if parent, file := path.Split(within); entries[name].Directory {
+			left.Directories[within] = nil
+		} else {
+			parent = strings.TrimSuffix(parent, "/")
+			left.Directories[parent] = append(left.Directories[parent], warehouse.LeftFile{Name: file, Bytes: entries[name].Bytes})
+		}
+	}
+	table.Leftovers = append(table.Leftovers, left)
+	return nil
+}
+
+// steadyListing returns the entries of a listing by path, or nil. No count vouches for
+// these, and another client's dfs can swallow a line, so it wants the same answer twice.
+func (c *Catalog) steadyListing(ctx context.Context, command string) (steady map[string]hive.ListingEntry, err error) {
+	var last map[string]hive.ListingEntry
+	err = c.retry(func() error {
+		lines, err := c.session.lines(ctx, command)
+		if err != nil {
+			return err
+		}
+		entries := map[string]hive.ListingEntry{}
+		for _, line := range lines {
+			if entry, ok := hive.ParseListingLine(line); ok {
+				_, name := splitLocation(entry.Path)
+				entries[name] = hive.ListingEntry{Directory: entry.Directory, Bytes: entry.Bytes}
+			}
+		}
+		if last == nil || !maps.Equal(last, entries) {
+			last = entries
+			return errMixed
+		}
+		steady = entries
+		return nil
+	})
+	return steady, err
+}

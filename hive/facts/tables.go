@@ -1,0 +1,133 @@
+package facts
+
+import (
+	"context"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/hql/build"
+)
+
+// Inputs returns what a query on a table reads: one input, or those under a view.
+func (in *Source) Inputs(ctx context.Context, name hql.TableName, where string) ([]*hive.Input, error) {
+	r, err := in.newDryRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if where, err = r.predicate(ctx, where); err != nil {
+		return nil, err
+	}
+	return r.named(ctx, []hql.TableName{name}, where)
+}
+
+// predicate fills in and checks the value of --where.
+func (r *dryRun) predicate(ctx context.Context, where string) (string, error) {
+	if where == "" {
+		return "", nil
+	}
+	filled, err := r.substitute(ctx, where)
+	switch {
+	case err != nil:
+		return "", err
+	case len(filled.unresolved) > 0:
+		return "", badRequest("--where: %s has no value: give one with --hivevar", filled.unresolved[0])
+	case !utf8.ValidString(filled.text):
+		return "", badRequest("--where: the text is not UTF-8")
+	}
+	if err := hql.CheckPredicate(filled.text); err != nil {
+		return "", badRequest("--where: %v", err)
+	}
+	return filled.text, nil
+}
+
+func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string) ([]*hive.Input, error) {
+	if r.catalog == nil {
+		return nil, badRequest("reading a table needs a server or a snapshot")
+	}
+	var inputs []*hive.Input
+	for _, name := range names {
+		found, err := r.read(ctx, r.qualify(name), where)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, found...)
+	}
+	return inputs, nil
+}
+
+// Tables returns the facts of a job that reads the tables and, if into is not
+// nil, copies them there, each partition column from the column of its name.
+func (in *Source) Tables(ctx context.Context, names []hql.TableName, where string, into *hql.TableName) ([]hive.Statement, error) {
+	r, err := in.newDryRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if where, err = r.predicate(ctx, where); err != nil {
+		return nil, err
+	}
+	inputs, err := r.named(ctx, names, where)
+	if err != nil {
+		return nil, err
+	}
+	var target *hive.Insert
+	if into != nil {
+		table, err := r.table(ctx, r.qualify(*into))
+		if err != nil {
+			return nil, err
+		}
+		if table == nil {
+			return nil, badRequest("table %s does not exist", r.qualify(*into))
+		}
+		target = &hive.Insert{Target: into.Written, Table: table, DynamicColumns: append([]string{}, table.PartitionColumns...)}
+		if len(names) == 1 {
+			r.copyCommand = hql.Parse(build.InsertColumns(table.Name, table.PartitionColumns, r.qualify(names[0]), build.UserFilter(where)))
+		}
+	}
+	traits, err := r.traitsOf(ctx, hql.Command{Reads: names})
+	if err != nil {
+		return nil, err
+	}
+	return r.copying(ctx, inputs, target, traits)
+}
+
+// Numbers returns the facts of a job over files of equal size.
+func (in *Source) Numbers(files, bytes int64) ([]hive.Statement, error) {
+	contents := hive.Contents{Files: files, Bytes: bytes}
+	if files < 1 || !contents.Consistent() {
+		return nil, badRequest("want at least one file, and at most %d files or bytes", int64(hive.MostBytes))
+	}
+	ctx := context.Background()
+	r, err := in.newDryRun(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.copying(ctx, []*hive.Input{{
+		Table:       &hive.Table{Format: hive.Text, Storage: hive.DefaultStorage(hive.Text)},
+		Partitions:  []hive.Partition{{}},
+		Directories: []hive.Directory{{Contents: contents, Origin: hive.FromFlags}},
+	}}, nil, hql.Traits{})
+}
+
+// copying returns the facts of a map-only job that copies the inputs to the
+// target. Without one it only reads, unless the user gave a partition count.
+func (r *dryRun) copying(ctx context.Context, inputs []*hive.Input, target *hive.Insert, traits hql.Traits) ([]hive.Statement, error) {
+	s := r.begin(hive.NoIndex, hql.Position{})
+	s.Traits, s.Submission = traits, r.submission(ctx, s.Untuned)
+	if target == nil && r.options.Partitions > 0 {
+		target = &hive.Insert{DynamicColumns: []string{"partition"}}
+	}
+	if target != nil {
+		s.Inserts = []hive.Insert{*target}
+		s.Command.Inserts = []hql.Insert{{Selected: target.DynamicColumns, SelectedText: target.DynamicColumns}}
+	}
+	if err := r.sketchOver(ctx, &s, inputs); err != nil {
+		return nil, err
+	}
+	for _, job := range slices.DeleteFunc([]*hive.Job{s.Job, s.Sorted}, func(j *hive.Job) bool { return j == nil }) {
+		job.Sketched = false // The job is ours to define, so nothing is guessed.
+	}
+	err := r.countPartitions(ctx, &s, 0)
+	return []hive.Statement{s}, err
+}

@@ -1,0 +1,76 @@
+package build
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// ShowDatabases lists the databases.
+const ShowDatabases = "SHOW DATABASES"
+
+// Objects is a kind of thing that a database holds.
+type Objects string
+
+// The kinds. Tables includes the other two.
+const (
+	Tables            Objects = "TABLES"
+	Views             Objects = "VIEWS"
+	MaterializedViews Objects = "MATERIALIZED VIEWS"
+)
+
+// Show lists a database's objects of one kind.
+func Show(kind Objects, database string) string {
+	return "SHOW " + string(kind) + " IN " + hql.QuoteName(database)
+}
+
+// ShowPartitions lists the names of a table's partitions.
+func ShowPartitions(table string) string { return "SHOW PARTITIONS " + Table(table) }
+
+// ShowTotals counts the files of a table or, with values, of one partition.
+func ShowTotals(table string, partitionColumns, values []string) string {
+	database, name, _ := strings.Cut(table, ".")
+	return "SHOW TABLE EXTENDED IN " + hql.QuoteName(database) + " LIKE " + hql.QuoteString(name) +
+		optionalPartition(partitionColumns, values, hql.QuoteString)
+}
+
+// Describe prints a table's definition, a row for each fact.
+func Describe(table string) string { return "DESCRIBE FORMATTED " + Table(table) }
+
+// DescribeRecord prints it as the metastore's record.
+func DescribeRecord(table string) string { return "DESCRIBE EXTENDED " + Table(table) }
+
+// DescribePartition prints a partition's location and statistics.
+func DescribePartition(table string, partitionColumns, values []string) string {
+	return Describe(table) + " " + Partition(partitionColumns, values)
+}
+
+// DescribeColumn prints a column's statistics for a table or, with values, for one partition.
+func DescribeColumn(table, column string, partitionColumns, values []string) string {
+	return Describe(table) + optionalPartition(partitionColumns, values, hql.QuoteString) + " " + hql.QuoteName(column)
+}
+
+// SysDatabaseID finds a database in the sys database.
+func SysDatabaseID(name string) string {
+	return "SELECT db_id FROM sys.dbs WHERE name = " + hql.QuoteString(name)
+}
+
+// SysTableID finds one of its tables there.
+func SysTableID(database int64, name string) string {
+	return fmt.Sprintf("SELECT tbl_id FROM sys.tbls WHERE db_id = %d AND tbl_name = %s", database, hql.QuoteString(name))
+}
+
+// SysPartitions gives the id and name of each of a table's partitions.
+func SysPartitions(table int64) string {
+	return fmt.Sprintf("SELECT part_id, part_name FROM sys.partitions WHERE tbl_id = %d", table)
+}
+
+// SysSizes gives the id, key and value of numFiles and totalSize, for a range of partitions.
+func SysSizes(first, last int64) string {
+	return fmt.Sprintf("SELECT part_id, param_key, param_value FROM sys.partition_params "+
+		"WHERE part_id >= %d AND part_id <= %d AND (param_key = 'numFiles' OR param_key = 'totalSize')", first, last)
+}
+
+// DescribeDatabase prints a row whose third column is the database's location.
+func DescribeDatabase(name string) string { return "DESCRIBE DATABASE " + hql.QuoteName(name) }

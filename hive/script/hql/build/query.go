@@ -1,0 +1,103 @@
+package build
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Explain plans a statement.
+func Explain(sql string) string { return "EXPLAIN " + sql }
+
+// ExplainExtended is Explain with the partitions, paths and properties.
+func ExplainExtended(sql string) string { return "EXPLAIN EXTENDED " + sql }
+
+// SelectAll reads every column of a table.
+func SelectAll(table string, f Filter) string { return "SELECT * FROM " + Table(table) + f.clause() }
+
+// ScanEach reads several tables in one query, and none of their columns.
+func ScanEach(tables []string, f Filter) string {
+	selects := make([]string, len(tables))
+	for i, table := range tables {
+		selects[i] = "SELECT 1 FROM " + Table(table) + f.clause()
+	}
+	return strings.Join(selects, " UNION ALL ")
+}
+
+// InsertColumns copies some columns from one table to another.
+func InsertColumns(into string, columns []string, from string, f Filter) string {
+	return "INSERT INTO " + Table(into) + " SELECT " + quotedNames(columns) + " FROM " + Table(from) + f.clause()
+}
+
+// Constants selects expressions, which are SQL already, from no table.
+func Constants(expressions []string) string { return "SELECT " + strings.Join(expressions, ", ") }
+
+// PartitionValue returns a partition's value as an expression of type STRING.
+func PartitionValue(value string) string {
+	if value == DefaultPartition {
+		return "CAST(NULL AS STRING)"
+	}
+	return hql.QuoteString(value)
+}
+
+// Query is a user's query, as [hql.Command.QueryOf] gives it.
+type Query struct{ With, Body string }
+
+// Selecting returns a query for one of its columns, whose name needs no quotes.
+func (q Query) Selecting(column string) string {
+	return q.With + " SELECT " + column + " FROM (" + q.Body + ") x"
+}
+
+// FileItem is the select item that tells Probe each row's file.
+const FileItem = "INPUT__FILE__NAME AS hiveset_file"
+
+// Probe counts the rows for each value of some columns, and their files if the query has FileItem.
+func (q Query) Probe(columns []string, byFile bool) string {
+	keys, files := quotedNames(columns), "0"
+	if byFile {
+		files = "count(DISTINCT hiveset_file)"
+	}
+	return q.Selecting(keys+", count(*), "+files) + " GROUP BY " + keys
+}
+
+// Commonest selects a column's commonest value, its rows, and all the rows.
+func Commonest(table, column string, f Filter) string {
+	key := hql.QuoteName(column)
+	return "SELECT top.col2, top.col1, total FROM (SELECT max(struct(n, k)) AS top, sum(n) AS total FROM (SELECT CAST(" + key +
+		" AS STRING) AS k, count(*) AS n FROM " + Table(table) + f.clause() + " GROUP BY " + key + ") counts) one"
+}
+
+// StandIn takes the place of a table that does not exist yet.
+type StandIn struct {
+	Name    string
+	Columns []string
+}
+
+// Over returns the query with a CTE for each stand-in. Their values are random,
+// since the optimizer would prune the other tables by constants.
+func (q Query) Over(standIns []StandIn) string {
+	var tables []string
+	for _, standIn := range standIns {
+		var items []string
+		for _, column := range standIn.Columns {
+			items = append(items, "CAST(rand() AS STRING) AS "+hql.QuoteName(column))
+		}
+		tables = append(tables, hql.QuoteName(standIn.Name)+" AS ("+Constants(items)+")")
+	}
+	if q.With != "" {
+		tables = append(tables, q.With[len("WITH"):])
+	}
+	return "WITH " + strings.Join(tables, ", ") + "\n" + q.Body
+}
+
+// DistributionKeys returns what follows DISTRIBUTE BY to send each partition to
+// so many reducers. Keys and saltColumns are SQL already.
+func DistributionKeys(keys, saltColumns []string, salts int64) string {
+	if salts == 1 {
+		return strings.Join(keys, ", ")
+	}
+	// The salt goes first: after the partition columns, Hive 3 and 4 drop it when
+	// they join this shuffle to the one for column statistics.
+	return fmt.Sprintf("pmod(hash(%s), %d), %s", strings.Join(saltColumns, ", "), salts, strings.Join(keys, ", "))
+}

@@ -1,0 +1,157 @@
+package sim_test
+
+import (
+	"testing"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/sim"
+)
+
+// described gives the write statistics of ten million rows, of one string of 19 letters that has 256 values.
+func described(changes ...func(*hive.Rows)) change {
+	return func(s *scenario) {
+		rows := hive.Rows{Scanned: 10_000_000, Kept: 1, Columns: []hive.ColumnStatistics{{Type: "string", Distinct: 256, MeanLength: 19}}}
+		for _, apply := range changes {
+			apply(&rows)
+		}
+		s.job.Plan.Stages[0].Sinks[0].Feeds[0].Reshaped = true
+		s.writes[0].Rows = []hive.Rows{rows}
+	}
+}
+
+// ranThrice gives the target three runs on half of today's input, each of which left these partitions.
+func ranThrice(partitions ...hive.Contents) change {
+	return func(s *scenario) {
+		run := hive.PastRun{InputBytes: 300 * mB, Partitions: partitions}
+		s.writes[0].History = hive.History{Units: 1, InputBytes: 600 * mB, Runs: []hive.PastRun{run, run, run}}
+	}
+}
+
+func threeGroups(rows *hive.Rows) { rows.Grouped, rows.Groups = true, hive.Exactly(3) }
+
+func snappy(s *scenario) {
+	s.writes[0].Table.Storage = &hive.Storage{Properties: map[string]string{"parquet.compression": "snappy"}}
+}
+
+var sizeCases = []struct {
+	name    string
+	changes []change
+	origin  hive.SizeOrigin
+	want    hive.Range
+}{
+	{"nothing is known", []change{storedAs(hive.ORC)}, hive.SizeAssumed, between(18, 210, 540)},
+	// 20 bytes a row, from 80% to 110%.
+	{"text", []change{described()}, hive.SizeFromStatistics, between(160, 200, 220)},
+	// 256 values take one byte, of which ORC keeps from half to 130%.
+	{"ORC", []change{described(), storedAs(hive.ORC)}, hive.SizeFromStatistics, between(5, 8, 13)},
+	{"Parquet", []change{described(), storedAs(hive.Parquet)}, hive.SizeFromStatistics, between(6, 10, 13)},
+	{"Parquet with a codec", []change{described(), storedAs(hive.Parquet), snappy}, hive.SizeFromStatistics, between(2, 6, 13)},
+	// A quarter of 19 bytes.
+	{"ORC strings that never repeat", []change{described(func(r *hive.Rows) { r.Columns[0].Distinct = r.Scanned }), storedAs(hive.ORC)},
+		hive.SizeFromStatistics, between(24, 38, 62)},
+	{"a filter", []change{described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, hive.SizeFromStatistics, between(8, 20, 44)},
+	{"a lookup", []change{described(func(r *hive.Rows) { r.Joined = true })}, hive.SizeFromStatistics, between(80, 200, 220)},
+	// 2, 8 or 20 bytes more.
+	{"a computed column", []change{described(func(r *hive.Rows) { r.Columns = append(r.Columns, hive.ColumnStatistics{}) })},
+		hive.SizeFromStatistics, between(180, 280, 420)},
+	{"past runs beat statistics", []change{described(), ranThrice(hive.Contents{Files: 1, Bytes: 50 * mB})}, hive.SizeFromHistory, between(90, 100, 110)},
+}
+
+func TestSizesComeFromTheBestEvidence(t *testing.T) {
+	nearestMB := func(bytes int64) int64 { return (bytes + mB/2) / mB }
+	for _, test := range sizeCases {
+		w := simulate(nil, test.changes...).Writes[0]
+		if got := between(nearestMB(w.Bytes.Low), nearestMB(w.Bytes.Expected), nearestMB(w.Bytes.High)); got != test.want || w.SizeOrigin != test.origin {
+			t.Errorf("%s: %v MB from %s, want %v from %s", test.name, got, w.SizeOrigin, test.want, test.origin)
+		}
+	}
+}
+
+func TestFewGroupsMakeFewFiles(t *testing.T) {
+	w := simulate(nil, described(threeGroups), onTez, distributed(0), set(conf.Reducers, "32")).Writes[0]
+	if w.Left.Expected != 3 || w.Left.High != 3 || w.Bytes.Expected != 60 {
+		t.Errorf("%v files of %v bytes, want 3 of 60 in all", w.Left, w.Bytes)
+	}
+}
+
+// scatteredBefore has past runs in which each of three writers saw each of five regions.
+func scatteredBefore(s *scenario) {
+	region := hive.Contents{Files: 3, Bytes: 3 * mB}
+	intoFiveRegions(s)
+	storedAs(hive.ORC)(s)
+	ranThrice(region, region, region, region, region)(s)
+	s.writes[0].Evidence = hive.ByHistory
+}
+
+func TestPastRunsShowThatEveryWriterSeesEveryPartition(t *testing.T) {
+	// At least 70% of 15 mappers, in each of five regions.
+	if got, want := simulate(nil, scatteredBefore).Writes[0].Created, between(50, 75, 75); got != want {
+		t.Errorf("created %v, want %v", got, want)
+	}
+}
+
+func TestOnlyAPieceThatStartsAStripeWrites(t *testing.T) {
+	// Each file of 10 MB is one stripe, and is cut in four.
+	o := simulate(nil, onTez, reading(hive.ORC), onHDFS, set(conf.MaxSplit, "2500000"))
+	if o.Mappers.Expected != 240 || o.Writes[0].Created.Expected != 60 {
+		t.Errorf("%v mappers create %v files, want 240 and 60", o.Mappers, o.Writes[0].Created)
+	}
+}
+
+func TestFewSlotsLengthenTheWaitButNotTheWork(t *testing.T) {
+	on := func(slots int) sim.Work {
+		return simulate(nil, func(s *scenario) { s.cluster.Slots = slots }).Work
+	}
+	// 15 tasks run in five waves, or in one.
+	few, many := on(3), on(15)
+	if wave := many.CPUSeconds / 15; few.CPUSeconds != many.CPUSeconds || few.WallSeconds-many.WallSeconds < 3.99*wave || few.WallSeconds-many.WallSeconds > 4.01*wave {
+		t.Errorf("on 3 slots %+v, on 15 %+v", few, many)
+	}
+}
+
+func TestAMergeThatMustRunBoundsTheFilesLeft(t *testing.T) {
+	large := hive.Contents{Files: 30, Bytes: 30 * mB}
+	// At least ten writers share a region's 66 MB at most, so their files average under 16 MB.
+	if got := simulate(nil, scatteredBefore, ranThrice(large, large, large, large, large)).Writes[0].Left; got != hive.Exactly(5) {
+		t.Errorf("files left %v, want 5", got)
+	}
+}
+
+// gatheringStatistics adds a shuffle of the statistics of two columns, which the plan shows as rows three times as wide.
+func gatheringStatistics(s *scenario) {
+	intoFiveRegions(s)
+	s.writes[0].Table.Columns = []string{"id", "url"}
+	flow := hive.Flow{Scans: []int{0}, Rows: 1, Width: 3, Shrinks: true, Summarized: true}
+	s.job.Plan.Stages = append(s.job.Plan.Stages, hive.Stage{Job: s.job.Plan.Stages[0].Job, Shuffle: &hive.Shuffle{Flows: []hive.Flow{flow}}})
+}
+
+func TestColumnStatisticsAreNotAShuffleOfTheRows(t *testing.T) {
+	// 15 mappers x 5 partitions x 2 columns x 700 bytes.
+	if got := simulate(nil, gatheringStatistics).ShuffledBytes; got != 105_000 {
+		t.Errorf("shuffled %d bytes, want 105000", got)
+	}
+}
+
+func TestStatisticsShowWhichWritersGetRows(t *testing.T) {
+	lookup := func(r *hive.Rows) { r.Joined = true }
+	bucketed := func(column string) change {
+		return func(s *scenario) {
+			table := s.writes[0].Table
+			table.Columns, table.Buckets, table.BucketColumns = []string{"id", "computed"}, 8, []string{column}
+		}
+	}
+	grouping := func(groups int64) []change {
+		return []change{onTez, filtered(0.5), described(func(r *hive.Rows) { r.Grouped, r.Groups = true, hive.Exactly(groups) }),
+			func(s *scenario) { s.job.Plan.Stages[0].Sinks[0].Feeds[0].Lineage = &hive.Lineage{Grouped: true} }, distributed(0), set(conf.Reducers, "6")}
+	}
+	checkRanges(t, []rangeCase{
+		{"half the rows need half the mappers", []change{onTez, filtered(1), described(lookup)}, between(8, 15, 15)},
+		{"a tenth that pass may lie together", []change{onTez, filtered(0.1), described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, between(1, 15, 15)},
+		{"256 keys fill eight buckets", []change{onTez, described(), bucketed("id"), distributed(0)}, hive.Exactly(8)},
+		{"a key without statistics may fill one", []change{onTez, described(), bucketed("computed"), distributed(0)}, between(1, 8, 8)},
+		{"many groups reach every reducer", grouping(1000), hive.Exactly(6)},
+		// 6 x (1 - (5/6)^20) = 5.8.
+		{"twenty may not", grouping(20), between(0, 6, 6)},
+	}, func(o *sim.Outcome) hive.Range { return o.Writes[0].Created })
+}
