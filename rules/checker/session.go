@@ -10,7 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/rules/internal/jinja"
+	"github.com/hiveset/hiveset/hive/script/jinja"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/script/excerpt"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/rules/internal/excerpt"
-	"github.com/hiveset/hiveset/rules/internal/jinja"
+	"github.com/hiveset/hiveset/hive/script/jinja"
 )
 
 // jinjaTag wants one of Jinja's keywords, since LIKE '{%id%}' is a pattern.

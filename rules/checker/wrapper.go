@@ -14,7 +14,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/rules/internal/shell"
+	"github.com/hiveset/hiveset/hive/script/shell"
 )
 
 // wrapper is a shell script whose calls of Hive are being turned into runs.

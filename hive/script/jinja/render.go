@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/rules/internal/excerpt"
+	"github.com/hiveset/hiveset/hive/script/excerpt"
 )
 
 type renderer struct {

@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hiveset/hiveset/rules/internal/excerpt"
+	"github.com/hiveset/hiveset/hive/script/excerpt"
 )
 
 type function struct {
