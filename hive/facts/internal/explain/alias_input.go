@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 var digits = regexp.MustCompile(`\d+`)
@@ -109,7 +110,7 @@ func claim(inputs []*aliasInput, scans []*node) *aliasInput {
 		return &aliasInput{}
 	}
 	if table := free[0].scan.Table; table != nil && len(free) < len(namesakes) {
-		tested := exprToken.FindAllString(scans[0].child("Filter Operator").attribute("predicate"), -1)
+		tested := expr.Names(scans[0].child("Filter Operator").attribute("predicate"))
 		if slices.ContainsFunc(tested, table.IsPartitionColumn) {
 			return &aliasInput{}
 		}

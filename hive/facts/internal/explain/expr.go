@@ -2,62 +2,15 @@ package explain
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // maxExprBytes stops nested selects from doubling an expression without end.
 const maxExprBytes = 4000
-
-const typeMark = " (type: "
-
-// splitList splits "a (type: int), f(b, c) (type: string)" into its expressions.
-func splitList(list string) []string {
-	var items []string
-	for from := 0; ; {
-		at := strings.Index(list[from:], typeMark)
-		if at < 0 {
-			return items
-		}
-		at += from
-		end := closingParenthesis(list, at+1)
-		rest, more := strings.CutPrefix(list[end:], ", ")
-		if !more && rest != "" {
-			from = at + 1
-			continue
-		}
-		items = append(items, list[:at])
-		list, from = rest, 0
-	}
-}
-
-// closingParenthesis returns the offset after the match of text[open].
-func closingParenthesis(text string, open int) int {
-	depth := 0
-	for i := open; i < len(text); i++ {
-		switch text[i] {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return len(text)
-}
-
-var (
-	// A quoted constant, a number, or a name with the bracket of a call.
-	exprToken = regexp.MustCompile(`(?s)'[^']*'|\d[\w.]*|(?:KEY\.|VALUE\.)?[\pL_$][\pL\w$.]*\(?`)
-	// Words of Hive's rendering that are neither upper case nor columns.
-	operatorWords = []string{"and", "or", "not", "is", "null", "true", "false", "like", "rlike", "regexp", "pmod", "div", "mod"}
-	randomCalls   = []string{"rand(", "uuid(", "reflect(", "java_method(", "unix_timestamp()", "surrogate_key("}
-)
 
 // opaque returns a value of which nothing is known but that it equals itself.
 func (b *builder) opaque() hive.Expr {
@@ -78,7 +31,7 @@ func (b *builder) evaluate(text string, in row) hive.Expr {
 		return b.opaque()
 	}
 	var out hive.Expr
-	out.Text = exprToken.ReplaceAllStringFunc(text, func(token string) string {
+	out.Text = expr.Substitute(text, func(token string) string {
 		value, field, isColumn := b.resolve(token, in)
 		if !isColumn {
 			return token
@@ -94,8 +47,7 @@ func (b *builder) evaluate(text string, in row) hive.Expr {
 	if len(out.Text) > maxExprBytes {
 		return b.opaque()
 	}
-	own := strings.ReplaceAll(text, hql.StandInCall, "")
-	if slices.ContainsFunc(randomCalls, func(call string) bool { return strings.Contains(own, call) }) {
+	if expr.Random(text) {
 		out.Opaque = true
 		out.Text += b.opaque().Text
 	}
@@ -104,9 +56,6 @@ func (b *builder) evaluate(text string, in row) hive.Expr {
 
 // resolve returns the value that a token names, and the struct field after it.
 func (b *builder) resolve(token string, in row) (value hive.Expr, field string, isColumn bool) {
-	if token[0] == '\'' || token[0] >= '0' && token[0] <= '9' || strings.HasSuffix(token, "(") {
-		return value, "", false
-	}
 	for name := token; ; {
 		if value, ok := in.named[name]; ok {
 			return value, token[len(name):], true
@@ -117,8 +66,7 @@ func (b *builder) resolve(token string, in row) (value hive.Expr, field string, 
 		}
 		name = name[:dot]
 	}
-	keyword := strings.Trim(token, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" || slices.Contains(operatorWords, token)
-	if keyword {
+	if expr.Keyword(token) {
 		return value, "", false
 	}
 	if in.empty {
@@ -129,7 +77,7 @@ func (b *builder) resolve(token string, in row) (value hive.Expr, field string, 
 
 func (b *builder) evaluateList(list string, in row) []hive.Expr {
 	var values []hive.Expr
-	for _, item := range splitList(list) {
+	for _, item := range expr.List(list) {
 		values = append(values, b.evaluate(item, in))
 	}
 	return values
@@ -144,13 +92,11 @@ func (r *Reader) Constants() ([]string, bool) {
 			list = n.attribute("expressions")
 		}
 	})
-	values := splitList(list)
+	values := expr.List(list)
 	for _, value := range values {
-		if !literal.MatchString(value) {
+		if !expr.Literal(value) {
 			return nil, false
 		}
 	}
 	return values, len(values) > 0
 }
-
-var literal = regexp.MustCompile(`(?s)^(?:[A-Z]*'.*'|[\w.: +-]+)$`)

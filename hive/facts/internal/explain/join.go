@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // maxBranches bounds the UNION ALL branches that are followed through joins.
@@ -90,7 +91,7 @@ func (b *builder) joinColumns(operator *node, inputs []row, carrier row) (row, [
 // have pruned any other column that the join itself does not look at.
 func passedOn(join *node, side int, input row) (slots []int) {
 	position := strconv.Itoa(side) + " "
-	used := exprToken.FindAllString(join.child("keys:").after(position), -1)
+	used := expr.Names(join.child("keys:").after(position))
 	filtered := join.child("filter predicates:").after(position) != ""
 	if input.bareScans > 0 || filtered || side > 0 && strings.Contains(join.child("condition map:").after(""), "Semi") {
 		return nil

@@ -1,11 +1,11 @@
 package explain
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // noStage is task.stage for work that HiveServer2 does itself.
@@ -60,12 +60,6 @@ func (b *builder) walk(t *task, operator *node, rows []row) {
 	}
 }
 
-// Hive adds these to every join key; they rule out no value but NULL.
-var notNullTest = regexp.MustCompile(`(?:\w+\(\w+\)|[\w.]+) is not null`)
-
-// ROLLUP, CUBE and GROUPING SETS show as a last key that is the constant 0.
-var groupingSets = regexp.MustCompile(`, (?:0L?|'0') \(type: \w+\)$`)
-
 // pass returns what an operator with one input makes of a row.
 func (b *builder) pass(operator *node, in row) row {
 	out, names := in, outputNames(operator)
@@ -81,8 +75,9 @@ func (b *builder) pass(operator *node, in row) row {
 		}
 	case "Filter Operator":
 		out = in.thinnedBy(operator)
-		out.dropsNull = out.dropsNull || notNullTest.MatchString(operator.attribute("predicate"))
-		for _, test := range b.evaluateList(notNullTest.ReplaceAllString(operator.attribute("predicate"), "true"), in) {
+		tests := expr.WithoutNullTests(operator.attribute("predicate"))
+		out.dropsNull = out.dropsNull || tests != operator.attribute("predicate")
+		for _, test := range b.evaluateList(tests, in) {
 			out.tested = slices.Concat(out.tested, test.Columns)
 			if !test.Constant() {
 				out.lineage, out.bounds = filtered(out.lineage, out.flow.Rows/in.flow.Rows), out.bounds.with(bounds{filters: []hive.Expr{test}})
@@ -91,7 +86,7 @@ func (b *builder) pass(operator *node, in row) row {
 	case "Group By Operator":
 		keys := b.evaluateList(operator.attribute("keys"), in)
 		out = in.thinnedBy(operator).with(names, b.padded(keys, len(names)))
-		out.flow.Grows = out.flow.Grows || operator.attribute("mode") == "hash" && groupingSets.MatchString(operator.attribute("keys"))
+		out.flow.Grows = out.flow.Grows || operator.attribute("mode") == "hash" && hasGroupingSets(operator)
 		out.lineage = grouped(out.lineage, keys, out.flow.Grows && !in.flow.Grows)
 		// For a DISTINCT, mappers pass on a row for each value.
 		out.thinned = in.thinned || operator.attribute("mode") != "hash" || !strings.Contains(operator.attribute("aggregations"), "(DISTINCT ")
@@ -119,6 +114,12 @@ func (b *builder) pass(operator *node, in row) row {
 	return out
 }
 
+// hasGroupingSets reports ROLLUP, CUBE or GROUPING SETS, which show as a last key that is the constant 0.
+func hasGroupingSets(groupBy *node) bool {
+	keys := expr.List(groupBy.attribute("keys"))
+	return len(keys) > 1 && slices.Contains([]string{"0", "0L", "'0'"}, keys[len(keys)-1])
+}
+
 // scan starts a flow at a TableScan.
 func (b *builder) scan(operator *node, scan hive.Scan) (int, row) {
 	index := len(b.plan.Scans)
@@ -143,8 +144,8 @@ func (b *builder) scan(operator *node, scan hive.Scan) (int, row) {
 func columnsRead(scan *node, table *hive.Table) int {
 	named := map[string]bool{}
 	scan.visit(func(n *node) {
-		if strings.Contains(n.text, typeMark) {
-			for _, token := range exprToken.FindAllString(n.text, -1) {
+		if strings.Contains(n.text, expr.TypeMark) {
+			for _, token := range expr.Names(n.text) {
 				named[token] = true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // reduce adds the stage that runs a Reduce Operator Tree on these outputs.
@@ -44,7 +45,7 @@ func (b *builder) addToShuffle(shuffle *hive.Shuffle, input *output) {
 		shuffle.Single = operator.attribute("key expressions") == "" || !b.options.SortBy
 	}
 	for _, r := range input.rows {
-		sent := slices.Concat(splitList(operator.attribute("key expressions")), splitList(operator.attribute("value expressions")))
+		sent := slices.Concat(expr.List(operator.attribute("key expressions")), expr.List(operator.attribute("value expressions")))
 		shuffle.Flows, shuffle.Routes = append(shuffle.Flows, r.carrying(b.padded(nil, len(sent)))), append(shuffle.Routes, b.routeOf(operator, r))
 	}
 }
@@ -91,7 +92,7 @@ func (b *builder) received(tree, first *node, inputs []*output) []row {
 			var names []string
 			var values []hive.Expr
 			add := func(name string, value hive.Expr) { names, values = append(names, name), append(values, value) }
-			for i, key := range splitList(input.operator.attribute("key expressions")) {
+			for i, key := range expr.List(input.operator.attribute("key expressions")) {
 				value := b.evaluate(key, sent)
 				add(fmt.Sprintf("KEY.reducesinkkey%d", i), value)
 				if first.text == "Select Operator" && strings.HasPrefix(key, "_col") {

@@ -4,15 +4,16 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // Counter counts values among the rows of one feed.
 type Counter struct {
 	column  func(hive.Column) Domain
 	columns map[string]hive.Column
-	tests   []*node
+	tests   []*expr.Node
 	// within holds pairs of which the first takes only values that the second has.
-	within  [][2]*node
+	within  [][2]*expr.Node
 	answers map[question]Domain
 }
 
@@ -23,26 +24,26 @@ func New(feed hive.Feed, column func(hive.Column) Domain) *Counter {
 		c.addTest(c.parse(filter))
 	}
 	for _, match := range feed.Matches {
-		c.within = append(c.within, [2]*node{c.parse(match.Key).uncast(), c.parse(match.Among)})
+		c.within = append(c.within, [2]*expr.Node{c.parse(match.Key).Uncast(), c.parse(match.Among)})
 	}
 	return c
 }
 
-func (c *Counter) parse(e hive.Expr) *node {
+func (c *Counter) parse(e hive.Expr) *expr.Node {
 	for _, column := range e.Columns {
 		c.columns[column.Placeholder()] = column
 	}
-	return parse(e.Text)
+	return expr.Parse(e.Text)
 }
 
-func (c *Counter) addTest(test *node) {
+func (c *Counter) addTest(test *expr.Node) {
 	switch {
-	case test.op == "and":
-		for _, arg := range test.args {
+	case test.Op == "and":
+		for _, arg := range test.Args {
 			c.addTest(arg)
 		}
-	case test.op == "=" && len(test.args) == 2 && test.args[0].inputs() != nil && test.args[1].inputs() != nil:
-		c.within = append(c.within, [2]*node{test.args[0].uncast(), test.args[1]}, [2]*node{test.args[1].uncast(), test.args[0]})
+	case test.Op == "=" && len(test.Args) == 2 && test.Args[0].Inputs() != nil && test.Args[1].Inputs() != nil:
+		c.within = append(c.within, [2]*expr.Node{test.Args[0].Uncast(), test.Args[1]}, [2]*expr.Node{test.Args[1].Uncast(), test.Args[0]})
 	default:
 		c.tests = append(c.tests, test)
 	}
@@ -50,7 +51,7 @@ func (c *Counter) addTest(test *node) {
 
 // Values returns the domain of some expressions' values taken together, as those of a partition's columns.
 func (c *Counter) Values(values ...hive.Expr) Domain {
-	var varying []*node
+	var varying []*expr.Node
 	for _, value := range values {
 		if n := c.parse(value); !value.Constant() {
 			varying = append(varying, n)
@@ -65,18 +66,18 @@ func (c *Counter) Values(values ...hive.Expr) Domain {
 }
 
 // together is at most the product of the counts, and no more than that of the columns which they follow from.
-func (c *Counter) together(values []*node) Domain {
+func (c *Counter) together(values []*expr.Node) Domain {
 	all := One()
 	for _, n := range values {
 		all = Combined(all, c.count(n))
 	}
-	if inputs := apply("", values...).inputs(); len(inputs) == 1 && len(values) > 1 && all.Known() {
+	if inputs := expr.Apply("", values...).Inputs(); len(inputs) == 1 && len(values) > 1 && all.Known() {
 		from := c.count(inputs[0])
-		var parts []*node
+		var parts []*expr.Node
 		for _, n := range values {
-			parts = append(parts, apply("nvl", n, &node{op: constant, text: "''"}), &node{op: constant, text: "'/'"})
+			parts = append(parts, expr.Apply("nvl", n, &expr.Node{Op: expr.Constant, Text: "''"}), &expr.Node{Op: expr.Constant, Text: "'/'"})
 		}
-		return narrower(all, c.mapped(apply("concat", parts...), inputs[0], from))
+		return narrower(all, c.mapped(expr.Apply("concat", parts...), inputs[0], from))
 	}
 	return all
 }
@@ -84,8 +85,8 @@ func (c *Counter) together(values []*node) Domain {
 // Tested returns the columns that a filter tests on their own.
 func (c *Counter) Tested() (columns []hive.Column) {
 	for _, test := range c.tests {
-		if inputs := test.inputs(); len(inputs) == 1 && inputs[0].op == column && test.op != "not" && !slices.Contains(columns, c.columns[inputs[0].text]) {
-			columns = append(columns, c.columns[inputs[0].text])
+		if inputs := test.Inputs(); len(inputs) == 1 && inputs[0].Op == expr.Column && test.Op != "not" && !slices.Contains(columns, c.columns[inputs[0].Text]) {
+			columns = append(columns, c.columns[inputs[0].Text])
 		}
 	}
 	return columns
@@ -93,8 +94,8 @@ func (c *Counter) Tested() (columns []hive.Column) {
 
 // MostValues bounds an expression's values, NULL apart, by its form alone. It returns 0 for a constant, and for no bound.
 func MostValues(text string) int64 {
-	n := parse(text)
-	if n.inputs() == nil {
+	n := expr.Parse(text)
+	if n.Inputs() == nil {
 		return 0
 	}
 	d := New(hive.Feed{}, func(hive.Column) Domain { return Domain{} }).count(n)
@@ -110,18 +111,18 @@ type question struct {
 	matches int
 }
 
-func (c *Counter) count(n *node) Domain {
-	q := question{n.text, len(c.within)}
+func (c *Counter) count(n *expr.Node) Domain {
+	q := question{n.Text, len(c.within)}
 	if _, asked := c.answers[q]; !asked {
 		c.answers[q] = c.countAnew(n)
 	}
 	return c.answers[q]
 }
 
-func (c *Counter) countAnew(n *node) Domain {
+func (c *Counter) countAnew(n *expr.Node) Domain {
 	d := c.byForm(n)
 	for i, pair := range c.within {
-		if pair[0].text == n.text {
+		if pair[0].Text == n.Text {
 			// Each match is followed once on a way, since joins lead in circles.
 			all := c.within
 			c.within = slices.Delete(slices.Clone(all), i, i+1)

@@ -24,8 +24,8 @@ func analyzed(n int64) Domain {
 	return Domain{Count: hive.Range{Low: n, Expected: n, High: n}, Evidence: hive.ByStatistics}
 }
 
-// expr turns each $name into a column.
-func expr(text string) hive.Expr {
+// planned turns each $name into a column.
+func planned(text string) hive.Expr {
 	var e hive.Expr
 	for i, part := range strings.Split(text, "$") {
 		if i > 0 {
@@ -95,12 +95,12 @@ func TestCounts(t *testing.T) {
 	} {
 		var feed hive.Feed
 		if c.filter != "" {
-			feed.Filters = []hive.Expr{expr(c.filter)}
+			feed.Filters = []hive.Expr{planned(c.filter)}
 		}
 		if c.key != "" {
-			feed.Matches = []hive.Match{{Key: expr(c.key), Among: expr(c.among)}}
+			feed.Matches = []hive.Match{{Key: planned(c.key), Among: planned(c.among)}}
 		}
-		got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(expr(c.value))
+		got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(planned(c.value))
 		if got.Known() != (c.expected > 0) || got.Count.Expected != c.expected || got.Count.High != c.high {
 			t.Errorf("%s where %s %s: %+v from %q, want %d and at most %d", c.value, c.filter, c.key, got.Count, got.Evidence, c.expected, c.high)
 		}
@@ -115,11 +115,11 @@ func TestLongExpressionsAndChainsOfJoins(t *testing.T) {
 	}
 	// Thirty keys are joined in a ring, of which one is known.
 	for i := range 30 {
-		a, b := expr("$"+strings.Repeat("k", i+1)), expr("$"+strings.Repeat("k", (i+1)%30+1))
+		a, b := planned("$"+strings.Repeat("k", i+1)), planned("$"+strings.Repeat("k", (i+1)%30+1))
 		feed.Matches = append(feed.Matches, hive.Match{Key: a, Among: b}, hive.Match{Key: b, Among: a})
 	}
 	for text, want := range map[string]int64{arms + " END": 91, remainders: 9, "$kkkkkkkkkkkkkkk": 12} {
-		if got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(expr(text)).Count.Expected; got != want {
+		if got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(planned(text)).Count.Expected; got != want {
 			t.Errorf("%.30s: %d, want %d", text, got, want)
 		}
 	}
@@ -137,7 +137,7 @@ func TestColumnsOfOneSourceAreNotMultiplied(t *testing.T) {
 	} {
 		var values []hive.Expr
 		for _, text := range c.values {
-			values = append(values, expr(text))
+			values = append(values, planned(text))
 		}
 		if got := counter.Values(values...).Count.Expected; got != c.want {
 			t.Errorf("%q: %d, want %d", c.values, got, c.want)
@@ -149,8 +149,8 @@ func FuzzCount(f *testing.F) {
 	f.Add("CASE ($k) WHEN (1) THEN (substr($dt, 1, 7)) END", "(($k) IN (1, 2) and $x BETWEEN 1 AND 3)")
 	f.Add("pmod()", "(= in())")
 	f.Fuzz(func(t *testing.T, value, filter string) {
-		feed := hive.Feed{Filters: []hive.Expr{expr(filter)}}
-		got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(expr(value)).Count
+		feed := hive.Feed{Filters: []hive.Expr{planned(filter)}}
+		got := New(feed, func(column hive.Column) Domain { return columns[column.Name] }).Values(planned(value)).Count
 		if got.Low < 0 || got.Low > got.Expected || got.Expected > got.High {
 			t.Errorf("%+v is no range", got)
 		}

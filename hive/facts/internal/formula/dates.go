@@ -3,6 +3,8 @@ package formula
 import (
 	"strings"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 const secondsPerDay = 24 * 60 * 60
@@ -54,14 +56,14 @@ func ofDate(op string, args []Value) Value {
 }
 
 // looksAtTheDay reports a function whose value is the same all day long.
-func (n *node) looksAtTheDay() bool {
-	switch n.op {
+func looksAtTheDay(n *expr.Node) bool {
+	switch n.Op {
 	case "to_date", "year", "month", "day", "dayofmonth", "trunc":
 		return true
 	case "date_format":
-		return len(n.args) == 2 && strings.Trim(n.args[1].text, "'yMd-/") == ""
+		return len(n.Args) == 2 && strings.Trim(n.Args[1].Text, "'yMd-/") == ""
 	case "substr", "substring":
-		return len(n.args) == 3 && constantValue(n.args[1].text).number <= 1 && constantValue(n.args[2].text).number <= float64(len(time.DateOnly))
+		return len(n.Args) == 3 && constantValue(n.Args[1].Text).number <= 1 && constantValue(n.Args[2].Text).number <= float64(len(time.DateOnly))
 	}
 	return false
 }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // Value is one value of a column or an expression. The zero Value is NULL.
@@ -75,20 +77,20 @@ func (v Value) String() string {
 }
 
 // evaluate returns the expression's value where the one that is written as subject has that value.
-func (n *node) evaluate(subject string, value Value) Value {
+func evaluate(n *expr.Node, subject string, value Value) Value {
 	switch {
-	case n.text == subject:
+	case n.Text == subject:
 		return value
-	case n.op == constant:
-		return constantValue(n.text)
-	case len(n.args) == 0:
+	case n.Op == expr.Constant:
+		return constantValue(n.Text)
+	case len(n.Args) == 0:
 		return Value{kind: undecided}
 	}
-	args := make([]Value, len(n.args))
-	for i, arg := range n.args {
-		args[i] = arg.evaluate(subject, value)
+	args := make([]Value, len(n.Args))
+	for i, arg := range n.Args {
+		args[i] = evaluate(arg, subject, value)
 	}
-	if result, ok := logic(n.op, args); ok {
+	if result, ok := logic(n.Op, args); ok {
 		return result
 	}
 	for _, arg := range args {
@@ -96,7 +98,7 @@ func (n *node) evaluate(subject string, value Value) Value {
 			return arg
 		}
 	}
-	return strict(n.op, args)
+	return strict(n.Op, args)
 }
 
 // logic works out the functions that may have a value though an argument has none.
@@ -139,7 +141,7 @@ var comparisons = map[string][3]bool{
 
 var (
 	ofOneNumber = map[string]func(float64) float64{
-		toWhole: math.Trunc, toNumber: func(x float64) float64 { return x }, "abs": math.Abs, "floor": math.Floor, "ceil": math.Ceil,
+		expr.ToWhole: math.Trunc, expr.ToNumber: func(x float64) float64 { return x }, "abs": math.Abs, "floor": math.Floor, "ceil": math.Ceil,
 		"round": math.Round, "negative": func(x float64) float64 { return -x },
 		"not": func(x float64) float64 { return 1 - x },
 	}
@@ -166,9 +168,9 @@ func strict(op string, args []Value) Value {
 	switch {
 	case op == "in":
 		return among(first, args[1:])
-	case op == toText && first.kind != null:
+	case op == expr.ToText && first.kind != null:
 		return Text(first.String())
-	case op == toText:
+	case op == expr.ToText:
 		return first
 	case len(args) == 1 && ofOneNumber[op] != nil:
 		result = ofOneNumber[op](x.number)

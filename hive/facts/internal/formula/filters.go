@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // filtered returns the domain of the values that pass the filters. A filter that
 // cannot be worked out is taken to pass them all, whatever the optimizer guesses.
-func (c *Counter) filtered(n *node, d Domain) Domain {
+func (c *Counter) filtered(n *expr.Node, d Domain) Domain {
 	tests := c.testsOf(n)
 	if len(tests) == 0 {
 		return d
 	}
 	listed, evidence := d.Listed, d.Evidence
 	if listed == nil {
-		listed, evidence = allowed(n, apply("and", tests...), d.Times), hive.ByFilter
+		listed, evidence = allowed(n, expr.Apply("and", tests...), d.Times), hive.ByFilter
 	}
 	if listed == nil {
 		d.Count.Low = min(d.Count.Low, 1)
@@ -32,32 +33,32 @@ func (c *Counter) filtered(n *node, d Domain) Domain {
 	return d.Within(passing, evidence)
 }
 
-func passed(n *node, tests []*node, listed []Value) []Value {
+func passed(n *expr.Node, tests []*expr.Node, listed []Value) []Value {
 	return slices.DeleteFunc(append([]Value{}, listed...), func(v Value) bool {
-		return slices.ContainsFunc(tests, func(test *node) bool {
-			result := test.evaluate(n.text, v)
+		return slices.ContainsFunc(tests, func(test *expr.Node) bool {
+			result := evaluate(test, n.Text, v)
 			return result.kind == null || result == truth(false)
 		})
 	})
 }
 
-func (c *Counter) testsOf(n *node) []*node {
-	return slices.DeleteFunc(slices.Clone(c.tests), func(test *node) bool { return !strings.Contains(test.text, n.text) })
+func (c *Counter) testsOf(n *expr.Node) []*expr.Node {
+	return slices.DeleteFunc(slices.Clone(c.tests), func(test *expr.Node) bool { return !strings.Contains(test.Text, n.Text) })
 }
 
 // allowed lists the values of an expression that a test can let through, or returns nil.
-func allowed(n, test *node, times bool) []Value {
-	switch test.op {
+func allowed(n, test *expr.Node, times bool) []Value {
+	switch test.Op {
 	case "=", "==", "in":
-		if test.args[0].uncast().text == n.text || test.args[0].text == n.text {
-			return constants(test.args[1:])
+		if test.Args[0].Uncast().Text == n.Text || test.Args[0].Text == n.Text {
+			return constants(test.Args[1:])
 		}
-		if len(test.args) == 2 && test.args[1].uncast().text == n.text {
-			return constants(test.args[:1])
+		if len(test.Args) == 2 && test.Args[1].Uncast().Text == n.Text {
+			return constants(test.Args[:1])
 		}
 	case "or":
 		var all []Value
-		for _, arg := range test.args {
+		for _, arg := range test.Args {
 			some := allowed(n, arg, times)
 			if all = append(all, some...); some == nil {
 				return nil
@@ -65,7 +66,7 @@ func allowed(n, test *node, times bool) []Value {
 		}
 		return all
 	case "and":
-		for _, arg := range test.args {
+		for _, arg := range test.Args {
 			if some := allowed(n, arg, times); some != nil {
 				return some
 			}
@@ -77,19 +78,19 @@ func allowed(n, test *node, times bool) []Value {
 	return nil
 }
 
-func conjuncts(test *node) (all []*node) {
-	if test.op != "and" {
-		return []*node{test}
+func conjuncts(test *expr.Node) (all []*expr.Node) {
+	if test.Op != "and" {
+		return []*expr.Node{test}
 	}
-	for _, arg := range test.args {
+	for _, arg := range test.Args {
 		all = append(all, conjuncts(arg)...)
 	}
 	return all
 }
 
-func constants(nodes []*node) (values []Value) {
+func constants(nodes []*expr.Node) (values []Value) {
 	for _, n := range nodes {
-		v := n.evaluate("", Value{})
+		v := evaluate(n, "", Value{})
 		if values = append(values, v); v.kind == undecided {
 			return nil
 		}
@@ -98,14 +99,14 @@ func constants(nodes []*node) (values []Value) {
 }
 
 // between lists the whole numbers or the dates from a lower bound to an upper one, both included.
-func between(n *node, tests []*node) []Value {
+func between(n *expr.Node, tests []*expr.Node) []Value {
 	var low, high Value
 	for _, test := range tests {
-		if outcomes := comparisons[test.op]; len(test.args) == 2 && outcomes[0] != outcomes[2] {
-			for side, arg := range test.args {
-				bound := test.args[1-side].evaluate("", Value{})
+		if outcomes := comparisons[test.Op]; len(test.Args) == 2 && outcomes[0] != outcomes[2] {
+			for side, arg := range test.Args {
+				bound := evaluate(test.Args[1-side], "", Value{})
 				switch {
-				case arg.uncast().text != n.text || bound.kind == undecided:
+				case arg.Uncast().Text != n.Text || bound.kind == undecided:
 				case outcomes[2] == (side == 0):
 					low = bound
 				default:
@@ -126,15 +127,15 @@ func between(n *node, tests []*node) []Value {
 }
 
 // daysOf returns the days on which the filters let a date or a time fall.
-func (c *Counter) daysOf(n *node) Domain {
+func (c *Counter) daysOf(n *expr.Node) Domain {
 	listed := between(n, c.testsOf(n))
 	if len(listed) == 0 || listed[0].kind != text {
 		return Domain{}
 	}
 	// A day at whose first moment a bound of "<" stands has no rows.
 	passes := func(v Value) bool {
-		return !slices.ContainsFunc(c.testsOf(n), func(test *node) bool {
-			return test.op == "<" && test.args[0].uncast().text == n.text && strings.TrimRight(test.args[1].evaluate("", Value{}).String(), "0:. ") == strings.TrimRight(v.text, "0")
+		return !slices.ContainsFunc(c.testsOf(n), func(test *expr.Node) bool {
+			return test.Op == "<" && test.Args[0].Uncast().Text == n.Text && strings.TrimRight(evaluate(test.Args[1], "", Value{}).String(), "0:. ") == strings.TrimRight(v.text, "0")
 		})
 	}
 	return Domain{}.Within(slices.DeleteFunc(listed, func(v Value) bool { return !passes(v) }), hive.ByFilter)

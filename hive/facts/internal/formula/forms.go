@@ -5,20 +5,21 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // byForm returns the domain that an expression has before any filter or join on it.
-func (c *Counter) byForm(n *node) Domain {
-	inputs := n.inputs()
+func (c *Counter) byForm(n *expr.Node) Domain {
+	inputs := n.Inputs()
 	switch {
-	case n.op == column:
-		return c.column(c.columns[n.text])
+	case n.Op == expr.Column:
+		return c.column(c.columns[n.Text])
 	case inputs == nil:
-		if v := n.evaluate("", Value{}); v.kind != undecided {
+		if v := evaluate(n, "", Value{}); v.kind != undecided {
 			return Domain{}.Within([]Value{v}, hive.ByFormula)
 		}
 		return One()
-	case len(n.args) == 0 || inputs[0] == n:
+	case len(n.Args) == 0 || inputs[0] == n:
 		return Domain{}
 	}
 	if len(inputs) == 1 {
@@ -33,13 +34,13 @@ func (c *Counter) byForm(n *node) Domain {
 }
 
 // evaluated works an expression out for each listed value of a part of it, or returns nothing.
-func (c *Counter) evaluated(n, part *node, from Domain) Domain {
+func (c *Counter) evaluated(n, part *expr.Node, from Domain) Domain {
 	if from.Listed == nil {
 		return Domain{}
 	}
 	results := make([]Value, len(from.Listed))
 	for i, v := range from.Listed {
-		if results[i] = n.evaluate(part.text, v); results[i].kind == undecided {
+		if results[i] = evaluate(n, part.Text, v); results[i].kind == undecided {
 			return Domain{}
 		}
 	}
@@ -60,38 +61,38 @@ func (c *Counter) evaluated(n, part *node, from Domain) Domain {
 const fewValues = 100
 
 // mapped returns the domain of a function of a part.
-func (c *Counter) mapped(n, part *node, from Domain) Domain {
+func (c *Counter) mapped(n, part *expr.Node, from Domain) Domain {
 	if d := c.evaluated(n, part, from); d.Known() {
 		return d
 	}
-	if !n.keepsApart(part) {
+	if !keepsApart(n, part) {
 		if from.Count.Expected > fewValues {
 			return Domain{}
 		}
 		from.Count.Low = min(from.Count.Low, 1)
 	}
-	return Domain{Count: from.Count, Evidence: from.Evidence, Rough: from.Rough, NotNegative: from.NotNegative && n.uncast() == part, Times: from.Times && n.uncast() == part}
+	return Domain{Count: from.Count, Evidence: from.Evidence, Rough: from.Rough, NotNegative: from.NotNegative && n.Uncast() == part, Times: from.Times && n.Uncast() == part}
 }
 
-var keepingApart = strings.Fields(toText + " " + toNumber + " " + toWhole + " concat concat_ws upper lower trim lpad rpad + - * negative md5 hex date_add date_sub")
+var keepingApart = strings.Fields(expr.ToText + " " + expr.ToNumber + " " + expr.ToWhole + " concat concat_ws upper lower trim lpad rpad + - * negative md5 hex date_add date_sub")
 
 // keepsApart reports a function that commonly gives each value of a part a result of its own.
-func (n *node) keepsApart(part *node) bool {
-	return n.text == part.text || slices.Contains(keepingApart, n.op) && slices.ContainsFunc(n.args, func(arg *node) bool { return arg.keepsApart(part) })
+func keepsApart(n, part *expr.Node) bool {
+	return n.Text == part.Text || slices.Contains(keepingApart, n.Op) && slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return keepsApart(arg, part) })
 }
 
 // passedOn returns the domain that a function has from its arguments.
-func (c *Counter) passedOn(n *node) Domain {
-	varying := slices.DeleteFunc(slices.Clone(n.args), func(arg *node) bool { return arg.inputs() == nil })
+func (c *Counter) passedOn(n *expr.Node) Domain {
+	varying := slices.DeleteFunc(slices.Clone(n.Args), func(arg *expr.Node) bool { return arg.Inputs() == nil })
 	switch {
-	case n.op == "if" && len(n.args) == 3:
-		return c.anyOf(n.args[1:])
-	case n.op == "elt" && len(n.args) > 1:
-		return c.anyOf(n.args[1:])
-	case n.op == "coalesce", n.op == "nvl":
-		return c.anyOf(c.unmatched(n.args))
-	case len(varying) == 1 && n.looksAtTheDay():
-		if d := c.evaluated(n, varying[0].uncast(), c.daysOf(varying[0].uncast())); d.Known() {
+	case n.Op == "if" && len(n.Args) == 3:
+		return c.anyOf(n.Args[1:])
+	case n.Op == "elt" && len(n.Args) > 1:
+		return c.anyOf(n.Args[1:])
+	case n.Op == "coalesce", n.Op == "nvl":
+		return c.anyOf(c.unmatched(n.Args))
+	case len(varying) == 1 && looksAtTheDay(n):
+		if d := c.evaluated(n, varying[0].Uncast(), c.daysOf(varying[0].Uncast())); d.Known() {
 			return d
 		}
 		fallthrough
@@ -99,13 +100,13 @@ func (c *Counter) passedOn(n *node) Domain {
 		return c.mapped(n, varying[0], c.count(varying[0]))
 	}
 	all := c.together(varying)
-	if all.Count.Low = min(all.Count.Low, 1); all.Count.Expected > fewValues && !slices.Contains(keepingApart, n.op) {
+	if all.Count.Low = min(all.Count.Low, 1); all.Count.Expected > fewValues && !slices.Contains(keepingApart, n.Op) {
 		return Domain{}
 	}
 	return all
 }
 
-func (c *Counter) anyOf(choices []*node) Domain {
+func (c *Counter) anyOf(choices []*expr.Node) Domain {
 	all := c.count(choices[0])
 	for _, choice := range choices[1:] {
 		all = Either(all, c.count(choice))
@@ -115,11 +116,11 @@ func (c *Counter) anyOf(choices []*node) Domain {
 }
 
 // unmatched leaves out the sides of a join whose values another side has too.
-func (c *Counter) unmatched(sides []*node) (kept []*node) {
+func (c *Counter) unmatched(sides []*expr.Node) (kept []*expr.Node) {
 	for i, side := range sides {
 		others := slices.Concat(kept, sides[i+1:])
-		if !slices.ContainsFunc(c.within, func(pair [2]*node) bool {
-			return pair[0].text == side.uncast().text && slices.ContainsFunc(others, func(other *node) bool { return other.uncast().text == pair[1].uncast().text })
+		if !slices.ContainsFunc(c.within, func(pair [2]*expr.Node) bool {
+			return pair[0].Text == side.Uncast().Text && slices.ContainsFunc(others, func(other *expr.Node) bool { return other.Uncast().Text == pair[1].Uncast().Text })
 		}) {
 			kept = append(kept, side)
 		}
@@ -128,30 +129,30 @@ func (c *Counter) unmatched(sides []*node) (kept []*node) {
 }
 
 // bounded returns the domain of a form that takes only a few values, whatever its arguments.
-func (c *Counter) bounded(n *node) Domain {
+func (c *Counter) bounded(n *expr.Node) Domain {
 	span := func(first, last int64) Domain {
 		d := Domain{Count: hive.Range{Low: 1, Expected: last - first + 1, High: last - first + 1}, Evidence: hive.ByFormula, NotNegative: first >= 0}
 		d.Listed = Whole(first, last)
 		return d
 	}
-	last := n.args[len(n.args)-1]
-	size := int64(min(constantValue(last.text).number, mostValues))
-	_, compares := comparisons[n.op]
-	switch ends, isPart := calendar[n.op]; {
+	last := n.Args[len(n.Args)-1]
+	size := int64(min(constantValue(last.Text).number, mostValues))
+	_, compares := comparisons[n.Op]
+	switch ends, isPart := calendar[n.Op]; {
 	case isPart:
 		return span(ends[0], ends[1]).orNull()
-	case compares, slices.Contains([]string{"and", "or", "not", "in", "like", "rlike", "is null"}, n.op):
+	case compares, slices.Contains([]string{"and", "or", "not", "in", "like", "rlike", "is null"}, n.Op):
 		return span(0, 1).orNull()
-	case n.op == "pmod" && size > 0, n.op == "%" && size > 0 && (n.args[0].uncast().op == "abs" || c.count(n.args[0]).NotNegative):
+	case n.Op == "pmod" && size > 0, n.Op == "%" && size > 0 && (n.Args[0].Uncast().Op == "abs" || c.count(n.Args[0]).NotNegative):
 		return span(0, size-1).orNull()
-	case n.op == "%" && size > 0:
+	case n.Op == "%" && size > 0:
 		d := span(1-size, size-1).orNull()
-		if !strings.Contains(n.args[0].text, "hash(") { // Few columns hold negative numbers.
+		if !strings.Contains(n.Args[0].Text, "hash(") { // Few columns hold negative numbers.
 			d.Count.Expected = size
 		}
 		return d
-	case (n.op == "floor" || n.op == "ceil" || n.op == toWhole) && last.op == "*" && len(last.args) == 2 && last.args[0].op == "rand":
-		if size = int64(min(constantValue(last.args[1].text).number, mostValues)); size > 0 {
+	case (n.Op == "floor" || n.Op == "ceil" || n.Op == expr.ToWhole) && last.Op == "*" && len(last.Args) == 2 && last.Args[0].Op == "rand":
+		if size = int64(min(constantValue(last.Args[1].Text).number, mostValues)); size > 0 {
 			return span(0, size-1)
 		}
 	}
