@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // Format is a table's file format.

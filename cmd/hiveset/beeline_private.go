@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // sessionValues are settings and variables with which a session starts.
@@ -73,7 +73,7 @@ func setStatement(pair conf.Pair) string {
 	for _, character := range spelledOut {
 		replacements = append(replacements, character.Value, "${hivevar:"+character.Key+"}")
 	}
-	return build.Set(pair.Key, strings.NewReplacer(replacements...).Replace(pair.Value))
+	return hql.SetStatement(pair.Key, strings.NewReplacer(replacements...).Replace(pair.Value))
 }
 
 // writeSetter returns an init file that sets the values and then runs another file, unless that is "".

@@ -78,12 +78,12 @@ func TestEachKeyIsNamedOnce(t *testing.T) {
 
 func TestSQLIsBuiltInOnePlace(t *testing.T) {
 	sql := regexp.MustCompile(`^(SELECT (%|$)|(SHOW|DESCRIBE|EXPLAIN|ALTER|INSERT|CREATE|DROP|LOAD|USE|SET|RESET) |dfs -)`)
-	found := 0
+	builders, found := regexp.MustCompile(`^(hive/script/hql|(hive|rules)/internal/build)/`), 0
 	eachString(t, func(path, text string) {
 		if !sql.MatchString(text) {
 			return
 		}
-		if found++; !strings.HasPrefix(path, "hive/script/hql/") {
+		if found++; !builders.MatchString(path) {
 			t.Errorf("%s builds %q", path, text)
 		}
 	})

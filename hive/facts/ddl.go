@@ -7,8 +7,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // verdictOnDDL has Hive compile a statement that is no query. Where it names something

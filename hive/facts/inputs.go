@@ -10,8 +10,8 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // jobOf joins a plan with the files that it reads.

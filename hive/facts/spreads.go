@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // findSpreads looks at the key of each shuffle that takes all the rows of a large table.

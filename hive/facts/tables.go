@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // Inputs returns what a query on a table reads: one input, or those under a view.

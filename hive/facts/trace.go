@@ -10,8 +10,8 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // trace gives SQL for some rows in terms of the server's tables as they are now,

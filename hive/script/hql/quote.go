@@ -15,6 +15,9 @@ func QuoteName(name string) string {
 	return "`" + strings.ReplaceAll(name, "`", "``") + "`"
 }
 
+// SetStatement returns a SET without its terminator. SET has no quoting, so the key and the value stand as they are.
+func SetStatement(key, value string) string { return "SET " + key + "=" + value }
+
 // CheckName refuses an identifier that Beeline would cut or Hive would substitute even in backticks.
 func CheckName(name string) error {
 	if name == "" {
@@ -103,4 +106,20 @@ func CommentText(s string) string {
 		return "(" + s + ")"
 	}
 	return s
+}
+
+// SplitTypes cuts a list of types at the separators outside <> and ().
+func SplitTypes(list string, separator byte) (types []string) {
+	depth, start := 0, 0
+	for i := range len(list) {
+		switch c := list[i]; {
+		case c == '<' || c == '(':
+			depth++
+		case c == '>' || c == ')':
+			depth--
+		case c == separator && depth == 0:
+			types, start = append(types, list[start:i]), i+1
+		}
+	}
+	return append(types, list[start:])
 }

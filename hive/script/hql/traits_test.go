@@ -37,10 +37,3 @@ func TestOnlyJinjaOutsideQuotesMakesATemplate(t *testing.T) {
 		check(t, text, mustRead(t, text).IsTemplate(), want)
 	}
 }
-
-func TestRowDigestWantsATypeForEachColumn(t *testing.T) {
-	for types, want := range map[string]bool{"int:struct<a:decimal(9,2),b:array<int>>": true, "int": false, "int:int:int": false} {
-		_, ok := RowDigest(words("a b"), types)
-		check(t, types, ok, want)
-	}
-}

@@ -9,8 +9,9 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/build"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -137,7 +138,7 @@ func (a *auditor) granted(wishes ...wish) []conf.Pair {
 // sets returns the wishes that the server takes as SET statements.
 func (a *auditor) sets(wishes ...wish) (statements []string) {
 	for _, pair := range a.granted(wishes...) {
-		statements = append(statements, build.Set(pair.Key, pair.Value))
+		statements = append(statements, hql.SetStatement(pair.Key, pair.Value))
 	}
 	return statements
 }

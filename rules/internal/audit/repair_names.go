@@ -3,7 +3,7 @@ package audit
 import (
 	"unicode/utf8"
 
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/rules/internal/build"
 )
 
 // chooseGlobs gives each directory the glob that finds it and no other: in ASCII where that will do.

@@ -8,9 +8,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/build"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
@@ -78,7 +77,7 @@ func rowDigest(table *warehouse.Table) (string, bool) {
 	if byLines(table) {
 		columns, types = []string{build.LineColumn}, "string"
 	}
-	return hql.RowDigest(slices.Concat(columns, table.PartitionColumns), strings.Join(append([]string{types}, table.PartitionTypes...), ":"))
+	return build.RowDigest(slices.Concat(columns, table.PartitionColumns), strings.Join(append([]string{types}, table.PartitionTypes...), ":"))
 }
 
 // rewriteStep copies, proves the copy, swaps it for the files by their names, and proves those where no writer reaches them.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/build"
 	"github.com/hiveset/hiveset/rules/report"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/rules/internal/build"
 )
 
 // distributionsFor returns, by write, the keys of a DISTRIBUTE BY clause under

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/internal/spelling"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // compilingRevision is the first of the snapshots that hold Hive's verdict on every statement.

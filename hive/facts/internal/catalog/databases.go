@@ -3,8 +3,8 @@ package catalog
 import (
 	"context"
 
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // DatabaseLocation returns where a database keeps its tables, or "" if the server or the snapshot does not tell.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // syntaxWords may stand before a parenthesis as a function's name does, and are in no server's list.

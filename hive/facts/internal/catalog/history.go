@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 const (

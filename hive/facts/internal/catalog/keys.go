@@ -5,7 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // unusualKeys returns the keys that the server has though its major version does not, and the other way round.
@@ -17,7 +17,7 @@ func (s *session) unusualKeys(ctx context.Context, major int) (map[string]bool, 
 			continue
 		}
 		if has { // hive-site.xml may be older or newer than the server.
-			err := s.Query(ctx, build.Set(key.Name, value), nil)
+			err := s.Query(ctx, hql.SetStatement(key.Name, value), nil)
 			if rejection := Rejection(err); rejection == nil && err != nil {
 				return nil, err
 			} else if rejection != nil && refusalIn(rejection.Message) == hive.Missing {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // Plan has the server explain a statement. What names the statement to users.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 var possibleNames = regexp.MustCompile(`\(possible column names are: (.*)\)$`)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // The deadlines of statements whose Options name none.
@@ -56,7 +56,7 @@ func (s *session) quieten(ctx context.Context) (*locking, error) {
 
 // pin sets a key for the rest of the session, and reports whether the server took it.
 func (s *session) pin(ctx context.Context, name, value string) (bool, error) {
-	err := s.Query(ctx, build.Set(name, value), nil)
+	err := s.Query(ctx, hql.SetStatement(name, value), nil)
 	if Rejection(err) != nil {
 		return false, nil //nolint:nilerr // The refusal is the answer.
 	}

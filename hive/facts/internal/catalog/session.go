@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // Scope is the state of a session in which a statement is compiled.
@@ -169,7 +169,7 @@ func (s *session) valueOf(name string) string {
 }
 
 func (s *session) set(ctx context.Context, name, value string) error {
-	err := s.Query(ctx, build.Set(name, value), nil)
+	err := s.Query(ctx, hql.SetStatement(name, value), nil)
 	if err == nil && !s.pinned[name] {
 		s.changed[name] = value
 	}
@@ -207,10 +207,10 @@ func (s *session) restore(ctx context.Context, name string) error {
 	ours := s.changed[name]
 	delete(s.changed, name)
 	if value, ok := valueIn(s.fresh, name); ok {
-		return s.Query(ctx, build.Set(name, value), nil)
+		return s.Query(ctx, hql.SetStatement(name, value), nil)
 	}
 	if key := conf.Lookup(name); key != nil {
-		return s.Query(ctx, build.Set(name, key.Default), nil)
+		return s.Query(ctx, hql.SetStatement(name, key.Default), nil)
 	}
 	if err := s.Query(ctx, build.Reset(name), nil); err != nil || !strings.HasPrefix(name, "hive.") {
 		return err
@@ -220,7 +220,7 @@ func (s *session) restore(ctx context.Context, name string) error {
 	if err != nil || now[name] != ours {
 		return err
 	}
-	return s.Query(ctx, build.Set(name, ""), nil)
+	return s.Query(ctx, hql.SetStatement(name, ""), nil)
 }
 
 func (s *session) use(ctx context.Context, database string) error {

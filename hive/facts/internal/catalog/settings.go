@@ -8,7 +8,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Start is how a session begins: what the URL and the flags ask for.
@@ -141,7 +142,7 @@ func (c *Catalog) TrySetting(ctx context.Context, setting conf.Pair) (string, er
 			return true, c.session.set(ctx, setting.Key, setting.Value)
 		}
 		if value, ok := c.session.trial(setting.Key); ok {
-			return true, c.session.Query(ctx, build.Set(setting.Key, value), nil)
+			return true, c.session.Query(ctx, hql.SetStatement(setting.Key, value), nil)
 		}
 		return true, nil
 	})

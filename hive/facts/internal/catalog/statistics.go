@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // DistinctValues returns a column's distinct count from its statistics, NULL

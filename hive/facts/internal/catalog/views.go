@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 )
 
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
@@ -55,7 +55,7 @@ func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
 }
 
 func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, error) {
-	if err := c.session.Query(ctx, build.Set(describeFormat, "json"), nil); err != nil {
+	if err := c.session.Query(ctx, hql.SetStatement(describeFormat, "json"), nil); err != nil {
 		return "", err
 	}
 	lines, err := c.session.lines(ctx, sql)
@@ -63,5 +63,5 @@ func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, err
 		TableInfo struct{ ViewExpandedText string }
 	}
 	_ = json.Unmarshal([]byte(strings.Join(lines, "")), &described) // No text is an unknown view.
-	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, build.Set(describeFormat, "text"), nil), err)
+	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, hql.SetStatement(describeFormat, "text"), nil), err)
 }

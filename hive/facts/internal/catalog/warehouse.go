@@ -12,8 +12,8 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -177,7 +177,7 @@ func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (d
 	}
 	// A repair that was stopped leaves tables in the directory of the one that it worked on.
 	d.Tables = slices.DeleteFunc(d.Tables, func(t *warehouse.Table) bool {
-		return build.IsRepairTable(t.Name) || strings.Contains(t.Location, "/"+build.RepairDirectory)
+		return warehouse.IsRepairTable(t.Name) || strings.Contains(t.Location, "/"+warehouse.RepairDirectory)
 	})
 	for _, table := range d.Tables {
 		table.Materialized = materialized[table.Name]

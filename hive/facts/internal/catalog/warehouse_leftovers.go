@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -41,7 +41,7 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 	var globs []string
 	for _, table := range tables {
 		_, directory := splitLocation(table.Location)
-		globs = append(globs, directory[1:], directory[1:]+"/"+build.RepairDirectory+"*")
+		globs = append(globs, directory[1:], directory[1:]+"/"+warehouse.RepairDirectory+"*")
 	}
 	if !strings.Contains(fileSystem, "//") {
 		fileSystem += "//"
@@ -55,7 +55,7 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 		_, directory := splitLocation(table.Location)
 		table.Searched, table.Leftovers = hasKey(found, directory), nil
 		for _, left := range paths {
-			if id, is := strings.CutPrefix(left, directory+"/"+build.RepairDirectory); is && found[left].Directory && plainPath.MatchString("/"+id) {
+			if id, is := strings.CutPrefix(left, directory+"/"+warehouse.RepairDirectory); is && found[left].Directory && plainPath.MatchString("/"+id) {
 				if err := c.readLeftover(ctx, table, id); err != nil {
 					return err
 				}
@@ -66,7 +66,7 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 }
 
 func (c *Catalog) readLeftover(ctx context.Context, table *warehouse.Table, id string) error {
-	location := build.Repair{Location: strings.TrimSuffix(table.Location, "/"), ID: id}.Directory()
+	location := strings.TrimSuffix(table.Location, "/") + "/" + warehouse.RepairDirectory + id
 	entries, err := c.steadyListing(ctx, build.List.Of(location))
 	if entries == nil {
 		table.Searched = false

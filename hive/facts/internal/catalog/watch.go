@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql/build"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // mostWatched bounds the old partitions in which changes are looked for. They are the last by name, as a date puts the newest.

@@ -1,4 +1,4 @@
-// Package build writes every statement that hiveset sends or prints. A table is
+// Package build writes every statement that hiveset sends. A table is
 // "database.table", and names and values are quoted here unless a comment says otherwise.
 package build
 
@@ -15,9 +15,6 @@ const CurrentDatabase = "SELECT current_database()"
 
 // ShowFunctions lists Hive's functions and the permanent ones.
 const ShowFunctions = "SHOW FUNCTIONS"
-
-// Set changes a setting. SET has no quoting, so both are sent as they are.
-func Set(key, value string) string { return "SET " + key + "=" + value }
 
 // ShowSetting prints one setting or variable.
 func ShowSetting(key string) string { return "SET " + key }

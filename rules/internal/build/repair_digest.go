@@ -1,18 +1,22 @@
-package hql
+package build
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
 
 // RowDigest returns an expression for 60 bits of a row's MD5, as a BIGINT. Types
 // lists the columns' types as a plan does, such as "int:array<string>".
 // It reports false if they do not match the columns.
 func RowDigest(columns []string, types string) (string, bool) {
-	kinds := SplitTypes(types, ':')
+	kinds := hql.SplitTypes(types, ':')
 	if len(kinds) != len(columns) || len(columns) == 0 {
 		return "", false
 	}
 	var parts []string
 	for i, column := range columns {
-		parts = append(parts, digestParts(QuoteName(column), kinds[i])...)
+		parts = append(parts, digestParts(hql.QuoteName(column), kinds[i])...)
 	}
 	return "CAST(conv(substr(md5(concat_ws(',', " + strings.Join(parts, ", ") + ")), 1, 15), 16, 10) AS BIGINT)", true
 }
@@ -37,27 +41,11 @@ func digestParts(value, kind string) []string {
 		parts = append(parts, text("size("+value+")"))
 	case "struct":
 		parts = append(parts, text(value+" IS NULL"))
-		for _, field := range SplitTypes(inner, ',') {
-			if field, kind, _ := strings.Cut(field, ":"); CheckName(field) == nil {
-				parts = append(parts, digestParts(value+"."+QuoteName(field), kind)...)
+		for _, field := range hql.SplitTypes(inner, ',') {
+			if field, kind, _ := strings.Cut(field, ":"); hql.CheckName(field) == nil {
+				parts = append(parts, digestParts(value+"."+hql.QuoteName(field), kind)...)
 			}
 		}
 	}
 	return parts
-}
-
-// SplitTypes cuts a list of types at the separators outside <> and ().
-func SplitTypes(list string, separator byte) (types []string) {
-	depth, start := 0, 0
-	for i := range len(list) {
-		switch c := list[i]; {
-		case c == '<' || c == '(':
-			depth++
-		case c == '>' || c == ')':
-			depth--
-		case c == separator && depth == 0:
-			types, start = append(types, list[start:i]), i+1
-		}
-	}
-	return append(types, list[start:])
 }

@@ -5,13 +5,12 @@ import (
 	"hash/fnv"
 	"regexp"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
-// RepairDirectory and a step's ID name the directory inside the table's own that the step works in.
-// It is hidden from readers, as Hive's own staging is, and on their file system, so that a move only renames.
-const RepairDirectory = ".hiveset-repair-"
-
-// What that directory holds. A later audit reads the state of a step from these, so they are a stored format.
+// What a step's directory holds. A later audit reads the state of a step from these, so they are a stored format.
 const (
 	// WorkDirectory never holds a row that is not elsewhere too.
 	WorkDirectory = "work"
@@ -27,7 +26,7 @@ const (
 )
 
 // Directory returns the step's own.
-func (r Repair) Directory() string { return r.Location + "/" + RepairDirectory + r.ID }
+func (r Repair) Directory() string { return r.Location + "/" + warehouse.RepairDirectory + r.ID }
 
 func (r Repair) in(parts ...string) string { return r.Directory() + "/" + strings.Join(parts, "/") }
 
@@ -159,7 +158,7 @@ func (r Repair) MoveBack(p RepairPartition) string {
 
 // LoadBack returns them under other names where theirs are taken, at the cost of the statistics.
 func (r Repair) LoadBack(p RepairPartition) string {
-	return "LOAD DATA INPATH '" + r.originals(p) + "' INTO TABLE " + Table(r.Table) + r.clause(p)
+	return "LOAD DATA INPATH '" + r.originals(p) + "' INTO TABLE " + hive.QuoteTable(r.Table) + r.clause(p)
 }
 
 // Withdraw moves a partition's copy out of it, and deletes nothing.

@@ -27,7 +27,7 @@ FROM (SELECT DISTINCT INPUT__FILE__NAME AS file FROM %s%s) files
 GROUP BY regexp_replace(file, '/[^/]*$', '')`, r.name(filesUnchanged), strings.Join(literals, ", "), r.source(), r.where())
 }
 
-// rows selects a count and a digest, which [hql.RowDigest] gives, for each row of a table's part in the step.
+// rows selects a count and a digest, which [RowDigest] gives, for each row of a table's part in the step.
 func (r Repair) rows(table, digest string) string {
 	return fmt.Sprintf("SELECT 1L AS n, %s AS digest\nFROM %s%s", digest, table, r.where())
 }

@@ -3,10 +3,10 @@ package build
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -14,16 +14,12 @@ import (
 const LineColumn = "hiveset_line"
 
 // The tables that a rewrite makes, other than temporary ones. All are external, so dropping one deletes nothing.
+// [warehouse.IsRepairTable] knows them by these names.
 const (
 	linesTable     = "lines"
 	copyTable      = "copy"
 	originalsTable = "originals"
 )
-
-var repairTable = regexp.MustCompile(`\.hiveset_(` + linesTable + `|` + copyTable + `|` + originalsTable + `)_\d{3}_\d{3}$`)
-
-// IsRepairTable reports whether "database.table" is one that a stopped repair has left.
-func IsRepairTable(name string) bool { return repairTable.MatchString(name) }
 
 // ByLines reports whether the step reads text as lines, and not through the table's columns.
 func (r Repair) ByLines() bool { return slices.Equal(r.Columns, []string{LineColumn}) }
@@ -33,7 +29,7 @@ func (r Repair) source() string {
 	if r.ByLines() {
 		return r.name(linesTable)
 	}
-	return Table(r.Table)
+	return hive.QuoteTable(r.Table)
 }
 
 // DropTables drops the step's tables.

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -89,15 +88,4 @@ func (q Query) Over(standIns []StandIn) string {
 		tables = append(tables, q.With[len("WITH"):])
 	}
 	return "WITH " + strings.Join(tables, ", ") + "\n" + q.Body
-}
-
-// DistributionKeys returns what follows DISTRIBUTE BY to send each partition to
-// so many reducers. Keys and saltColumns are SQL already.
-func DistributionKeys(keys, saltColumns []string, salts int64) string {
-	if salts == 1 {
-		return strings.Join(keys, ", ")
-	}
-	// The salt goes first: after the partition columns, Hive 3 and 4 drop it when
-	// they join this shuffle to the one for column statistics.
-	return fmt.Sprintf("pmod(hash(%s), %d), %s", strings.Join(saltColumns, ", "), salts, strings.Join(keys, ", "))
 }

@@ -32,7 +32,7 @@ func ShowPartitions(table string) string { return "SHOW PARTITIONS " + Table(tab
 func ShowTotals(table string, partitionColumns, values []string) string {
 	database, name, _ := strings.Cut(table, ".")
 	return "SHOW TABLE EXTENDED IN " + hql.QuoteName(database) + " LIKE " + hql.QuoteString(name) +
-		optionalPartition(partitionColumns, values, hql.QuoteString)
+		optionalPartition(partitionColumns, values)
 }
 
 // Describe prints a table's definition, a row for each fact.
@@ -48,7 +48,7 @@ func DescribePartition(table string, partitionColumns, values []string) string {
 
 // DescribeColumn prints a column's statistics for a table or, with values, for one partition.
 func DescribeColumn(table, column string, partitionColumns, values []string) string {
-	return Describe(table) + optionalPartition(partitionColumns, values, hql.QuoteString) + " " + hql.QuoteName(column)
+	return Describe(table) + optionalPartition(partitionColumns, values) + " " + hql.QuoteName(column)
 }
 
 // SysDatabaseID finds a database in the sys database.

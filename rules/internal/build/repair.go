@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -34,7 +35,7 @@ type RepairPartition struct {
 
 func (r Repair) name(role string) string {
 	database, _, _ := strings.Cut(r.Table, ".")
-	return Table(database + ".hiveset_" + role + "_" + r.ID)
+	return hive.QuoteTable(database + ".hiveset_" + role + "_" + r.ID)
 }
 
 // where returns the clause that selects the step's partitions, or "".
@@ -55,7 +56,7 @@ func (r Repair) filter(values []string) string {
 		column, kind := hql.QuoteName(r.PartitionColumns[i]), r.PartitionTypes[i]
 		integer := slices.Contains([]string{"tinyint", "smallint", "int", "bigint"}, kind)
 		switch {
-		case value == DefaultPartition && (kind == "date" || integer):
+		case value == hive.DefaultPartition && (kind == "date" || integer):
 			terms[i] = column + " IS NULL"
 		case integer:
 			terms[i] = column + " = " + value
@@ -71,23 +72,32 @@ func (r Repair) filter(values []string) string {
 
 // clause returns a space and the PARTITION clause, or "".
 func (r Repair) clause(p RepairPartition) string {
-	return optionalPartition(r.PartitionColumns, p.Values, asciiLiteral)
+	if len(p.Values) == 0 {
+		return ""
+	}
+	terms := make([]string, len(p.Values))
+	for i, value := range p.Values {
+		terms[i] = hql.QuoteName(r.PartitionColumns[i]) + "=" + asciiLiteral(value)
+	}
+	return " PARTITION (" + strings.Join(terms, ", ") + ")"
 }
 
 // Compact queues a major compaction of the step's one partition.
 func (r Repair) Compact() string {
-	return "ALTER TABLE " + Table(r.Table) + r.clause(r.Partitions[0]) + " COMPACT 'major'"
+	return "ALTER TABLE " + hive.QuoteTable(r.Table) + r.clause(r.Partitions[0]) + " COMPACT 'major'"
 }
 
 // Archive packs the step's one partition into a HAR.
 func (r Repair) Archive() string {
-	return "ALTER TABLE " + Table(r.Table) + " ARCHIVE" + r.clause(r.Partitions[0])
+	return "ALTER TABLE " + hive.QuoteTable(r.Table) + " ARCHIVE" + r.clause(r.Partitions[0])
 }
 
 // Optimize rewrites an Iceberg table.
-func (r Repair) Optimize() string { return "OPTIMIZE TABLE " + Table(r.Table) + " REWRITE DATA" }
+func (r Repair) Optimize() string {
+	return "OPTIMIZE TABLE " + hive.QuoteTable(r.Table) + " REWRITE DATA"
+}
 
 // Analyze counts a partition's files and rows again. NOSCAN would be quicker, but marks a stale count of rows as accurate.
 func (r Repair) Analyze(p RepairPartition) string {
-	return "ANALYZE TABLE " + Table(r.Table) + r.clause(p) + " COMPUTE STATISTICS"
+	return "ANALYZE TABLE " + hive.QuoteTable(r.Table) + r.clause(p) + " COMPUTE STATISTICS"
 }
