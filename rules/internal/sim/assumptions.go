@@ -14,7 +14,7 @@ func exactFactor(value float64, origin string) Factor { return Factor{value, val
 func (f Factor) span() span { return span{f.Low, f.Expected, f.High} }
 
 // Assumptions holds every assumed figure of the model and of the search for
-// settings. To change some, start from [DefaultAssumptions].
+// settings.
 type Assumptions struct {
 	// SampledBytes and RecordedBytes are an input's true size over the size
 	// given: by a sample of its partitions, or by the metastore or a prediction.

@@ -133,7 +133,6 @@ func (s *simulation) finish(t *target, w *Write, left remains, created span) {
 		left.files = created
 	}
 	if left.mergeTasks > 0 {
-		s.outcome.Stages++
 		s.merges = append(s.merges, mergeStage{1, left.mergeTasks, created.expected, left.mergedBytes, s.encodingOfTarget(t).format, t.copiesToRename()})
 	} else if left.riskedBytes > 0 {
 		s.merges = append(s.merges, mergeStage{0.5, left.ideal, created.high, left.riskedBytes, s.encodingOfTarget(t).format, t.copiesToRename()})
@@ -142,5 +141,4 @@ func (s *simulation) finish(t *target, w *Write, left remains, created span) {
 	w.LargestFile, w.LargestPartition = left.largestFile.rounded(), left.largestPartition.rounded()
 	w.LargestUnmerged = whole(math.Round(left.largestUnmerged))
 	s.outcome.Tasks += w.MergeTasks
-	s.outcome.MovedBytes += whole(left.mergedBytes)
 }

@@ -22,7 +22,6 @@ func (s *simulation) reduceStage(at int) span {
 		}
 	}
 	if !result.inMappers {
-		s.outcome.MovedBytes += whole(shuffled.expected)
 		result.shuffled = shuffled.expected
 	}
 	s.stages = append(s.stages, result)

@@ -31,6 +31,7 @@ func simulate(assumed *sim.Assumptions, changes ...change) *sim.Outcome {
 	for _, apply := range changes {
 		apply(s)
 	}
+	assumed = cmp.Or(assumed, new(sim.DefaultAssumptions()))
 	model := sim.Model{Major: cmp.Or(s.major, 3), Cluster: s.cluster, Assumptions: assumed, TargetFileBytes: 256 * mB}
 	values := conf.Defaults(model.Major)
 	for key, value := range s.settings {

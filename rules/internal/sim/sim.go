@@ -7,9 +7,6 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
-// Cluster is [hive.Cluster] as [New] takes it; 0 is unknown.
-type Cluster struct{ Nodes, Racks, Slots int }
-
 // Outcome is the prediction for one statement under one set of settings.
 type Outcome struct {
 	// Mappers counts the tasks that read tables, Reducers those of the first
@@ -26,12 +23,10 @@ type Outcome struct {
 	// Loads has one entry for each stage of the plan.
 	Loads []Load
 
-	// Tasks and Stages are the expected totals, merges included.
-	Tasks, Stages int64
+	// Tasks is the expected total, merges included.
+	Tasks int64
 	// Work is what the tasks are expected to do, and what that costs.
 	Work Work
-	// MovedBytes is what shuffles and merges are expected to copy.
-	MovedBytes int64
 	// ShuffledBytes is the expected input of the largest shuffle that settings
 	// can size, and SizedFromBytes the figure from which Hive sizes it.
 	ShuffledBytes, SizedFromBytes int64
@@ -91,9 +86,8 @@ type Simulator struct {
 // Model is what a simulation takes as given, whatever the statement.
 type Model struct {
 	// Major is Hive's major version.
-	Major   int
-	Cluster hive.Cluster
-	// Assumptions is nil for [DefaultAssumptions].
+	Major           int
+	Cluster         hive.Cluster
 	Assumptions     *Assumptions
 	TargetFileBytes int64
 }
@@ -101,19 +95,11 @@ type Model struct {
 // Simulator returns a simulator for a statement's writes, of which every
 // dynamic one must have a count of partitions.
 func (m Model) Simulator(writes []hive.Insert) *Simulator {
-	if m.Assumptions == nil {
-		m.Assumptions = new(DefaultAssumptions())
-	}
 	return &Simulator{
 		inserts: writes, major: m.Major, cluster: m.Cluster, assumed: m.Assumptions,
 		targetFileBytes: float64(max(m.TargetFileBytes, 1)),
 		shapes:          map[*hive.Job]*planShape{}, mapInputs: map[string]*mapInput{},
 	}
-}
-
-// New is [Model.Simulator] with the default assumptions.
-func New(inserts []hive.Insert, major int, cluster Cluster, targetFileBytes int64) *Simulator {
-	return Model{Major: major, Cluster: hive.Cluster{Nodes: cluster.Nodes, Racks: cluster.Racks, Slots: cluster.Slots}, TargetFileBytes: targetFileBytes}.Simulator(inserts)
 }
 
 // Run predicts a job under the settings. The job must not change afterwards.

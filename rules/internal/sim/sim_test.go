@@ -91,7 +91,8 @@ func TestRun(t *testing.T) {
 			}
 			test.target.Format = hive.Text
 			insert := hive.Insert{Table: &test.target, DynamicColumns: []string{"p"}, Partitions: hive.Exactly(test.partitions), Evidence: hive.ByFlag}
-			o := sim.New([]hive.Insert{insert}, 3, sim.Cluster{}, 256*mB).Run(test.job, values)
+			model := sim.Model{Major: 3, Assumptions: new(sim.DefaultAssumptions()), TargetFileBytes: 256 * mB}
+			o := model.Simulator([]hive.Insert{insert}).Run(test.job, values)
 			w := o.Writes[0]
 			if got := (figures{o.Mappers.Expected, o.Reducers.Expected, w.PerTask.Expected, w.Created.Expected, w.Left.Expected}); got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)

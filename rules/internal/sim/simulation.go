@@ -71,7 +71,6 @@ func (s *simulation) countTasks() {
 		s.outcome.Loads = append(s.outcome.Loads, s.load(i))
 		if !s.stages[i].inMappers {
 			s.outcome.Tasks += whole(tasks.expected)
-			s.outcome.Stages++
 		}
 		for _, sink := range stage.Sinks {
 			if sink.Insert == hive.NoInsert {
