@@ -16,7 +16,7 @@ import (
 // eachSourceFile parses the product's own code: no tests, test servers or measuring commands.
 func eachSourceFile(t *testing.T, visit func(path string, file *ast.File)) {
 	t.Helper()
-	outside := regexp.MustCompile(`_test\.go$|/testdata/|^hive/hivetest/|^cmd/(accuracy|safety|verdicts|hiveset/demo)/`)
+	outside := regexp.MustCompile(`_test\.go$|/testdata/|^hive/hivetest/|^cmd/(lab|hiveset/demo)/`)
 	err := fs.WalkDir(os.DirFS("../.."), ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || outside.MatchString(path) {
 			return err

@@ -1,0 +1,80 @@
+package accuracy
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hivetest"
+)
+
+// Tez enforces both partition limits and strict mode, but not the file cap.
+func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
+	l := newLab(t, hivetest.Default(), bench.Disk)
+	// Hive 2's statistics count 12 regions as 10, which hides the broken file cap.
+	l.alwaysProbe = l.major() == 2
+	tests := []struct {
+		job         string
+		onMR, onTez limit
+	}{
+		{job: "hours-to-days"},
+		{job: "group-by"},
+		{job: "file-cap", onMR: fileCap},
+		{"partitions-per-task", partitionsPerTask, partitionsPerTask},
+		{"partitions-distributed", partitionsInAll, partitionsInAll},
+		{"strict-mode", strictMode, strictMode},
+	}
+	for _, test := range tests {
+		j := jobNamed(test.job)
+		for engine, killedBy := range map[conf.Engine]limit{conf.MR: test.onMR, conf.Tez: test.onTez} {
+			t.Run(test.job+"/"+string(engine), func(t *testing.T) {
+				measured, err := l.measure(t.Context(), j.on(engine), []SettingSet{defaults, ours})
+				if err != nil {
+					t.Fatal(err)
+				}
+				r, err := judge(t.Context(), measured)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if r.written.killedBy != killedBy {
+					t.Errorf("killed by %q, want %q", r.written.killedBy, killedBy)
+				}
+				if killedBy != "" && !slices.Contains(r.written.errors, limitRules[killedBy]) {
+					t.Errorf("check raised %v, want %s", r.written.errors, limitRules[killedBy])
+				}
+				if test.onMR == fileCap && r.written.created.observed <= scaledFileCap {
+					t.Errorf("created %d files, which does not test the cap of %d", r.written.created.observed, scaledFileCap)
+				}
+				if tuned := r.Runs[ours]; !r.sameRows(tuned) {
+					t.Errorf("tuned run %s with %q, want %q: %s\n%s", outcome(tuned), tuned.Checksum, r.asWritten().Checksum, tuned.Failure, tuned.Script)
+				}
+				checkTrials(t, r)
+			})
+		}
+	}
+	// One writes more than estimated; the other's mappers merge under the switch for reducers.
+	for _, name := range []string{"filter", "map-join"} {
+		t.Run(name+"/least block", func(t *testing.T) {
+			measured, err := l.measure(t.Context(), jobNamed(name).on(conf.MR), []SettingSet{ours})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if tuned := measured.Runs[ours]; !measured.fewFiles(tuned) {
+				t.Errorf("%d files left where %d would do, by\n%s", tuned.filesLeft(), measured.ideal(tuned), tuned.Script)
+			}
+		})
+	}
+}
+
+func newLab(t *testing.T, version hivetest.Version, store bench.Store, engines ...conf.Engine) lab {
+	t.Helper()
+	// This skips under -short and without a JDK, as the other live tests do.
+	hivetest.HadoopJava(t, version)
+	l, err := (&Survey{Engines: engines}).startLab(version, store)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(l.Stop)
+	return l
+}

@@ -1,0 +1,226 @@
+package accuracy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/hive/hs2"
+)
+
+// strictModeError is Hive's number for a dynamic insert in strict mode.
+const strictModeError = 10096
+
+// observe runs a script in a new session and database, and notes what Hive did.
+func (l lab) observe(ctx context.Context, j job, start []conf.Pair, script string) (*run, error) {
+	database, err := l.prepare(ctx, j)
+	if err != nil {
+		return nil, err
+	}
+	session, err := l.Dial(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	if err := bench.Run(ctx, session, sets(start...), nil); err != nil {
+		return nil, err
+	}
+
+	offset, began := l.LogOffset(), time.Now()
+	err = bench.Run(ctx, session, script, nil)
+	r := &run{Script: script, Seconds: float64(time.Since(began).Milliseconds()) / 1000}
+	ran, log := l.Jobs(offset), l.LogSince(offset)
+	r.Stages = l.stages(ran, log, database)
+	wrote := slices.ContainsFunc(r.Stages, func(s stage) bool { return s.TargetFiles > 0 })
+	if wrote && strings.Contains(log, "No partition is generated") {
+		r.KilledBy = lostRows
+		return r, nil
+	}
+	if refusal, ok := errors.AsType[*hs2.StatementError](err); ok {
+		if r.KilledBy = limitOf(ran, refusal, log); r.KilledBy == "" {
+			r.Failure = refusal.Message
+		}
+		return r, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.Files, err = settledFiles(ctx, session, l.Warehouse+"/"+database+".db"); err != nil {
+		return nil, err
+	}
+	if wrote && len(r.Files) == 0 {
+		r.KilledBy = lostRows
+		return r, nil
+	}
+	if l.onYARN() {
+		maps.DeleteFunc(r.Files, func(partition string, _ []int64) bool {
+			return j.recurs() && !strings.Contains(partition, dateOf(today()))
+		})
+		_ = session.Close() // Its containers would take the cores.
+		r.Checksum, r.ScanMillis, err = l.scan(ctx, j, database)
+		return r, err
+	}
+	r.Checksum, err = checksumOf(ctx, session, r.Files)
+	return r, err
+}
+
+// limitOf returns the limit that ended a statement, or "".
+func limitOf(ran []hivetest.Job, refusal *hs2.StatementError, log string) limit {
+	if refusal.Code == strictModeError {
+		return strictMode
+	}
+	// Spark's jobs are not recorded.
+	if len(ran) == 0 && strings.Contains(log, "too many dynamic partitions") {
+		return partitionsPerTask
+	}
+	if len(ran) == 0 && strings.Contains(log, "Number of dynamic partitions created") {
+		return partitionsInAll
+	}
+	for _, job := range ran {
+		switch {
+		case strings.Contains(job.KillReason, "created files"):
+			return fileCap
+		case strings.Contains(job.KillReason, "too many dynamic partitions"):
+			return partitionsPerTask
+		case job.KillReason != "":
+			return partitionsInAll
+		}
+	}
+	return ""
+}
+
+var (
+	fileOpened = regexp.MustCompile(`New Final Path: FS (\S+)`)
+	splitRead  = regexp.MustCompile(`Processing split: (.*)`)
+)
+
+// stages adds to each job what only the log tells: Hive's counter does not tell
+// a target's files from scratch files, nor Hadoop's a table's splits from theirs.
+func (l lab) stages(ran []hivetest.Job, log, database string) []stage {
+	if len(ran) == 0 {
+		return sparkStages(log, database)
+	}
+	var stages []stage
+	for i, job := range ran {
+		_, log, _ = strings.Cut(log, strconv.Quote(job.ID))
+		own := log
+		if i+1 < len(ran) {
+			own, _, _ = strings.Cut(log, strconv.Quote(ran[i+1].ID))
+		}
+		if l.onYARN() {
+			own = l.TaskLogs(job)
+		}
+		s := stage{CPUMillis: job.CPUMillis, Mappers: job.Mappers, Reducers: job.Reducers, Merge: job.Merge, Counter: job.CreatedFiles, Vertices: job.Vertices}
+		s.TargetFiles = countMatches(fileOpened, own, "/"+database+".db/")
+		s.TableMappers = countMatches(splitRead, own, "/src.db/")
+		stages = append(stages, s)
+	}
+	return stages
+}
+
+func countMatches(pattern *regexp.Regexp, log, within string) (count int64) {
+	for _, match := range pattern.FindAllStringSubmatch(log, -1) {
+		if strings.Contains(match[1], within) {
+			count++
+		}
+	}
+	return count
+}
+
+// settledFiles lists again if the listing fails, as it does while Hive 4 is
+// still removing the staging directory in the background.
+func settledFiles(ctx context.Context, session *hs2.Session, dir string) (files map[string][]int64, err error) {
+	const attempts = 20
+	for range attempts {
+		files, err = listFiles(ctx, session, dir)
+		if !bench.Refused(err) {
+			break
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+	return files, err
+}
+
+// listFiles returns the sizes of the files under a database, by table and partition.
+func listFiles(ctx context.Context, session *hs2.Session, dir string) (map[string][]int64, error) {
+	files := map[string][]int64{}
+	err := session.Query(ctx, "dfs -ls -R "+dir, func(row []string) error {
+		entry, ok := hive.ParseListingLine(row[0])
+		_, relative, _ := strings.Cut(entry.Path, path.Base(dir)+"/")
+		if ok && !entry.Directory && !hive.Hidden(relative) {
+			files[partitionOf(relative)] = append(files[partitionOf(relative)], entry.Bytes)
+		}
+		return nil
+	})
+	return files, err
+}
+
+// partitionOf drops the file's name and any delta or union directory from a path.
+func partitionOf(relative string) string {
+	table, rest, _ := strings.Cut(relative, "/")
+	columns := slices.DeleteFunc(strings.Split(rest, "/"), func(part string) bool { return !strings.Contains(part, "=") })
+	return path.Join(table, path.Join(columns...))
+}
+
+// checksumOf counts the written tables' rows and sums their hashes, so that order plays no part.
+func checksumOf(ctx context.Context, session *hs2.Session, files map[string][]int64) (string, error) {
+	if err := bench.Run(ctx, session, sets(recursive...), nil); err != nil {
+		return "", err
+	}
+	tables := map[string]bool{}
+	for partition := range files {
+		table, _, _ := strings.Cut(partition, "/")
+		tables[table] = true
+	}
+	var rows, sum uint64
+	for table := range tables {
+		err := session.Query(ctx, "SELECT hash(*) FROM "+table, func(row []string) error {
+			// Hive's hash is linear, so a plain sum would miss values swapped between rows.
+			mixed := fnv.New64a()
+			_, _ = mixed.Write([]byte(table + row[0]))
+			rows, sum = rows+1, sum+mixed.Sum64()
+			return nil
+		})
+		if err != nil {
+			return "", fmt.Errorf("reading %s: %w", table, err)
+		}
+	}
+	return fmt.Sprintf("%d rows %016x", rows, sum), nil
+}
+
+// scan reads all of today's output on YARN back, and returns a checksum of the rows and the time
+// that took. It runs inside the server, since starting containers would take longer than the reading.
+func (l lab) scan(ctx context.Context, j job, database string) (checksum string, millis int64, err error) {
+	const inServer = "SET hive.execution.engine=mr; SET mapreduce.framework.name=local; SET mapreduce.task.io.sort.mb=8"
+	// Hive's hash is linear, so a plain sum would miss values swapped between rows.
+	query := "SELECT concat(count(*), ' rows ', sum(crc32(CAST(hash(*) AS STRING)))) FROM t"
+	if j.recurs() {
+		query += " WHERE dt = '" + dateOf(today()) + "'"
+	}
+	session, err := l.Dial(ctx, database)
+	if err != nil {
+		return "", 0, err
+	}
+	defer session.Close()
+	if err := bench.Run(ctx, session, inServer, nil); err != nil {
+		return "", 0, err
+	}
+	began := time.Now()
+	err = session.Query(ctx, query, func(row []string) error {
+		checksum = row[0]
+		return nil
+	})
+	return checksum, time.Since(began).Milliseconds(), err
+}

@@ -1,0 +1,114 @@
+package accuracy
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hivetest"
+)
+
+// SettingSet names the settings of one run.
+type SettingSet string
+
+const (
+	defaults SettingSet = "defaults"
+	recipe   SettingSet = "recipe"
+	ours     SettingSet = "ours"
+	// lifted is defaults without the limits, run only after a kill.
+	lifted SettingSet = "lifted"
+)
+
+// ComparedSets are those that a job can be asked to run under.
+var ComparedSets = []SettingSet{defaults, recipe, ours}
+
+// ParseSet returns the one of ComparedSets that has a name.
+func ParseSet(name string) (SettingSet, error) {
+	if !slices.Contains(ComparedSets, SettingSet(name)) {
+		return "", fmt.Errorf("unknown settings %q: want defaults, recipe or ours", name)
+	}
+	return SettingSet(name), nil
+}
+
+// goals are all that hiveset is told beside the server's URL. In local mode there is no cluster to ask.
+type goals struct {
+	TargetFileBytes, MaxSplitBytes int64
+	Nodes, Racks, Slots            int
+}
+
+// record is one job on one version and engine: what hiveset learnt from the
+// server, and what Hive did. It holds no prediction, so it outlives the model.
+type record struct {
+	Job     string           `json:"job"`
+	Version hivetest.Version `json:"version"`
+	Engine  conf.Engine      `json:"engine"`
+	HeldOut bool             `json:"held_out,omitempty"`
+	OnYARN  bool             `json:"on_yarn,omitempty"`
+	OnS3    bool             `json:"on_s3,omitempty"`
+	Script  string           `json:"script"`
+	Goals   goals            `json:"goals"`
+	// Probe is true where hiveset was given --probe.
+	Probe    bool                `json:"probe,omitempty"`
+	Runs     map[SettingSet]*run `json:"runs"`
+	Snapshot json.RawMessage     `json:"snapshot"`
+}
+
+func (r *record) name() string {
+	if r.OnS3 {
+		return fmt.Sprintf("%s-%s-s3-%s", r.Version, r.Engine, r.Job)
+	}
+	return fmt.Sprintf("%s-%s-%s", r.Version, r.Engine, r.Job)
+}
+
+// asWritten returns the run that shows what the untuned script does when no limit stops it.
+func (r *record) asWritten() *run {
+	if run := r.Runs[lifted]; run != nil {
+		return run
+	}
+	return r.Runs[defaults]
+}
+
+func (r *record) path(dir string) string { return filepath.Join(dir, r.name()+".json") }
+
+func (r *record) save(dir string) error {
+	text, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return bench.WriteFile(r.path(dir), string(text)+"\n")
+}
+
+func loadRecord(path string) (*record, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var r record
+	if err := json.Unmarshal(text, &r); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &r, nil
+}
+
+func loadRecords(dir string) ([]*record, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var records []*record
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		r, err := loadRecord(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, r)
+	}
+	return records, nil
+}

@@ -1,0 +1,132 @@
+// Package bench runs the jobs of every comparison: it starts a real server, stages a job's tables on it,
+// and runs scripts there in a session, in Beeline or through hiveset.
+package bench
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive/hivetest"
+)
+
+//go:embed log4j2.properties
+var taskLog []byte
+
+//go:embed log4j.properties
+var hive1TaskLog []byte
+
+// Store is where a server keeps its warehouse.
+type Store int
+
+// The stores. DiskAndS3 keeps it on the local disk, and can reach S3 too. YARN brings an HDFS, and runs the jobs.
+const (
+	Disk Store = iota
+	DiskAndS3
+	S3
+	HDFS
+	YARN
+)
+
+// Setup says what server to start.
+type Setup struct {
+	Version hivetest.Version
+	Conf    map[string]string
+	Store   Store
+	// BlockBytes is the block size of the store HDFS.
+	BlockBytes int64
+	Spark      bool
+	// LogTasks logs each split that a task reads, and each file that it opens.
+	LogTasks bool
+	// Attach is the directory of a running server, to use in place of a new one.
+	Attach string
+	// Hiveset is the binary to test, or "" to build it on first use.
+	Hiveset string
+}
+
+// Bench is a server that runs one job at a time.
+type Bench struct {
+	*hivetest.Server
+	// DataNodes are those of the store HDFS.
+	DataNodes []hivetest.DataNode
+
+	scratch, hiveset string
+	stops            []func()
+	// staged holds the outcome of each attempt to make a source.
+	staged    map[string]error
+	databases int
+}
+
+// Start returns a running server, which the caller must stop.
+func Start(setup Setup) (*Bench, error) {
+	scratch, err := os.MkdirTemp("", "hiveset-lab-")
+	if err != nil {
+		return nil, err
+	}
+	b := &Bench{scratch: scratch, hiveset: setup.Hiveset, staged: map[string]error{}}
+	if setup.Attach != "" {
+		b.Server, err = hivetest.Attach(setup.Attach)
+	} else {
+		err = b.start(setup)
+	}
+	if err == nil && setup.Store == YARN && b.YARNDir == "" {
+		err = fmt.Errorf("the server in %s does not run on YARN", setup.Attach)
+	}
+	if err != nil {
+		b.Stop()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Bench) start(setup Setup) (err error) {
+	options := hivetest.Options{Version: setup.Version, Conf: maps.Clone(setup.Conf), Spark: setup.Spark}
+	if setup.LogTasks {
+		settings, flag, file := taskLog, "-Dlog4j.configurationFile=", filepath.Join(b.scratch, "log4j2.properties")
+		if setup.Version == hivetest.Hive1 {
+			settings, flag = hive1TaskLog, "-Dlog4j.configuration=file:"
+		}
+		if err := os.WriteFile(file, settings, 0o600); err != nil {
+			return err
+		}
+		options.JVMArgs = []string{flag + file}
+	}
+	var warehouse string
+	switch setup.Store {
+	case DiskAndS3:
+		warehouse = filepath.Join(b.scratch, "warehouse")
+		options.Conf["hive.metastore.warehouse.dir"] = "file:" + warehouse
+		fallthrough
+	case S3:
+		if options.S3, err = hivetest.StartS3(); err == nil {
+			b.stops = append(b.stops, options.S3.Stop)
+		}
+	case HDFS:
+		if options.HDFS, err = hivetest.StartCluster(hivetest.HDFSOptions{BlockBytes: setup.BlockBytes}); err == nil {
+			b.stops, b.DataNodes = append(b.stops, options.HDFS.Stop), options.HDFS.Nodes
+		}
+	case YARN:
+		if options.YARN, err = hivetest.StartYARN(hivetest.YARNOptions{Version: setup.Version}); err == nil {
+			b.stops = append(b.stops, options.YARN.Stop)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if b.Server, err = hivetest.Start(options); err == nil {
+		b.stops, b.Warehouse = append(b.stops, b.Server.Stop), cmp.Or(warehouse, b.Warehouse)
+	}
+	return err
+}
+
+// Stop ends what Start started, and removes its files.
+func (b *Bench) Stop() {
+	for _, stop := range slices.Backward(b.stops) {
+		stop()
+	}
+	_ = os.RemoveAll(b.scratch)
+}

@@ -1,0 +1,92 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/hive/hs2"
+)
+
+// ScriptName is the file that Beeline runs.
+const ScriptName = "job.hql"
+
+// Output is how a program ended.
+type Output struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+func (b *Bench) workDir() string { return filepath.Join(b.scratch, "work") }
+
+// Save writes a file to the directory in which hiveset and Beeline run.
+func (b *Bench) Save(name, content string) error {
+	return WriteFile(filepath.Join(b.workDir(), name), content)
+}
+
+// Hiveset runs the binary under test. An exit status is no error.
+func (b *Bench) Hiveset(ctx context.Context, args ...string) (Output, error) {
+	if b.hiveset == "" {
+		path := filepath.Join(b.scratch, "hiveset")
+		build := exec.CommandContext(ctx, "go", "build", "-o", path, "github.com/hiveset/hiveset/cmd/hiveset")
+		if output, err := build.CombinedOutput(); err != nil {
+			return Output{}, fmt.Errorf("build hiveset: %w: %s", err, output)
+		}
+		b.hiveset = path
+	}
+	return b.execute(ctx, b.hiveset, args)
+}
+
+// execute runs a program away from the user's environment, project file and history.
+func (b *Bench) execute(ctx context.Context, program string, args []string) (Output, error) {
+	path, err := filepath.Abs(program)
+	if err := cmp.Or(err, os.MkdirAll(b.workDir(), 0o750)); err != nil {
+		return Output{}, err
+	}
+	var stdout, stderr strings.Builder
+	command := exec.CommandContext(ctx, path, args...)
+	command.Dir, command.Env = b.workDir(), []string{"HOME=" + b.workDir(), "PATH=" + os.Getenv("PATH")}
+	command.Stdout, command.Stderr = &stdout, &stderr
+	if err = command.Run(); errors.As(err, new(*exec.ExitError)) {
+		err = ctx.Err()
+	}
+	return Output{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}, err
+}
+
+var (
+	errorLine  = regexp.MustCompile(`(?m)\bError: .*|^hiveset: .*|.*: error: .*`)
+	lostServer = regexp.MustCompile(`Could not open client transport|TTransportException`)
+)
+
+// Beeline runs a script, and prints its rows with tabs. Given relay, which is `beeline` and its flags,
+// it goes through that command of hiveset. The error of a script that fails is one that Refused knows.
+func (b *Bench) Beeline(ctx context.Context, url, script string, relay ...string) (out Output, err error) {
+	beeline, err := hivetest.InstallBeeline(b.Version)
+	if err := cmp.Or(err, b.Save(ScriptName, script)); err != nil {
+		return out, err
+	}
+	args := []string{"-u", url, "-n", User, "-f", ScriptName}
+	own := []string{"--silent=true", "--showHeader=false", "--outputformat=tsv2"}
+	if len(relay) == 0 {
+		out, err = b.execute(ctx, beeline, slices.Concat(args, []string{"-p", "any"}, own))
+	} else {
+		out, err = b.Hiveset(ctx, slices.Concat(relay, args, []string{"--beeline", beeline, "--"}, own)...)
+	}
+	if err != nil || out.Status == 0 {
+		return out, err
+	}
+	// Without an error from a statement, the failure is Beeline's or the server's, and must not count as the script's.
+	printed := out.Stdout + out.Stderr
+	if !errorLine.MatchString(printed) || lostServer.MatchString(printed) {
+		return out, fmt.Errorf("beeline: exit status %d: %s", out.Status, printed)
+	}
+	return out, &hs2.StatementError{Message: strings.Join(errorLine.FindAllString(printed, -1), " | ")}
+}

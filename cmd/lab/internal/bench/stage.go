@@ -1,0 +1,59 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+)
+
+// Prepare makes a job's tables for one run, and returns the name that stood for {database}.
+func (b *Bench) Prepare(ctx context.Context, job draw.Job) (database string, err error) {
+	for _, source := range job.Sources {
+		if _, tried := b.staged[source.Name]; !tried {
+			b.staged[source.Name] = b.stage(ctx, source.Draw(), "")
+		}
+		if err := b.staged[source.Name]; err != nil {
+			return "", fmt.Errorf("making %s: %w", source.Name, err)
+		}
+	}
+	b.databases++
+	database = fmt.Sprintf("run_%d_db", b.databases) // No such name is the start of another.
+	return database, b.stage(ctx, job.Tables, database)
+}
+
+func (b *Bench) stage(ctx context.Context, f draw.Fixture, database string) error {
+	script := func(parts []string) string { return b.Fill(strings.Join(parts, "\n;\n"), database) }
+	session, err := b.Dial(ctx, "")
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	err = Run(ctx, session, script(f.Before), nil)
+	for name, content := range f.Files {
+		err = cmp.Or(err, WriteFile(b.Fill("{files}/"+name, database), content))
+	}
+	if err != nil {
+		return err
+	}
+	return Run(ctx, session, script(f.After), nil)
+}
+
+// Fill replaces the names that a job's texts may hold. A fixture's files lie in the warehouse if that is local.
+func (b *Bench) Fill(text, database string) string {
+	files := b.Warehouse
+	if !filepath.IsAbs(files) {
+		files = filepath.Join(b.scratch, "files")
+	}
+	return strings.NewReplacer("{database}", database, "{warehouse}", b.Warehouse, "{files}", files).Replace(text)
+}
+
+// WriteFile writes a file, and makes its directory.
+func WriteFile(path, content string) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(content), 0o600))
+}

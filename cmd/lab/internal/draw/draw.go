@@ -1,0 +1,22 @@
+// Package draw makes the jobs of every comparison: it holds the seeded choices, and the job that they add up to.
+package draw
+
+import "math/rand/v2"
+
+// DefaultSeed decides the cases of the tests, and of a run that names no seed.
+const DefaultSeed = 1
+
+// Dice make seeded choices. Published figures rest on the order in which each generator throws them.
+type Dice struct{ *rand.Rand }
+
+// New returns the dice of one case.
+func New(seed uint64, number int) Dice { return Dice{rand.New(rand.NewPCG(seed, uint64(number)))} }
+
+// OneIn is true once in n throws.
+func (d Dice) OneIn(n int) bool { return d.IntN(n) == 0 }
+
+// Between returns a number from low to high, both included.
+func (d Dice) Between(low, high int) int { return low + d.IntN(high-low+1) }
+
+// Pick returns one of the choices.
+func Pick[T any](d Dice, choices ...T) T { return choices[d.IntN(len(choices))] }

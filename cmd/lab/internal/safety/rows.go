@@ -1,0 +1,131 @@
+package safety
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/hs2"
+)
+
+// target is a table to read back, and whether each of its files should be in the order of id.
+type target struct {
+	table  string
+	sorted bool
+	// countOnly is for a table that skips each file's first row, which is that of the quickest mapper.
+	countOnly bool
+}
+
+// contents is what a reader finds in some tables, or in the result of a query.
+type contents struct {
+	rows map[string]int
+	// lastID has an entry for each file that holds a row.
+	lastID map[string]int
+	// unsorted names the tables with a file out of the order asked for.
+	unsorted map[string]bool
+}
+
+func newContents() contents { return contents{map[string]int{}, map[string]int{}, map[string]bool{}} }
+
+// add takes a row, whose first value is id.
+func (c contents) add(t target, file string, values []string) {
+	if t.countOnly {
+		values = []string{"any row"}
+	}
+	row := t.table + ": " + strings.Join(values, " | ")
+	c.rows[row]++
+	id, err := strconv.Atoi(strings.Trim(values[0], `"`))
+	if err != nil {
+		id = c.lastID[file]
+	}
+	if last, seen := c.lastID[file]; t.sorted && seen && id < last {
+		c.unsorted[t.table] = true
+	}
+	c.lastID[file] = id
+}
+
+// A fetch runs no job, so neither splits nor the vectorized readers have a say in what it finds.
+const plainFetch = `SET hive.fetch.task.conversion=more;
+SET hive.fetch.task.conversion.threshold=-1;
+SET hive.vectorized.execution.enabled=false;
+SET mapreduce.input.fileinputformat.input.dir.recursive=true;
+`
+
+// fetch adds a table's rows. Strings come in hex, as the driver hides NULL and Hive mends broken UTF-8.
+func (c contents) fetch(ctx context.Context, session *hs2.Session, t target) error {
+	const hexPrefix = "concat('x', hex("
+	var list []string
+	pastColumns := false
+	err := session.Query(ctx, "DESCRIBE "+t.table, func(row []string) error {
+		name, hiveType := strings.TrimSpace(row[0]), strings.TrimSpace(row[1])
+		switch pastColumns = pastColumns || name == ""; {
+		case pastColumns:
+		case hiveType == "string" || hiveType == "binary":
+			list = append(list, hexPrefix+name+"))")
+		default:
+			list = append(list, name)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return session.Query(ctx, "SELECT INPUT__FILE__NAME, "+strings.Join(list, ", ")+" FROM "+t.table, func(row []string) error {
+		values := slices.Clone(row[1:])
+		for i, value := range values {
+			if value == "" {
+				values[i] = "NULL"
+			} else if strings.HasPrefix(list[i], hexPrefix) {
+				text, err := hex.DecodeString(value[1:])
+				if err != nil {
+					return err
+				}
+				values[i] = strconv.Quote(string(text))
+			}
+		}
+		c.add(t, row[0], values)
+		return nil
+	})
+}
+
+// codecs returns the compression suffixes of the files, with "none" for the lack of one.
+func (c contents) codecs() []string {
+	found := map[string]bool{}
+	for file := range c.lastID {
+		suffix := path.Ext(file)
+		if !slices.Contains([]string{".gz", ".bz2", ".deflate", ".snappy", ".lz4", ".zst"}, suffix) {
+			suffix = "none"
+		}
+		found[suffix] = true
+	}
+	return slices.Sorted(maps.Keys(found))
+}
+
+// differences lists a few of the ways in which got falls short of c.
+func (c contents) differences(got contents) []string {
+	lines := slices.Concat(surplus("lost", c.rows, got.rows), surplus("gained", got.rows, c.rows))
+	for _, table := range slices.Sorted(maps.Keys(got.unsorted)) {
+		if !c.unsorted[table] {
+			lines = append(lines, table+": a file is no longer in the order of id")
+		}
+	}
+	return lines
+}
+
+func surplus(verb string, these, those map[string]int) (lines []string) {
+	const shown = 3
+	for _, row := range slices.Sorted(maps.Keys(these)) {
+		if extra := these[row] - those[row]; extra > 0 {
+			lines = append(lines, fmt.Sprintf("%s %d of %s", verb, extra, row))
+		}
+	}
+	if len(lines) > shown {
+		lines = append(lines[:shown], fmt.Sprintf("%s %d more", verb, len(lines)-shown))
+	}
+	return lines
+}

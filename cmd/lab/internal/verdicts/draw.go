@@ -1,0 +1,151 @@
+package verdicts
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/hive/hivetest"
+)
+
+// script is one case. It touches no database but its own two, and reads src.
+type script struct {
+	draw.Job
+	index int
+	// kind names the parts that it is made of, and fault what was done to it, if anything.
+	kind, fault string
+	// urlTail is the database and the settings that the URL carries.
+	urlTail string
+}
+
+func (s script) String() string {
+	return fmt.Sprintf("script %d (%s)", s.index, cmp.Or(s.fault, "valid"))
+}
+
+// digest covers all that decides Beeline's outcome on one version.
+func (s script) digest() string {
+	text, _ := json.Marshal([]any{sharedFixture(), s.Tables, s.urlTail, s.Script}) // Strings cannot fail.
+	return fmt.Sprintf("%.12x", sha256.Sum256(text))
+}
+
+// role is what a statement does, which decides the faults that suit it.
+type role string
+
+const (
+	setting    role = "SET"
+	use        role = "USE"
+	definition role = "DDL"
+	query      role = "query"
+)
+
+type statement struct {
+	role role
+	// text has keywords in upper case, names in lower case, and a newline wherever a line may break.
+	text         string
+	unterminated bool
+}
+
+// draft is a script that is being drawn.
+type draft struct {
+	draw.Dice
+	version  hivetest.Version
+	database string
+	// prefix qualifies the script's own tables, unless they are in the current database.
+	prefix      string
+	urlDatabase string
+	urlSettings []string
+	tez         bool
+	tables      draw.Fixture
+	statements  []statement
+	kinds       []string
+
+	target target
+	// staging is the table of the script's own that the load reads, if any.
+	staging string
+	// load is the place of the statement that writes the target.
+	load int
+	// partitions is how many dynamic partitions the load writes, and inputFiles how many files it scans without a shuffle.
+	partitions, inputFiles int
+}
+
+// drawScript gives the same script for the same arguments, whatever else is drawn.
+func drawScript(version hivetest.Version, seed uint64, index int) script {
+	dice := draw.New(seed, index)
+	f := drawFault(dice)
+	for {
+		d := &draft{Dice: dice, version: version, database: fmt.Sprintf("mart_%d", index)}
+		d.tables.Files = draw.Files{}
+		d.open()
+		d.chores()
+		d.work()
+		d.chores()
+		if f.apply(d) {
+			return script{
+				Job:   draw.Job{Sources: []draw.Source{{Name: "src", Draw: sharedFixture}}, Tables: d.tables, Script: d.layOut()},
+				index: index, kind: strings.Join(d.kinds, ", "), fault: f.name,
+				urlTail: d.urlDatabase + "?" + strings.Join(d.urlSettings, ";"),
+			}
+		}
+	}
+}
+
+// open chooses the engine and the current database.
+func (d *draft) open() {
+	d.prepare("CREATE DATABASE " + d.database)
+	d.prepare("USE " + d.database)
+	d.urlDatabase, d.urlSettings = "default", []string{"hive.execution.engine=mr"}
+	if d.tez = d.OneIn(7); d.tez {
+		d.note("tez")
+		d.add(setting, "SET hive.execution.engine=tez")
+	}
+	switch d.IntN(5) {
+	case 0:
+		d.urlDatabase = d.database
+	case 1:
+		d.prefix = d.database + "."
+	case 2:
+		d.prefix = d.variable("db", d.database) + "."
+	case 3:
+		d.add(use, "USE %s", d.variable("db", d.database))
+	default:
+		d.add(use, "USE %s", d.database)
+	}
+	for range d.IntN(3) {
+		d.add(setting, "SET %s", d.harmlessSetting())
+	}
+}
+
+func (d *draft) harmlessSetting() string {
+	return draw.Pick(d.Dice, "mapreduce.job.name=nightly_load", "mapreduce.job.queuename=default", "hive.exec.dynamic.partition=true",
+		"hive.exec.compress.output=false", "hive.merge.mapfiles=false", "hive.map.aggr = true", "hive.auto.convert.join=false",
+		"hive.exec.reducers.max=4", "hive.vectorized.execution.enabled=false", "etl.owner=finance", "hivevar:run_id=42")
+}
+
+// variable defines a variable in one of Hive's ways, and returns a reference to it.
+func (d *draft) variable(name, value string) string {
+	if d.OneIn(3) {
+		d.add(setting, "SET %s=%s", name, value)
+		return "${hiveconf:" + name + "}"
+	}
+	d.add(setting, "SET hivevar:%s=%s", name, value)
+	return draw.Pick(d.Dice, "${", "${hivevar:") + name + "}"
+}
+
+func (d *draft) add(r role, format string, args ...any) {
+	d.statements = append(d.statements, statement{role: r, text: fmt.Sprintf(format, args...)})
+}
+
+// beforeLoad puts a statement right in front of the load.
+func (d *draft) beforeLoad(r role, format string, args ...any) {
+	d.statements = slices.Insert(d.statements, d.load, statement{role: r, text: fmt.Sprintf(format, args...)})
+	d.load++
+}
+
+// prepare has a statement run before the script does.
+func (d *draft) prepare(text string) { d.tables.Before = append(d.tables.Before, text) }
+
+func (d *draft) note(kind string) { d.kinds = append(d.kinds, kind) }

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"io"
+	"strings"
+	"testing"
+)
+
+func TestBadArgumentsAreRefused(t *testing.T) {
+	for args, want := range map[string]string{
+		"":                                      "accuracy, safety or verdicts",
+		"speed":                                 "accuracy, safety or verdicts",
+		"accuracy -hive 5":                      `unknown Hive version "5"`,
+		"accuracy -engines llap":                `unknown engine "llap"`,
+		"accuracy -engines spark":               "spark needs -hive 2",
+		"accuracy -settings best":               `unknown settings "best"`,
+		"accuracy -jobs (":                      "missing closing )",
+		"accuracy -jobs no-such-job":            "no job to report",
+		"accuracy -replay testdata -save other": "-replay runs nothing",
+		"accuracy -server somewhere":            "-server goes with -yarn",
+		"accuracy skew":                         "choose cases with -jobs",
+		"safety -jobs -1":                       `invalid value "-1"`,
+		"safety -hive 1":                        "no case belongs to Hive 1.2.2",
+		"verdicts -only 3,x":                    `invalid value "3,x"`,
+		"verdicts -scripts 0":                   "takes a positive number",
+	} {
+		err := command(t.Context(), strings.Fields(args), io.Discard, io.Discard)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error = %v, want %q", args, err, want)
+		}
+	}
+}
