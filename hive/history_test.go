@@ -64,26 +64,3 @@ func TestBytesOfPastRuns(t *testing.T) {
 		}
 	}
 }
-
-func TestSharesGoByRank(t *testing.T) {
-	got := history(1, 0, past(0, 6, 1, 1), past(0, 20, 10, 10)).Shares(3)
-	if want := []float64{0.625, 0.1875, 0.1875}; !slices.Equal(got, want) {
-		t.Errorf("shares %v, want %v", got, want)
-	}
-}
-
-func TestFileCountsShowScatteredRows(t *testing.T) {
-	const small = 1000
-	for _, test := range []struct {
-		files []int64
-		want  bool
-	}{{[]int64{8, 8, 7}, true}, {[]int64{8, 2, 1}, false}, {[]int64{1, 1, 1}, false}} {
-		var run hive.PastRun
-		for _, files := range test.files {
-			run.Partitions = append(run.Partitions, hive.Contents{Files: files, Bytes: files * small})
-		}
-		if got := history(1, 0, run).Scattered(); got != test.want {
-			t.Errorf("files %v: scattered is %t", test.files, got)
-		}
-	}
-}

@@ -3,7 +3,6 @@
 package warehouse
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -63,6 +62,20 @@ type Partition struct {
 	Directory hive.Directory `json:"-"`
 }
 
+// Leftover is the directory of a repair step, which was stopped or has kept its originals.
+type Leftover struct {
+	// ID is the step's.
+	ID string `json:"id"`
+	// Directories holds the files directly in each directory below it, by relative path. Its own is "".
+	Directories map[string][]LeftFile `json:"directories"`
+}
+
+// LeftFile is a file in a Leftover.
+type LeftFile struct {
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
+}
+
 // Table properties that a repair depends on.
 const (
 	SerDe            = "serialization.lib"
@@ -105,41 +118,11 @@ var Switches = []*conf.Key{
 	OutputCodec, OutputCompressionType, AvroCodec, RecursiveInput, OutputExtension,
 }
 
-// PartitionName returns the name that Hive gives a partition and its default
-// directory, such as "dt=2024-01-01/at=12%3A30".
-func (t *Table) PartitionName(values []string) string {
-	parts := make([]string, len(values))
-	for i, value := range values {
-		parts[i] = escapeName(t.PartitionColumns[i]) + "=" + escapeName(value)
-	}
-	return strings.Join(parts, "/")
-}
-
-// InDefaultPlace reports whether a partition lies where Hive would create it.
-func (t *Table) InDefaultPlace(p *Partition) bool {
-	return len(p.Values) == 0 || p.Location == strings.TrimSuffix(t.Location, "/")+"/"+t.PartitionName(p.Values)
-}
-
 var stageable = regexp.MustCompile(`^[a-z][\w+.-]*:(?://(?:[\w.-]+@)?[\w.-]*(?::\d+)?)?(?:/[\w=.@~-]+)+/?$`)
 
 // Stageable reports whether dfs, LOAD and Beeline all take the table's location as it stands.
 func (t *Table) Stageable() bool {
 	return stageable.MatchString(t.Location) && !strings.Contains(t.Location, "--")
-}
-
-// Archived reports whether the partition's files are packed into a HAR.
-func (p *Partition) Archived() bool { return strings.HasPrefix(p.Location, "har:") }
-
-func escapeName(text string) string {
-	var b strings.Builder
-	for _, c := range []byte(text) {
-		if c < ' ' || c == 0x7f || strings.IndexByte(`"#%'*/:=?\{[]^`, c) >= 0 {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }
 
 // Consistent reports whether every partition has a value for each partition column.

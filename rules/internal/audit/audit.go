@@ -85,15 +85,15 @@ func (a *auditor) directoriesOf(table *warehouse.Table) []*auditedDirectory {
 	for i := range table.Partitions {
 		p := &table.Partitions[i]
 		d := &auditedDirectory{partition: p, read: p.Directory.Flattened().Contents}
-		d.Name, d.Files, d.Bytes, d.FilesAfter = table.PartitionName(p.Values), d.read.Files, d.read.Bytes, d.read.Files
+		d.Name, d.Files, d.Bytes, d.FilesAfter = partitionName(table, p.Values), d.read.Files, d.read.Bytes, d.read.Files
 		describe(&d.AuditFigures, sizesIn(d))
 		d.wanted = cmp.Or(table.Buckets, piecesOf(d.Bytes, a.sizes.TargetFileBytes))
 		// Copying all the data pays only if it at least halves the files.
-		if d.Files >= 2*d.wanted && !p.Archived() {
+		if d.Files >= 2*d.wanted && !archived(p) {
 			d.SavableFiles = d.Files - d.wanted
 		}
 		d.HeapBytes = a.heap(p, d.read)
-		if p.Archived() {
+		if archived(p) {
 			d.HeapBytes = a.heap(p, archiveOf(d.Bytes))
 		}
 		d.HeapBytesAfter = d.HeapBytes

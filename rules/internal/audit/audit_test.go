@@ -44,7 +44,7 @@ func newAuditScene(partitions, filesEach int, fileBytes int64) *auditScene {
 func (s *auditScene) add(value string, files int, fileBytes int64) {
 	p := warehouse.Partition{Directory: hive.Directory{Origin: hive.FromListing, Modified: "2024-01-01 00:00", Fingerprints: []int64{1}}}
 	p.Values = []string{value}
-	p.Location = s.table.Location + "/" + s.table.PartitionName(p.Values)
+	p.Location = s.table.Location + "/" + partitionName(s.table, p.Values)
 	for i := range files {
 		p.Directory.Add(hive.NewFile(fileBytes, true))
 		p.Directory.Names = append(p.Directory.Names, fmt.Sprintf("%06d_0", i))

@@ -35,7 +35,7 @@ func tableObstacle(table *warehouse.Table) string {
 	for i := range table.Partitions {
 		for at, value := range table.Partitions[i].Values {
 			if kind := table.PartitionTypes[at]; !keepsSpelling(kind, value) {
-				return "Hive may write " + table.PartitionName(table.Partitions[i].Values) + " back under another name, as its column is of type " + kind
+				return "Hive may write " + partitionName(table, table.Partitions[i].Values) + " back under another name, as its column is of type " + kind
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (a *auditor) placeObstacle(table *warehouse.Table, p *warehouse.Partition) 
 		return "its files could not be listed, so subdirectories and recent writes cannot be ruled out"
 	case p.Directory.Nested.Files > 0:
 		return "it has files in subdirectories, which not every engine reads"
-	case !table.InDefaultPlace(p):
+	case !inDefaultPlace(table, p):
 		return "it has a custom location, from which Hive may move it"
 	case p.Shared || a.overlapping[p.Location]:
 		return "its directory overlaps that of another table or partition"

@@ -37,7 +37,7 @@ type stoppedSwap struct {
 // Until then some of its rows may be there twice, and another rewrite would make that last.
 func (a *auditor) undoStopped(table *warehouse.Table, directories []*auditedDirectory) (steps []step) {
 	for _, left := range table.Leftovers {
-		if !left.Has(build.SwapMarker) {
+		if !hasDirectory(left, build.SwapMarker) {
 			a.noteLeftover(table, left)
 			continue
 		}
@@ -64,7 +64,7 @@ func (a *auditor) undoSwap(swap stoppedSwap, directories []*auditedDirectory) st
 		p := d.target()
 		originals := swap.Directories[filesOf(p)]
 		copies := slices.DeleteFunc(slices.Clone(d.partition.Directory.Names), func(name string) bool { return !swap.copyName.MatchString(name) })
-		unlisted := swap.Has(slotOf(p)) && d.partition.Directory.Origin != hive.FromListing
+		unlisted := hasDirectory(swap.Leftover, slotOf(p)) && d.partition.Directory.Origin != hive.FromListing
 		switch {
 		case unlisted || len(copies) > 0 && d.Remedy != "":
 			d.Skipped, known = "an earlier repair was stopped in it, and cannot be undone yet", false
@@ -131,7 +131,7 @@ func (a *auditor) undoMoves(swap stoppedSwap, sql build.Repair, d *auditedDirect
 	case len(originals) > 0:
 		statements = append(statements, sql.MoveBack(p))
 	}
-	if emptied := slices.DeleteFunc([]string{filesOf(p), slotOf(p)}, func(name string) bool { return !swap.Has(name) }); len(emptied) > 0 {
+	if emptied := slices.DeleteFunc([]string{filesOf(p), slotOf(p)}, func(name string) bool { return !hasDirectory(swap.Leftover, name) }); len(emptied) > 0 {
 		statements = append(statements, sql.RemoveEmpty(emptied...))
 	}
 	return append(statements, sql.Withdraw(p)...)
@@ -151,10 +151,10 @@ func (a *auditor) noteLeftover(table *warehouse.Table, left warehouse.Leftover) 
 	sql := repairOf(table, left.ID)
 	note, remove := "A repair that was stopped or undone left them. The table needs none", append(sql.DropTables(), sql.RemoveWork())
 	removed := []string{build.WorkDirectory}
-	if left.Has(build.WithdrawnDirectory) {
+	if hasDirectory(left, build.WithdrawnDirectory) {
 		remove, removed = append(remove, sql.RemoveWithdrawn()), append(removed, build.WithdrawnDirectory)
 	}
-	if left.Has(build.FinishedDirectory+"/"+build.SwapMarker) && left.Has(build.OriginalsDirectory) {
+	if hasDirectory(left, build.FinishedDirectory+"/"+build.SwapMarker) && hasDirectory(left, build.OriginalsDirectory) {
 		note = "They are the originals of a repair, kept as they may hold more than the table shows"
 		remove, removed = append(remove, sql.RemoveOriginals()...), append(removed, build.FinishedDirectory, build.OriginalsDirectory)
 	}

@@ -63,7 +63,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 	}
 	t.groups = make([]group, groups.Count())
 	if insert.Dynamic() {
-		t.partitions, t.scattered = spanOf(insert.Partitions), insert.History.Scattered()
+		t.partitions, t.scattered = spanOf(insert.Partitions), wereScattered(insert.History.Runs)
 	}
 	_, t.recurs = insert.History.Bytes(t.aggregates)
 	switch {
@@ -95,7 +95,7 @@ func (t *target) spreadAsBefore() {
 		return
 	}
 	var classes []class
-	for rank, share := range t.History.Shares(int(math.Round(each.expected))) {
+	for rank, share := range pastShares(t.History.Runs, int(math.Round(each.expected))) {
 		classes = append(classes, class{count: span{min(max(each.low-float64(rank), 0), 1), 1, 1}, share: share, measured: true})
 	}
 	// Any that the past has not seen are taken to be small.

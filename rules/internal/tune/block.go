@@ -57,7 +57,7 @@ func blockOf(c *candidate) report.Block {
 		}
 	}
 	if len(allowable) > 0 {
-		block.AdminLine = conf.AllowedKeys + "=" + strings.Join(allowable, "|")
+		block.AdminLine = allowedKeys + "=" + strings.Join(allowable, "|")
 	}
 	block.DefaultsSuffice = defaultsSuffice(search) && (!c.isLeast || !needsKeys)
 	return block
@@ -89,3 +89,6 @@ func defaultsSuffice(search *search) bool {
 	}
 	return jobs > 0
 }
+
+// allowedKeys is the administrator's addition to the keys that a session may set.
+const allowedKeys = "hive.security.authorization.sqlstd.confwhitelist.append"

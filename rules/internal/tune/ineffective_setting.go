@@ -96,7 +96,7 @@ func whyIdleHere(p *checkPass, key *conf.Key) (why, remedy string) {
 	sortKey, on, _ := s.basis.server.SortKey()
 	sizesReducers := key == conf.BytesPerReducer || key == conf.MaxReducers || key == conf.Reducers && f.settings.Int(key) > 0
 	switch {
-	case conf.IsMergeKey(key.Name) && len(s.Inserts) > 0 && !s.mayMerge():
+	case isMergeKey(key.Name) && len(s.Inserts) > 0 && !s.mayMerge():
 		return "for " + s.Inserts[0].Table.MergeObstacle() + ", whose files Hive never merges", removeIt
 	case sizesReducers && !shuffles(s.jobUnder(f.settings)):
 		return "here: the job has no reducers, and no size adds them", removeIt + ", or add DISTRIBUTE BY the partition columns"

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
 )
@@ -48,3 +49,6 @@ func setOf(keys ...*conf.Key) (set keySet) {
 }
 
 func (s keySet) has(key *conf.Key) bool { return s != 0 && s&setOf(key) != 0 }
+
+// isMergeKey reports whether a key acts on the stage that merges small files.
+func isMergeKey(name string) bool { return strings.HasPrefix(name, "hive.merge.") }

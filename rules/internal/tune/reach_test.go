@@ -28,7 +28,7 @@ func TestAMergeIsWithheldUntilTheTargetIsKnown(t *testing.T) {
 		options := facts.Options{Partitions: partitions}
 		_, block := fromNumbers(t, 4096, 4*gB, options, report.Goals{})
 		for _, key := range keysOf(slices.Concat(block.Settings, block.Kept)) {
-			if conf.IsMergeKey(key) || key == storeGuard {
+			if strings.HasPrefix(key, "hive.merge.") || key == storeGuard {
 				t.Errorf("%d partitions: %s is set or kept", partitions, key)
 			}
 		}

@@ -91,7 +91,7 @@ func setPlainSplits(p *plainPass) {
 	goals, size := p.basis.goals, intText(p.splitBytes)
 	spelt := func(key *conf.Key) string { return key.Spellings(goals.ModernKeys && !p.job.Hadoop1)[0] }
 	if !p.job.Hadoop1 {
-		p.set(conf.JobInputFormat, conf.CombineTextInputFormat, "one mapper reads many files")
+		p.set(jobInputFormat, combineTextInputFormat, "one mapper reads many files")
 	}
 	p.set(spelt(conf.MaxSplit), size, "a split closes on reaching "+sizeText(p.splitBytes))
 	p.set(spelt(conf.MinSplitPerNode), size, "a node's leftover files go on to its rack")
@@ -109,3 +109,9 @@ func setPlainSplits(p *plainPass) {
 			"name your own subclass of CombineFileInputFormat, which reads the same three sizes")
 	}
 }
+
+// A job that runs without Hive names its input format under jobInputFormat.
+const (
+	jobInputFormat         = "mapreduce.job.inputformat.class"
+	combineTextInputFormat = "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat"
+)
