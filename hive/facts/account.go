@@ -1,63 +1,71 @@
 package facts
 
 import (
-	"context"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// Request asks for the facts of one script.
-type Request struct {
-	File   string
-	Script *hql.Script
-	// Rewrites holds, by statement and insert, DISTRIBUTE BY keys to add where Hive accepts them.
-	Rewrites map[int]map[int]string
-	// Inherited holds the tables that earlier sessions have left, such as the calls before this one in a shell script.
-	Inherited []*hive.Table
-	// Ahead, if not nil, is what was known of the script's one statement before any had run.
-	Ahead *hive.Statement
-	// Brief, if not nil, says by index which statements may do with one plan. See [hive.Statement.Brief].
-	Brief func(statement int) bool
+// account gathers the statements that are reported. What is found between two of them goes with the second.
+type account struct {
+	*state.State
+	file    string
+	secrets *conf.Secrets
+
+	found       hive.Script
+	assignments []hive.Assignment
+	faults      []hive.Fault
 }
 
-// Script returns the statements of a script that may run a job, and says how far each of the others was assessed.
-func (in *Source) Script(ctx context.Context, request Request) (hive.Script, error) {
-	if err := in.measure(ctx, request.File, request.Script); err != nil {
-		return hive.Script{}, err
+func (a *account) noteFault(statement hql.Statement, v verdict.Verdict) {
+	if v.Gap.Kind != hive.NoGap {
+		a.faults = append(a.faults, hive.Fault{Gap: v.Gap, Position: statement.Position, Ignores: statement.Ignores, Uncertain: v.Uncertain})
 	}
-	r, err := in.newDryRun(ctx)
-	if err != nil {
-		return hive.Script{}, err
+}
+
+// noteOmission says how far the script's next statement was assessed.
+func (a *account) noteOmission(omission hive.Omission) {
+	a.found.Omissions = append(a.found.Omissions, omission)
+}
+
+// begin starts the facts of a statement with the state in force.
+func (a *account) begin(index int, position hql.Position) hive.Statement {
+	settings := a.Session.InForce()
+	s := hive.Statement{
+		File: a.file, Position: position, Index: index, Settings: settings.Written, Untuned: settings.Untuned, Fixed: settings.Fixed,
+		Assignments: a.assignments, Faults: a.faults, Reassigned: a.Session.TakeReassigned(), Unread: a.Doubts.Unread, Secrets: a.secrets,
 	}
-	r.request = request
-	if err := r.inherit(ctx, request.Inherited); err != nil {
-		return hive.Script{}, err
+	a.assignments, a.faults, a.Doubts.Unread.First = nil, nil, false
+	return s
+}
+
+func (a *account) add(s hive.Statement) { a.found.Statements = append(a.found.Statements, s) }
+
+// putBack leaves what begin gave to a statement for the next one.
+func (a *account) putBack(s *hive.Statement) {
+	a.assignments, a.faults = append(s.Assignments, a.assignments...), append(s.Faults, a.faults...)
+	a.Doubts.Unread.First = a.Doubts.Unread.First || s.Unread.First
+	for _, key := range s.Reassigned {
+		a.Session.NoteReassigned(key.Name)
 	}
-	if err := r.follow(ctx, request.File, request.Script); err != nil {
-		return hive.Script{}, err
-	}
+}
+
+// close gives what was found after the last statement an entry of its own.
+func (a *account) close() hive.Script {
 	switch {
-	case len(r.assignments) > 0:
-		r.statements = append(r.statements, r.begin(hive.NoIndex, r.assignments[0].Position))
-	case len(r.faults) > 0:
-		r.statements = append(r.statements, r.begin(hive.NoIndex, r.faults[0].Position))
-	case r.unread.First:
-		r.statements = append(r.statements, r.begin(hive.NoIndex, hql.Position{Line: 1, Column: 1}))
+	case len(a.assignments) > 0:
+		a.add(a.begin(hive.NoIndex, a.assignments[0].Position))
+	case len(a.faults) > 0:
+		a.add(a.begin(hive.NoIndex, a.faults[0].Position))
+	case a.Doubts.Unread.First:
+		a.add(a.begin(hive.NoIndex, hql.Position{Line: 1, Column: 1}))
 	}
-	return hive.Script{Statements: r.statements, Omissions: r.omissions, Created: r.created()}, nil
-}
-
-// account notes how far one of the script's own statements was assessed.
-func (r *dryRun) account(omission hive.Omission) {
-	if r.within == nil && !r.measuring {
-		r.omissions = append(r.omissions, omission)
-	}
-}
-
-var omissionsByGap = map[hive.GapKind]hive.Omission{
-	hive.Offline: hive.ForNoServer, hive.UnresolvedVariable: hive.ForNoValue, hive.Undecided: hive.ForNoVerdict,
+	a.found.Created = a.Tables.Created()
+	return a.found
 }
 
 func omissionOf(s *hive.Statement) hive.Omission {
@@ -66,8 +74,8 @@ func omissionOf(s *hive.Statement) hive.Omission {
 	}; {
 	case s.Gap.Kind == hive.Rejected:
 		return hive.NothingOmitted
-	case omissionsByGap[s.Gap.Kind] != "":
-		return omissionsByGap[s.Gap.Kind]
+	case verdict.OmissionFor(s.Gap) != "":
+		return verdict.OmissionFor(s.Gap)
 	case slices.ContainsFunc(s.Inserts, uncounted):
 		return hive.ForNoCount
 	case s.Job == nil:

@@ -14,7 +14,7 @@ import (
 func (r *dryRun) identityOf(command hql.Command, text string) hive.Identity {
 	var tables []string
 	for _, name := range slices.Concat(command.Targets(), command.Reads) {
-		tables = append(tables, r.qualify(name))
+		tables = append(tables, r.Session.Qualify(name))
 	}
 	shape := hql.Masked(text)
 	return hive.Identity{Job: hive.Digest(shape, hql.MaskSerials(strings.Join(tables, " "))), Shape: shape}

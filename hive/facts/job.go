@@ -8,133 +8,114 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/plan"
+	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // job gathers the facts of a statement that may run a job.
-func (r *dryRun) job(ctx context.Context, index int, statement hql.Statement, command hql.Command, filled substituted) (err error) {
-	if command.Concatenates, err = r.concatenates(ctx, command); err != nil {
-		return err
-	}
-	if r.within != nil {
-		if r.passJob(command); command.Concatenates {
-			r.faults = append(r.faults, hive.Fault{Position: statement.Position, Ignores: statement.Ignores, ConcatenatesIn: r.within.name})
+func (r *inScript) job(ctx context.Context, from step) error {
+	command := from.command
+	if command.Kind == hql.CreateTable {
+		if creates, err := r.createAsSelect(ctx, from); err != nil || !creates {
+			r.account.noteOmission(hive.NothingOmitted)
+			return err
 		}
-		return nil
 	}
-	s := r.begin(index, statement.Position)
-	s.Command, s.Ignores, s.ClientVariables = command, statement.Ignores, filled.fromClient
-	s.Submission, s.Resources = r.submission(ctx, s.Untuned), r.resources(ctx, s.Untuned)
+	s := r.account.begin(from.index, from.Position)
+	s.Command, s.Ignores, s.ClientVariables = command, from.Ignores, from.filled.fromClient
+	s.Submission, s.Resources = r.Session.Submission(ctx, s.Untuned), r.Session.Resources(ctx, s.Untuned)
 	if ahead := r.request.Ahead; ahead != nil {
 		s.KeepsFiles = ahead.KeepsFiles
 	}
-	if r.catalog != nil {
-		s.Identity = r.identityOf(command, filled.text)
-		s.Submission.SeenSlots = hive.SeenSlots(r.catalog.Runs(s.Identity.Job))
+	if !r.catalog.IsOffline() {
+		s.Identity = r.identityOf(command, from.filled.text)
+		s.Submission.SeenSlots = hive.SeenSlots(r.catalog.History.Watched(s.Identity.Job))
 	}
-	if err := r.describeJob(ctx, &s, filled, statement.Partitions); err != nil {
+	if err := r.describeJob(ctx, &s, from.filled, from.Partitions); err != nil {
 		return err
 	}
-	s.Provisional = s.Provisional || r.provisional(&s)
-	r.noteWrites(&s)
+	s.Provisional = s.Provisional || r.Provisional(&s)
+	r.Tables.NoteWrites(len(r.account.found.Statements), &s, r.standIns.TraceWrites(&s))
 	if command.Kind == hql.Modify {
 		s.Command = command
 	}
 	if command.Kind != hql.OtherJob {
-		r.noteFaultInText(&s, command)
-		r.account(omissionOf(&s))
+		r.judge.NoteFaultInText(&s, command)
+		r.account.noteOmission(omissionOf(&s))
 	}
-	r.blind = r.blind || command.Kind == hql.Placeholder || command.Kind == hql.CreateTable && s.Gap.Kind == hive.UnresolvedVariable
+	if command.Kind == hql.Placeholder || command.Kind == hql.CreateTable && s.Gap.Kind == hive.UnresolvedVariable {
+		r.Doubts.Blind = true
+	}
+	return r.report(ctx, s)
+}
+
+// createAsSelect reports whether the statement makes a table.
+func (r *inScript) createAsSelect(ctx context.Context, s step) (bool, error) {
+	gap, err := r.judge.OnCreating(ctx, s.command)
+	if r.account.noteFault(s.Statement, verdict.Verdict{Gap: gap}); err != nil {
+		return false, err
+	}
+	return r.Tables.Create(ctx, s.command)
+}
+
+// report adds a statement to the account. One that Hive answers without a
+// job today stays only if a block could harm it on a day when it takes one.
+func (r *inScript) report(ctx context.Context, s hive.Statement) error {
 	if s.Job != nil && len(s.Job.Plan.Stages) == 0 && len(s.Inserts) == 0 && s.Gap.Kind == hive.NoGap {
-		// Hive answers this one without a job today. It stays only if a block could harm it on a day when it takes one.
 		delicate, err := r.readsDelicate(ctx, &s)
-		if err != nil || delicate == "" || len(r.statements) == 0 {
-			r.putBack(&s)
+		if err != nil || delicate == "" || len(r.account.found.Statements) == 0 {
+			r.account.putBack(&s)
 			return err
 		}
 		s.Traits = s.Traits.Relying(hql.OnSplits, "the table "+delicate)
 	}
-	r.statements = append(r.statements, s)
+	r.account.add(s)
 	return nil
 }
 
+// readsDelicate names a table that the command reads and that an earlier block could make it misread.
+func (r *dryRun) readsDelicate(ctx context.Context, s *hive.Statement) (string, error) {
+	for _, read := range s.Command.Reads {
+		table, err := r.Tables.Get(ctx, r.Session.Qualify(read))
+		if err != nil {
+			return "", err
+		}
+		if table != nil && !table.View && table.Storage != nil && table.Tolerance(s.Untuned).NoCombine != "" {
+			return table.Name, nil
+		}
+	}
+	return "", nil
+}
+
 // describeJob plans a statement and counts its partitions, of which a comment may give the number.
-func (r *dryRun) describeJob(ctx context.Context, s *hive.Statement, filled substituted, partitions int64) error {
-	err := r.describeInserts(ctx, s)
-	if s.Gap = r.gapInText(s, filled); err != nil || s.Gap.Kind != hive.NoGap {
-		noteColumnTypes(s)
+func (r *dryRun) describeJob(ctx context.Context, s *hive.Statement, filled substituted, partitions int64) (err error) {
+	s.Inserts, err = r.Tables.Inserts(ctx, s.Command)
+	if err != nil {
 		return err
 	}
+	if s.Gap = r.gapInText(s, filled); s.Gap.Kind != hive.NoGap {
+		noteColumnTypes(s)
+		return nil
+	}
 	if s.Command.Kind == hql.Modify {
-		err = r.planModifying(ctx, s, filled.text)
+		err = r.planner.PlanModifying(ctx, s, filled.text)
 	} else {
 		err = r.planRewritten(ctx, s, filled.text)
 	}
 	if err == nil && s.Job != nil {
-		s.Provisional, s.Identity.Plan = r.provisional(s), planDigest(s)
-		s.Traits, err = r.traitsOf(ctx, s.Command)
+		s.Provisional, s.Identity.Plan = r.Provisional(s), planDigest(s)
+		s.Traits, err = r.planner.Views().Traits(ctx, s.Command)
 	}
 	for _, job := range slices.Compact([]*hive.Job{s.Sorted, s.Job, s.Unsorted}) {
 		if err == nil && job != nil {
-			err = r.findSpreads(ctx, s, job)
+			err = r.counter.Spreads(ctx, s, job)
 		}
 	}
 	if noteColumnTypes(s); err != nil {
 		return err
 	}
-	return r.countPartitions(ctx, s, partitions)
-}
-
-// noteFaultInText adds what the text shows to Hive's refusal, or reports that alone where Hive was not asked.
-func (r *dryRun) noteFaultInText(s *hive.Statement, command hql.Command) {
-	switch fault := command.Fault(r.options.HiveCLI); {
-	case fault == nil && s.Gap.Kind == hive.Offline:
-		r.noteAbsences(s)
-	case fault == nil:
-	case s.Gap.Kind == hive.Offline, s.Gap.Kind == hive.UnresolvedVariable:
-		s.Faults = append(s.Faults, hive.Fault{Gap: gapOf(fault), Position: s.Position, Ignores: s.Ignores, Uncertain: command.HasPlaceholders()})
-	default:
-		s.Gap = explained(s.Gap, fault)
-	}
-}
-
-func (r *dryRun) describeInserts(ctx context.Context, s *hive.Statement) error {
-	for _, clause := range s.Command.Inserts {
-		insert := hive.Insert{Target: clause.Target.Written, DynamicColumns: []string{}, UnknownSpec: clause.UnknownSpec}
-		static := map[string]string{}
-		for _, column := range clause.Partition {
-			if column.Static {
-				static[column.Name] = column.Value
-			} else {
-				insert.DynamicColumns = append(insert.DynamicColumns, column.Name)
-			}
-		}
-		if !clause.Directory {
-			var err error
-			if insert.Table, err = r.table(ctx, r.qualify(clause.Target)); err != nil {
-				return err
-			}
-		}
-		if insert.Table != nil && !clause.UnknownSpec {
-			// Hive takes a column that the clause leaves out for a dynamic one.
-			insert.DynamicColumns = []string{}
-			for _, column := range insert.Table.PartitionColumns {
-				if value, ok := static[column]; ok {
-					insert.Static = append(insert.Static, value)
-				} else {
-					insert.DynamicColumns = append(insert.DynamicColumns, column)
-				}
-			}
-		} else {
-			for _, column := range clause.Partition {
-				if column.Static {
-					insert.Static = append(insert.Static, column.Value)
-				}
-			}
-		}
-		s.Inserts = append(s.Inserts, insert)
-	}
-	return nil
+	return r.counter.Partitions(ctx, s, partitions)
 }
 
 // gapInText returns what rules out a plan before the server is asked.
@@ -143,12 +124,12 @@ func (r *dryRun) gapInText(s *hive.Statement, filled substituted) hive.Gap {
 	switch {
 	case unresolved != "":
 		return hive.Gap{Kind: hive.UnresolvedVariable, Detail: unresolved}
-	case r.catalog == nil:
+	case r.catalog.IsOffline():
 		return hive.Gap{Kind: hive.Offline}
 	case !utf8.ValidString(filled.text):
 		return hive.Gap{Kind: hive.NotModelled, Detail: "the statement is not UTF-8, so the server would be sent other text: save the script as UTF-8"}
-	case s.Command.Kind != hql.Query && s.Command.Kind != hql.CreateTable && (s.Command.Kind != hql.Modify || !r.compiles()):
-		return hive.Gap{Kind: hive.NotModelled, Detail: "only queries and inserts are modelled"}
+	case s.Command.Kind != hql.Query && s.Command.Kind != hql.CreateTable && s.Command.Kind != hql.Modify:
+		return plan.NotModelled
 	case engine != conf.MR && engine != conf.Tez && engine != conf.Spark:
 		return hive.Gap{Kind: hive.NotModelled, Detail: fmt.Sprintf("the engine %s is not modelled", engine)}
 	}
@@ -171,7 +152,7 @@ func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text stri
 	}
 	if len(rewritten.Rewritten) > 0 {
 		rewritten.Command = hql.Parse(changed)
-		if err := r.plan(ctx, &rewritten); err != nil {
+		if err := r.planner.Plan(ctx, &rewritten); err != nil {
 			return err
 		}
 		if rewritten.Gap.Kind == hive.NoGap {
@@ -179,15 +160,22 @@ func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text stri
 			return nil
 		}
 	}
-	return r.plan(ctx, s)
+	return r.planner.Plan(ctx, s)
 }
 
-// noteAbsences finds, without a server, a table that the statement names and the script has dropped.
-func (r *dryRun) noteAbsences(s *hive.Statement) {
-	for _, name := range slices.Concat(s.Command.Reads, s.Command.Targets()) {
-		if gap := r.absence(r.qualify(name)); gap.Kind != hive.NoGap {
-			s.Faults = append(s.Faults, hive.Fault{Gap: gap, Position: s.Position, Ignores: s.Ignores})
-			return
-		}
+// noteColumnTypes completes the table that a CREATE TABLE AS SELECT makes, whose types only its query tells.
+func noteColumnTypes(s *hive.Statement) {
+	if s.Command.Definition == nil || s.Inserts[0].Table == nil || s.Inserts[0].Table.Storage == nil {
+		return
+	}
+	storage := s.Inserts[0].Table.Storage
+	switch {
+	case s.Job == nil:
+		storage.NestedOrBinary = true
+	case s.Job.Sketched:
+		storage.NestedOrBinary = s.Traits.NestedOrBinary ||
+			slices.ContainsFunc(s.Job.Inputs, func(in *hive.Input) bool { return in.Table.Storage == nil || in.Table.Storage.NestedOrBinary })
+	default:
+		storage.NestedOrBinary = s.Job.Plan.HasSink(func(sink hive.Sink) bool { return sink.Insert == 0 && sink.NestedOrBinary })
 	}
 }

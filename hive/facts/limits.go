@@ -3,6 +3,8 @@ package facts
 import (
 	"context"
 
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -25,39 +27,57 @@ type spent struct {
 // mostAlteredColumns bounds the copies that ALTERs make, which grow with both their number and the table's width.
 const mostAlteredColumns = 2_000_000
 
-func (r *dryRun) spendColumns(t *scriptTable) error {
-	if t != nil && t.own != nil {
-		r.spent.columns += len(t.own.Columns)
+func (w *walk) spendColumns(t *state.Table) error {
+	if t != nil && t.Definition != nil {
+		w.spent.columns += len(t.Definition.Columns)
 	}
-	if r.spent.columns > mostAlteredColumns {
-		return badRequest("the ALTERs of the script, times the columns of their tables, are over the limit of 2,000,000: split it")
+	if w.spent.columns > mostAlteredColumns {
+		return catalog.Refuse("the ALTERs of the script, times the columns of their tables, are over the limit of 2,000,000: split it")
 	}
 	return nil
 }
 
-func (r *dryRun) spend(written, expanded string) error {
-	s := &r.spent
+func (w *walk) spend(written, expanded string) error {
+	s := &w.spent
 	s.written += len(written)
 	size := s.written
-	if r.script != nil {
-		size = max(size, r.script.Size())
+	if w.script != nil {
+		size = max(size, w.script.Size())
 	}
 	if s.Bytes+len(expanded)-s.written > max(leastExpansionBytes, expansionFactor*size) {
-		return badRequest("variables expand past the size limit: they may add %d MiB to a script, or %d times its size if that is more",
+		return catalog.Refuse("variables expand past the size limit: they may add %d MiB to a script, or %d times its size if that is more",
 			leastExpansionBytes>>20, expansionFactor)
 	}
 	if err := s.Add(expanded); err != nil {
-		return badRequest("%v", err)
+		return catalog.Refuse("%v", err)
 	}
 	return nil
 }
 
 // measure refuses a script that is past a limit before any of its SQL is read or sent.
 func (in *Source) measure(ctx context.Context, file string, script *hql.Script) error {
-	r := in.emptyDryRun()
-	r.measuring = true
-	if err := r.open(ctx); err != nil {
+	w, err := in.newWalk(catalog.Offline(in.Version(), in.options.Secrets))
+	if err == nil {
+		err = w.initFiles(ctx, w.commandsOnly)
+	}
+	if err != nil {
 		return err
 	}
-	return r.follow(ctx, file, script)
+	return w.statements(ctx, file, script, w.commandsOnly)
+}
+
+// commandsOnly follows what decides the values of variables.
+func (w *walk) commandsOnly(ctx context.Context, s step) error {
+	command, isCommand := hql.ParseCommand(s.filled.text)
+	switch name, runsFile := fileOf(command); {
+	case runsFile:
+		return w.include(ctx, s, name, w.commandsOnly)
+	case command.Kind == hql.Set || command.Kind == hql.BareSetting:
+		if own, ok := w.Session.Set(s.Statement, command, len(s.filled.unresolved) == 0); ok {
+			w.Session.Assign(own)
+		}
+	case isCommand:
+		return w.Apply(ctx, command, s.filled.text, s.Line)
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -26,12 +27,12 @@ func (s *Session) Note(command hql.Command) {
 	}
 	switch name := strings.TrimPrefix(command.Key, "hiveconf:"); {
 	case command.Kind == hql.Set && command.HasValue:
-		s.spellings[canonical(name)] = name
+		s.spellings[state.Canonical(name)] = name
 	case command.Kind == hql.Reset && len(command.Keys) == 0:
 		clear(s.spellings)
 	case command.Kind == hql.Reset:
 		for _, key := range command.Keys {
-			delete(s.spellings, canonical(key))
+			delete(s.spellings, state.Canonical(key))
 		}
 	case command.Kind == hql.CreateFunction:
 		delete(s.macros, command.Name)
@@ -41,11 +42,6 @@ func (s *Session) Note(command hql.Command) {
 		}
 	}
 }
-
-// Sets reports whether the user has set a key.
-func (s *Session) Sets(name string) bool { return s.spellings[canonical(name)] != "" }
-
-func (s *Session) defines(function string) bool { return s != nil && s.functions[function] }
 
 // assignments returns the user's own SETs of known keys, with the values that the server now has.
 func (s *Session) assignments(now conf.Values) map[string]hive.Assignment {

@@ -1,16 +1,20 @@
-// Package facts gathers the facts about each statement of a script: the
-// settings in force, Hive's plan, the files read and the partitions written.
+// Package facts is the one door from statements to facts: the settings in force, Hive's verdict and
+// plan, the files read and the partitions written.
 package facts
 
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"io"
 	"slices"
+	"time"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
 // Options say how a session starts, and what the user knows.
@@ -56,48 +60,120 @@ type Options struct {
 	Secrets *conf.Secrets
 }
 
-// Source gathers facts from one catalog.
+// Source gives the facts of scripts and tables: from a server, from a snapshot, or from the text alone.
 type Source struct {
 	catalog *catalog.Catalog
 	options Options
-	version hive.Version
-	// release tells which keys the server has.
-	release hive.Server
-	// fresh holds the settings before the options and the script.
-	fresh conf.Values
-	files map[string]loaded
-	// unanalyzed holds the tables that were found to lack column statistics.
-	unanalyzed map[string]bool
+	files   map[string]loaded
 }
 
-// New returns an inspector. Without a catalog it knows only what the text says.
-func over(c *catalog.Catalog, options Options) *Source {
-	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
-	for _, pair := range slices.Concat(options.HiveConf, options.HiveVars) {
-		options.Secrets.Note(pair)
-	}
-	in := &Source{catalog: c, options: options, files: map[string]loaded{}, unanalyzed: map[string]bool{}}
-	if c == nil {
-		in.version = cmp.Or(options.Version, hive.DefaultVersion)
-		in.release = in.version.Shipped()
-		in.fresh = in.release.Settings
-		return in
-	}
-	start := c.Begin(catalog.Start{Database: options.Database, Settings: options.HiveConf, Variables: options.HiveVars})
-	in.options.Database, in.options.HiveConf, in.options.HiveVars = start.Database, start.Settings, start.Variables
-	in.release = c.Release()
-	in.version, in.fresh = in.release.Version, in.release.Settings
-	return in
+// Asking says how a server is asked.
+type Asking struct {
+	// Progress, if not nil, is told what is being asked.
+	Progress func(string)
+	// Timeout is how long a statement may run before it is cancelled; 0 is the default.
+	Timeout time.Duration
+	// Runs, if not nil, returns the runs of a job that hiveset has watched.
+	Runs func(job string) []hive.Run
 }
+
+// Offline returns a source that knows only what the text says.
+func Offline(options Options) *Source {
+	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
+	return over(catalog.Offline(cmp.Or(options.Version, hive.DefaultVersion), options.Secrets), options)
+}
+
+// Connect returns a source that asks a server.
+func Connect(ctx context.Context, session *hs2.Session, asking Asking, options Options) (*Source, error) {
+	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
+	c, err := catalog.Open(ctx, session, catalog.Options{
+		Progress: asking.Progress, Deadline: asking.Timeout, ProbeDeadline: asking.Timeout, Secrets: options.Secrets, Runs: asking.Runs,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return over(c, options), nil
+}
+
+// Load returns a source that answers from what [Source.Save] wrote, with or without the runs in it.
+func Load(snapshot io.Reader, withRuns bool, options Options) (*Source, error) {
+	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
+	c, err := catalog.Load(snapshot, options.Secrets)
+	if err != nil {
+		return nil, err
+	}
+	if !withRuns {
+		c.History.ForgetWatched()
+	}
+	if c.Lacks().Files {
+		options.ReadFile = func(string) ([]byte, error) { return nil, errors.New("the snapshot was made without it") }
+	}
+	return over(c, options), nil
+}
+
+func over(c *catalog.Catalog, options Options) *Source {
+	start := c.Settings.Begin(catalog.Start{Database: options.Database, Settings: options.HiveConf, Variables: options.HiveVars})
+	options.Database, options.HiveConf, options.HiveVars = start.Database, start.Settings, start.Variables
+	return &Source{catalog: c, options: options, files: map[string]loaded{}}
+}
+
+// Starting returns the source for a script that starts in its own way. Change may append to the options'
+// lists. A snapshot keeps only the start that the source was made with.
+func (in *Source) Starting(change func(*Options)) *Source {
+	own := *in
+	o := &own.options
+	o.HiveConf, o.HiveVars, o.InitFiles = slices.Clone(o.HiveConf), slices.Clone(o.HiveVars), slices.Clone(o.InitFiles)
+	change(o)
+	for _, pair := range slices.Concat(o.HiveConf, o.HiveVars) {
+		o.Secrets.Note(pair)
+	}
+	return &own
+}
+
+// Sibling returns a source that asks over another connection to the same server, and shares what is learnt.
+// Call [Source.Server] first. Siblings may work side by side, each inside [Source.InTurn].
+func (in *Source) Sibling(ctx context.Context, session *hs2.Session) (*Source, error) {
+	sibling := *in
+	var err error
+	sibling.catalog, err = in.catalog.Sibling(ctx, session)
+	return &sibling, err
+}
+
+// InTurn runs work, which may use the source and its facts. A sibling's work goes on only while this one waits for the server.
+func (in *Source) InTurn(work func()) { in.catalog.InTurn(work) }
+
+// Version returns the server's, or the one that is assumed.
+func (in *Source) Version() hive.Version { return in.catalog.Version() }
 
 // Server returns the server's version and the keys that it refuses.
 func (in *Source) Server(ctx context.Context) (hive.Server, error) {
-	if in.catalog == nil {
-		return in.release, nil
-	}
-	return in.catalog.Server(ctx)
+	return in.catalog.Settings.Server(ctx)
 }
 
-func badRequest(format string, args ...any) error {
-	return &catalog.RequestError{Message: fmt.Sprintf(format, args...)}
+// Discovery says which of the cluster's own services may be asked for its size.
+type Discovery = catalog.Discovery
+
+// Discover begins to ask those services, once. [Source.Server] waits for their answers.
+func (in *Source) Discover(ctx context.Context, d Discovery) error {
+	return in.catalog.Settings.Discover(ctx, d)
 }
+
+// Warehouse returns every table of the databases, or of all, under these settings.
+// Done, if not nil, is told of each database that has been read.
+func (in *Source) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, done func(database string, tables int)) (*warehouse.Warehouse, error) {
+	return in.catalog.Warehouse(ctx, databases, settings, done)
+}
+
+// Save writes what has been learnt as a snapshot.
+func (in *Source) Save(ctx context.Context, w io.Writer) error {
+	if _, err := in.catalog.Settings.Server(ctx); err != nil {
+		return err
+	}
+	if err := in.catalog.Plans.AskTheRest(ctx); err != nil {
+		return err
+	}
+	return in.catalog.Save(w)
+}
+
+// Redact returns a statement that was sent, in a form that is safe to show once [conf.Secrets] has masked it too.
+func Redact(statement string) string { return catalog.Redact(statement) }

@@ -2,17 +2,17 @@ package facts
 
 import (
 	"context"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Inputs returns what a query on a table reads: one input, or those under a view.
 func (in *Source) Inputs(ctx context.Context, name hql.TableName, where string) ([]*hive.Input, error) {
-	r, err := in.newDryRun(ctx)
+	r, err := in.newDryRun(ctx, Request{})
 	if err != nil {
 		return nil, err
 	}
@@ -27,28 +27,28 @@ func (r *dryRun) predicate(ctx context.Context, where string) (string, error) {
 	if where == "" {
 		return "", nil
 	}
-	filled, err := r.substitute(ctx, where)
+	filled, err := r.substitute(ctx, where, false)
 	switch {
 	case err != nil:
 		return "", err
 	case len(filled.unresolved) > 0:
-		return "", badRequest("--where: %s has no value: give one with --hivevar", filled.unresolved[0])
+		return "", catalog.Refuse("--where: %s has no value: give one with --hivevar", filled.unresolved[0])
 	case !utf8.ValidString(filled.text):
-		return "", badRequest("--where: the text is not UTF-8")
+		return "", catalog.Refuse("--where: the text is not UTF-8")
 	}
 	if err := hql.CheckPredicate(filled.text); err != nil {
-		return "", badRequest("--where: %v", err)
+		return "", catalog.Refuse("--where: %v", err)
 	}
 	return filled.text, nil
 }
 
 func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string) ([]*hive.Input, error) {
-	if r.catalog == nil {
-		return nil, badRequest("reading a table needs a server or a snapshot")
+	if r.catalog.IsOffline() {
+		return nil, catalog.Refuse("reading a table needs a server or a snapshot")
 	}
 	var inputs []*hive.Input
 	for _, name := range names {
-		found, err := r.read(ctx, r.qualify(name), where)
+		found, err := r.planner.Inputs().Read(ctx, r.Session.Qualify(name), where)
 		if err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string)
 // Tables returns the facts of a job that reads the tables and, if into is not
 // nil, copies them there, each partition column from the column of its name.
 func (in *Source) Tables(ctx context.Context, names []hql.TableName, where string, into *hql.TableName) ([]hive.Statement, error) {
-	r, err := in.newDryRun(ctx)
+	r, err := in.newDryRun(ctx, Request{})
 	if err != nil {
 		return nil, err
 	}
@@ -73,19 +73,19 @@ func (in *Source) Tables(ctx context.Context, names []hql.TableName, where strin
 	}
 	var target *hive.Insert
 	if into != nil {
-		table, err := r.table(ctx, r.qualify(*into))
+		table, err := r.Tables.Get(ctx, r.Session.Qualify(*into))
 		if err != nil {
 			return nil, err
 		}
 		if table == nil {
-			return nil, badRequest("table %s does not exist", r.qualify(*into))
+			return nil, catalog.Refuse("table %s does not exist", r.Session.Qualify(*into))
 		}
 		target = &hive.Insert{Target: into.Written, Table: table, DynamicColumns: append([]string{}, table.PartitionColumns...)}
 		if len(names) == 1 {
-			r.copyCommand = hql.Parse(build.InsertColumns(table.Name, table.PartitionColumns, r.qualify(names[0]), build.UserFilter(where)))
+			r.counter.ProbeAs(hql.Parse(build.InsertColumns(table.Name, table.PartitionColumns, r.Session.Qualify(names[0]), build.UserFilter(where))))
 		}
 	}
-	traits, err := r.traitsOf(ctx, hql.Command{Reads: names})
+	traits, err := r.planner.Views().Traits(ctx, hql.Command{Reads: names})
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +96,10 @@ func (in *Source) Tables(ctx context.Context, names []hql.TableName, where strin
 func (in *Source) Numbers(files, bytes int64) ([]hive.Statement, error) {
 	contents := hive.Contents{Files: files, Bytes: bytes}
 	if files < 1 || !contents.Consistent() {
-		return nil, badRequest("want at least one file, and at most %d files or bytes", int64(hive.MostBytes))
+		return nil, catalog.Refuse("want at least one file, and at most %d files or bytes", int64(hive.MostBytes))
 	}
 	ctx := context.Background()
-	r, err := in.newDryRun(ctx)
+	r, err := in.newDryRun(ctx, Request{})
 	if err != nil {
 		return nil, err
 	}
@@ -113,21 +113,18 @@ func (in *Source) Numbers(files, bytes int64) ([]hive.Statement, error) {
 // copying returns the facts of a map-only job that copies the inputs to the
 // target. Without one it only reads, unless the user gave a partition count.
 func (r *dryRun) copying(ctx context.Context, inputs []*hive.Input, target *hive.Insert, traits hql.Traits) ([]hive.Statement, error) {
-	s := r.begin(hive.NoIndex, hql.Position{})
-	s.Traits, s.Submission = traits, r.submission(ctx, s.Untuned)
-	if target == nil && r.options.Partitions > 0 {
+	s := r.account.begin(hive.NoIndex, hql.Position{})
+	s.Traits, s.Submission = traits, r.Session.Submission(ctx, s.Untuned)
+	if target == nil && r.source.options.Partitions > 0 {
 		target = &hive.Insert{DynamicColumns: []string{"partition"}}
 	}
 	if target != nil {
 		s.Inserts = []hive.Insert{*target}
 		s.Command.Inserts = []hql.Insert{{Selected: target.DynamicColumns, SelectedText: target.DynamicColumns}}
 	}
-	if err := r.sketchOver(ctx, &s, inputs); err != nil {
+	if err := r.planner.Copying(ctx, &s, inputs); err != nil {
 		return nil, err
 	}
-	for _, job := range slices.DeleteFunc([]*hive.Job{s.Job, s.Sorted}, func(j *hive.Job) bool { return j == nil }) {
-		job.Sketched = false // The job is ours to define, so nothing is guessed.
-	}
-	err := r.countPartitions(ctx, &s, 0)
+	err := r.counter.Partitions(ctx, &s, 0)
 	return []hive.Statement{s}, err
 }

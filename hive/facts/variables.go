@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -17,77 +19,79 @@ type substituted struct {
 	fromClient []string
 }
 
-func (r *dryRun) substitute(ctx context.Context, text string) (substituted, error) {
-	if r.options.session != nil && !r.fresh.Bool(conf.Substitution) {
+// substitute fills in a statement's variables. Jinja has no part in a file that the script runs.
+func (w *walk) substitute(ctx context.Context, text string, included bool) (out substituted, lost error) {
+	o := w.source.options
+	if o.session != nil && !w.source.catalog.Settings.Fresh().Bool(conf.Substitution) {
 		return substituted{text: text}, nil
 	}
-	var out substituted
-	var lost error
-	fromServer := func(name string) (string, bool) {
-		if r.catalog == nil || r.measuring || lost != nil {
+	plain := included || o.PlainLiterals && w.script != nil && !w.script.IsTemplate()
+	lookup := func(namespace, name string) (value string, ok bool) {
+		switch {
+		case plain && namespace == "jinja", namespace == "" && slices.Contains(o.Unknown, name):
 			return "", false
+		case namespace == "jinja":
+			return w.jinja(name)
 		}
-		var value string
-		var ok bool
-		value, ok, lost = r.catalog.Variable(ctx, name)
-		return value, ok
-	}
-	plain := r.options.PlainLiterals && r.script != nil && !r.script.IsTemplate() || r.within != nil
-	lookup := func(namespace, name string) (string, bool) {
-		if plain && namespace == "jinja" || namespace == "" && slices.Contains(r.options.Unknown, name) {
-			return "", false
+		if value, ok = w.Session.Defined(namespace, name); !ok && lost == nil {
+			value, ok, lost = w.fromServer(ctx, namespace, name)
 		}
-		if value, ok := r.defined(namespace, name); ok {
-			return value, true
-		}
-		if r.options.session != nil && !r.measuring && lost == nil && slices.Contains([]string{"", "hivevar", "hiveconf"}, namespace) {
-			var value string
-			var ok bool
-			value, ok, lost = r.catalog.HostsValue(ctx, cmp.Or(namespace, "hivevar"), name)
-			return value, ok
-		}
-		switch namespace {
-		case "hiveconf":
-			return fromServer(name)
-		case "system":
-			return fromServer("system:" + name)
-		case "env":
-			if value, ok := fromServer("env:" + name); ok || r.options.LookupEnv == nil || conf.IsSecret(name) {
-				return value, ok
-			}
-			value, ok := r.options.LookupEnv(name)
-			if ok && r.catalog != nil && !slices.Contains(out.fromClient, name) {
+		if !ok && namespace == "env" && o.LookupEnv != nil && !conf.IsSecret(name) {
+			if value, ok = o.LookupEnv(name); ok && !w.catalog.IsOffline() && !slices.Contains(out.fromClient, name) {
 				out.fromClient = append(out.fromClient, name)
 			}
-			return value, ok
 		}
-		return "", false
+		return value, ok
 	}
 	var err error
 	if out.text, out.unresolved, err = hql.Substitute(text, lookup); err != nil {
-		return out, badRequest("%v", err)
+		return out, catalog.Refuse("%v", err)
 	}
-	if plain {
-		out.unresolved = slices.DeleteFunc(out.unresolved, func(written string) bool { return written[0] == '{' })
-	}
-	out.unresolved = slices.DeleteFunc(out.unresolved, r.isPlainText)
+	out.unresolved = slices.DeleteFunc(out.unresolved, func(written string) bool { return plain && written[0] == '{' || w.isPlainText(written) })
 	return out, lost
 }
 
-// defined returns a value that the flags or the script have given. A bare ${x}
-// is a hivevar alone: Hive does not look for it among the settings.
-func (r *dryRun) defined(namespace, name string) (string, bool) {
-	var value string
-	var ok bool
-	switch namespace {
-	case "jinja":
-		value, ok = r.jinja(name)
-	case "", "hivevar":
-		value, ok = r.variables[name]
-	case "hiveconf":
-		value, ok = r.untuned[canonical(name)]
-	case "system":
-		value, ok = r.untuned["system:"+name]
+func (w *walk) fromServer(ctx context.Context, namespace, name string) (string, bool, error) {
+	switch inClients := w.source.options.session != nil && !w.catalog.IsOffline(); {
+	case namespace == "system", namespace == "env":
+		return w.catalog.Settings.Variable(ctx, namespace+":"+name)
+	case inClients && slices.Contains([]string{"", "hivevar", "hiveconf"}, namespace):
+		return w.catalog.Settings.HostsValue(ctx, cmp.Or(namespace, "hivevar"), name)
+	case namespace == "hiveconf":
+		return w.catalog.Settings.Variable(ctx, name)
 	}
+	return "", false, nil
+}
+
+// unresolvedIn lists the variables without a value that a statement depends on.
+func (w *walk) unresolvedIn(filled substituted) string {
+	unresolved := slices.Clone(filled.unresolved)
+	if strings.ContainsAny(w.Session.Database(), "${") {
+		unresolved = append(unresolved, w.Session.Database())
+	}
+	return strings.Join(unresolved, ", ")
+}
+
+// jinja returns the value of what stands inside {{ }}. Jinja runs before Hive, so it sees no SET.
+func (w *walk) jinja(expression string) (string, bool) {
+	if w.script != nil && w.script.HidesVariables() {
+		return "", false
+	}
+	given := map[string]string{}
+	for _, variable := range w.source.options.HiveVars {
+		given[variable.Key] = variable.Value
+	}
+	if w.source.options.Jinja != nil {
+		return w.source.options.Jinja(expression, given)
+	}
+	value, ok := given[expression]
 	return value, ok
+}
+
+// isPlainText reports a {{ }} without a value that nothing suggests anybody will fill in.
+func (w *walk) isPlainText(written string) bool {
+	if !strings.HasPrefix(written, "{{") || w.source.options.IsSchedulers == nil || w.script == nil || w.script.IsTemplate() {
+		return false
+	}
+	return !w.source.options.IsSchedulers(strings.Trim(written, "{}-+ \t\r\n"))
 }

@@ -54,12 +54,12 @@ func current(originals hive.Contents, directories map[string]*hive.Contents) hiv
 
 // lessMarkers takes from a count of all files the hidden ones that so many compacted
 // partitions hold: a note of the compaction and, before Hive 4, one of the format's version.
-func (c *Catalog) lessMarkers(table *hive.Table, all totals, partitions int64) totals {
-	if table.Transactions == "" || c.Version().Major() < 3 {
+func (f *Files) lessMarkers(table *hive.Table, all totals, partitions int64) totals {
+	if table.Transactions == "" || f.major() < 3 {
 		return all
 	}
 	markers := int64(1)
-	if c.Version().Major() == 3 || strings.EqualFold(c.session.fresh["hive.txn.write.acid.version.file"], "true") {
+	if f.major() == 3 || strings.EqualFold(f.session.fresh["hive.txn.write.acid.version.file"], "true") {
 		markers++
 	}
 	all.files = max(all.files-markers*partitions, min(all.files, partitions))

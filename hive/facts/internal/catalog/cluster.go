@@ -48,7 +48,7 @@ func (d Discovery) request(settings map[string]string) (cluster.Request, error) 
 		}
 		base, err := cluster.ParseBase(given.text)
 		if err != nil {
-			return request, &RequestError{Message: given.flag + ": " + err.Error()}
+			return request, &Refusal{Message: given.flag + ": " + err.Error()}
 		}
 		*given.bases = []string{base}
 	}
@@ -63,19 +63,19 @@ func (d Discovery) request(settings map[string]string) (cluster.Request, error) 
 
 // Discover begins to ask those services, once, beside whatever else the catalog
 // is asked. Server waits for their answers, two seconds from now at most.
-func (c *Catalog) Discover(ctx context.Context, d Discovery) error {
-	if c.session == nil || c.discovered != nil {
+func (s *Settings) Discover(ctx context.Context, d Discovery) error {
+	if s.session == nil || s.discovered != nil {
 		return nil
 	}
-	request, err := d.request(c.session.fresh)
+	request, err := d.request(s.session.fresh)
 	if err != nil {
 		return err
 	}
 	answers := make(chan cluster.Result, 1)
 	go func() { answers <- cluster.Ask(ctx, request) }()
-	c.discovered = sync.OnceFunc(func() {
+	s.discovered = sync.OnceFunc(func() {
 		result := <-answers
-		c.known.Server.Cluster, c.known.Server.Scheduler = result.Cluster, result.Scheduler
+		s.known.Server.Cluster, s.known.Server.Scheduler = result.Cluster, result.Scheduler
 		if len(result.Failures) > 0 && ctx.Err() == nil {
 			d.Note("ranges are wider, since the cluster's size is not known: " + strings.Join(result.Failures, "; ") +
 				" (give --slots, --nodes and --racks, or --no-discovery)")

@@ -15,7 +15,7 @@ import (
 
 // readSamples notes how the files of each directory that a repair may rewrite
 // were written. If the first, middle and last agree, they stand for all.
-func (c *Catalog) readSamples(ctx context.Context, table *warehouse.Table) error {
+func (a *audit) readSamples(ctx context.Context, table *warehouse.Table) error {
 	var sampled []*warehouse.Partition
 	for i := range table.Partitions {
 		if p := &table.Partitions[i]; p.Directory.Files > 1 && p.Directory.Sample != "" && p.Codec == "" {
@@ -29,7 +29,7 @@ func (c *Catalog) readSamples(ctx context.Context, table *warehouse.Table) error
 		if p.Codec != "" {
 			return nil
 		}
-		return c.readSample(ctx, table, p)
+		return a.readSample(ctx, table, p)
 	}
 	few := slices.Compact([]*warehouse.Partition{sampled[0], sampled[len(sampled)/2], sampled[len(sampled)-1]})
 	for _, p := range few {
@@ -52,19 +52,19 @@ func (c *Catalog) readSamples(ctx context.Context, table *warehouse.Table) error
 
 // readSample reads a file's header, or its last kilobyte. HiveServer2 sends that
 // as lines of text, in which only the bytes under 128 arrive whole.
-func (c *Catalog) readSample(ctx context.Context, table *warehouse.Table, p *warehouse.Partition) error {
+func (a *audit) readSample(ctx context.Context, table *warehouse.Table, p *warehouse.Partition) error {
 	read, format, file := build.Cat, table.Format, p.Directory.Sample
 	if format.Columnar() {
 		read = build.Tail
 	}
 	var text strings.Builder
-	err := c.session.Query(ctx, read.Of((&batch{roots: []string{file}}).arguments(false)), func(row []string) error {
+	err := a.session.Query(ctx, read.Of((&batch{roots: []string{file}}).arguments(false)), func(row []string) error {
 		if text.WriteString(row[0] + "\n"); text.Len() > mostHeaderBytes {
 			return errEnough
 		}
 		return nil
 	})
-	if err != nil && err != errEnough && Rejection(err) == nil { //nolint:errorlint // Query returns it as it is.
+	if err != nil && err != errEnough && Refused(err) == nil { //nolint:errorlint // Query returns it as it is.
 		return err
 	}
 	// Spark names its files as in part-0.snappy.parquet.

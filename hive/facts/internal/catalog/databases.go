@@ -8,13 +8,13 @@ import (
 )
 
 // DatabaseLocation returns where a database keeps its tables, or "" if the server or the snapshot does not tell.
-func (c *Catalog) DatabaseLocation(ctx context.Context, name string) (string, error) {
-	if askable := c.session != nil && hql.CheckName(name) == nil; !askable {
-		return c.known.Databases[name].Value, nil
+func (t *Tables) DatabaseLocation(ctx context.Context, name string) (string, error) {
+	if askable := t.session != nil && hql.CheckName(name) == nil; !askable {
+		return t.known.Databases[name].Value, nil
 	}
-	location, err := remember(c, c.known.Databases, name, "the database "+name, func() (location string, err error) {
+	location, err := remember(t.asker, t.known.Databases, name, "the database "+name, func() (location string, err error) {
 		const column = 2
-		err = c.session.Query(ctx, build.DescribeDatabase(name), func(row []string) error {
+		err = t.session.Query(ctx, build.DescribeDatabase(name), func(row []string) error {
 			if len(row) > column {
 				location = row[column]
 			}
@@ -22,7 +22,7 @@ func (c *Catalog) DatabaseLocation(ctx context.Context, name string) (string, er
 		})
 		return location, err
 	})
-	if err != nil && Rejection(err) == nil {
+	if failed(err) {
 		return "", err
 	}
 	return location, nil

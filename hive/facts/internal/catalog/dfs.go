@@ -11,9 +11,9 @@ import (
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
-// MostListedFiles is the most files of one table that are listed one by one.
+// mostListedFiles is the most files of one table that are listed one by one.
 // Past it, the cluster is asked for each partition's totals.
-const MostListedFiles = 5_000_000
+const mostListedFiles = 5_000_000
 
 const (
 	pathsPerCommand = 2000
@@ -39,33 +39,33 @@ type batch struct {
 }
 
 // list records each partition that dfs can account for.
-func (c *Catalog) list(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
+func (f *Files) list(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
 	if !slices.ContainsFunc(partitions, inStore) {
-		return c.listBatches(ctx, table, partitions, whole)
+		return f.listBatches(ctx, table, partitions, whole)
 	}
 	stored := slices.DeleteFunc(slices.Clone(partitions), func(p hive.Partition) bool { return !inStore(p) })
-	if err := c.listStore(ctx, table, stored); err != nil {
+	if err := f.listStore(ctx, table, stored); err != nil {
 		return err
 	}
-	return c.listBatches(ctx, table, slices.DeleteFunc(slices.Clone(partitions), inStore), whole)
+	return f.listBatches(ctx, table, slices.DeleteFunc(slices.Clone(partitions), inStore), whole)
 }
 
-func (c *Catalog) listBatches(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
+func (f *Files) listBatches(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
 	var batches []*batch
 	var files int64
 	for _, b := range batchesOf(table, partitions, whole) {
-		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
+		if err := f.retry(func() error { return f.count(ctx, b) }); err != nil {
 			return err
 		}
 		if b.counted != nil {
 			batches, files = append(batches, b), files+sum(b.counted).files
 		}
 	}
-	if files > c.listLimit {
-		return c.countEach(ctx, table, partitions)
+	if files > f.listLimit {
+		return f.countEach(ctx, table, partitions)
 	}
 	for _, b := range batches {
-		if err := c.retry(func() error { return c.listBatch(ctx, table, b) }); err != nil {
+		if err := f.retry(func() error { return f.listBatch(ctx, table, b) }); err != nil {
 			return err
 		}
 	}
@@ -74,14 +74,14 @@ func (c *Catalog) listBatches(ctx context.Context, table *hive.Table, partitions
 
 // retry repeats a dfs command while its output is mixed. It fails only for a
 // lost connection: what dfs cannot tell is left for other sources.
-func (c *Catalog) retry(command func() error) error {
+func (f *Files) retry(command func() error) error {
 	for range listingAttempts {
-		if c.session.dfsRefused {
+		if f.session.dfsRefused {
 			return nil
 		}
 		err := command()
-		if rejection := Rejection(err); rejection != nil {
-			c.session.dfsRefused = dfsDenied.MatchString(rejection.Message)
+		if refusal := Refused(err); refusal != nil {
+			f.session.dfsRefused = refusal.Cites(noDFS)
 			return nil //nolint:nilerr // Other sources follow.
 		}
 		if !errors.Is(err, errMixed) {
@@ -90,8 +90,6 @@ func (c *Catalog) retry(command func() error) error {
 	}
 	return nil
 }
-
-var dfsDenied = regexp.MustCompile(`(?i)privilege|not allowed|operation DFS|for \[?DFS`)
 
 func batchesOf(table *hive.Table, partitions []hive.Partition, whole bool) []*batch {
 	var batches []*batch
@@ -183,14 +181,14 @@ func (b *batch) arguments(glob bool) string {
 var countLine = regexp.MustCompile(`^\s*\d+\s+(\d+)\s+(\d+) (.*)$`)
 
 // count asks the file system for the totals under each root, hidden files too.
-func (c *Catalog) count(ctx context.Context, b *batch) error {
+func (f *Files) count(ctx context.Context, b *batch) error {
 	if b.command == "" {
 		b.command = b.arguments(false)
 	}
-	lines, err := c.session.lines(ctx, build.Count.Of(b.flags+b.command))
-	if rejection := Rejection(err); rejection != nil && len(b.roots) > 1 && !dfsDenied.MatchString(rejection.Message) {
+	lines, err := f.session.lines(ctx, build.Count.Of(b.flags+b.command))
+	if refusal := Refused(err); refusal != nil && len(b.roots) > 1 && !refusal.Cites(noDFS) {
 		b.command = b.arguments(true)
-		lines, err = c.session.lines(ctx, build.Count.Of(b.flags+b.command))
+		lines, err = f.session.lines(ctx, build.Count.Of(b.flags+b.command))
 	}
 	if err != nil {
 		return err
@@ -233,18 +231,18 @@ func sum(byPath map[string]totals) (all totals) {
 
 // listBatch lists a batch, and accepts the listing only if its totals are what
 // the file system counted just before it or just after, or lie between.
-func (c *Catalog) listBatch(ctx context.Context, table *hive.Table, b *batch) error {
+func (f *Files) listBatch(ctx context.Context, table *hive.Table, b *batch) error {
 	l := newListing(table, b.partitions, b.counted)
-	l.forRepair = c.auditing && table.Transactions == ""
-	if err := c.session.Query(ctx, build.List.Of(b.command), func(row []string) error { return l.line(row[0]) }); err != nil {
+	l.forRepair = f.forRepair && table.Transactions == ""
+	if err := f.session.Query(ctx, build.List.Of(b.command), func(row []string) error { return l.line(row[0]) }); err != nil {
 		// The count got through, so a directory may just have gone under the walk, as a job's staging does.
-		if rejection := Rejection(err); rejection != nil && !dfsDenied.MatchString(rejection.Message) {
+		if refusal := Refused(err); refusal != nil && !refusal.Cites(noDFS) {
 			return errMixed
 		}
 		return err
 	}
 	if before := sum(b.counted); l.all != before {
-		if err := c.recount(ctx, b); err != nil {
+		if err := f.recount(ctx, b); err != nil {
 			return err
 		}
 		if after := sum(b.counted); !between(l.all.files, before.files, after.files) || !between(l.all.bytes, before.bytes, after.bytes) {
@@ -252,8 +250,8 @@ func (c *Catalog) listBatch(ctx context.Context, table *hive.Table, b *batch) er
 		}
 	}
 	for _, partition := range b.partitions {
-		if directory, exists := l.directory(partition.Location); exists || c.session.absentIsEmpty(partition.Location) {
-			c.known.Directories[partition.Location] = directory
+		if directory, exists := l.directory(partition.Location); exists || f.session.absentIsEmpty(partition.Location) {
+			f.known.Directories[partition.Location] = directory
 		}
 	}
 	return nil
@@ -263,35 +261,35 @@ func between(n, a, b int64) bool { return min(a, b) <= n && n <= max(a, b) }
 
 // recount counts a batch again. HDFS also counts the deleted files that its
 // snapshots hold, unless given a flag that Hadoop 2.7 rejects.
-func (c *Catalog) recount(ctx context.Context, b *batch) error {
+func (f *Files) recount(ctx context.Context, b *batch) error {
 	live := *b
 	live.flags = "-x "
-	err := c.count(ctx, &live)
-	if Rejection(err) != nil {
-		return c.count(ctx, b)
+	err := f.count(ctx, &live)
+	if Refused(err) != nil {
+		return f.count(ctx, b)
 	}
 	*b = live
 	return err
 }
 
 // countEach records each partition's totals, which include hidden files.
-func (c *Catalog) countEach(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
+func (f *Files) countEach(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
 	for _, b := range batchesOf(nil, partitions, false) {
-		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
+		if err := f.retry(func() error { return f.count(ctx, b) }); err != nil {
 			return err
 		}
 		if b.counted == nil {
 			continue
 		}
 		for _, partition := range b.partitions {
-			if _, path := splitLocation(partition.Location); hasKey(b.counted, path) || c.session.absentIsEmpty(partition.Location) {
-				c.record(partition, c.lessMarkers(table, b.counted[path], 1), hive.FromCounts)
+			if _, path := splitLocation(partition.Location); hasKey(b.counted, path) || f.session.absentIsEmpty(partition.Location) {
+				f.record(partition, f.lessMarkers(table, b.counted[path], 1), hive.FromCounts)
 			}
 		}
 	}
 	return nil
 }
 
-func (c *Catalog) record(partition hive.Partition, t totals, origin hive.Origin) {
-	c.known.Directories[partition.Location] = hive.Directory{Contents: hive.Contents{Files: t.files, Bytes: t.bytes}, Origin: origin}
+func (f *Files) record(partition hive.Partition, t totals, origin hive.Origin) {
+	f.known.Directories[partition.Location] = hive.Directory{Contents: hive.Contents{Files: t.files, Bytes: t.bytes}, Origin: origin}
 }

@@ -73,7 +73,7 @@ func TestLiveACIDCountsOnlyCurrentFiles(t *testing.T) {
 		must(t, err)
 		want = append(want, hive.File(info.Size()))
 	}
-	got, err := c.Directories(t.Context(), scan, true)
+	got, err := c.Files.Directories(t.Context(), scan, true)
 	must(t, err)
 	check(t, "files", got, []hive.Directory{listed(want...)})
 }
@@ -103,7 +103,7 @@ func TestLiveListingAtScale(t *testing.T) {
 	t.Run("past the limit there are totals and no listing", func(t *testing.T) {
 		for limit, want := range map[int64]hive.Origin{200: hive.FromListing, 199: hive.FromCounts} {
 			c := open(t, server.URL(""), "")
-			c.listLimit = limit
+			c.Files.listLimit = limit
 			w := tap(c)
 			input := inputOf(t, c, "scale.many")
 			check(t, "totals", totalsOf(input), all+string(want))
@@ -117,7 +117,7 @@ func TestLiveListingAtScale(t *testing.T) {
 		c := open(t, proxy.URL("")+";fetchSize=20", "")
 		scan := plannedScan(t, c, asJob, "scale.many")
 		proxy.Inject(hivetest.Fault{Request: "dfs -ls", Reply: "p=50/a", Effect: hivetest.Cut})
-		if _, err := c.Directories(t.Context(), scan, true); err == nil || Rejection(err) != nil {
+		if _, err := c.Files.Directories(t.Context(), scan, true); err == nil || Refused(err) != nil {
 			t.Errorf("error = %v, want a lost connection", err)
 		}
 		check(t, "strikes", proxy.Strikes(), 1)

@@ -15,16 +15,16 @@ var syntaxWords = strings.Fields(`bigint binary boolean char date dec decimal do
 // HasBuiltIn reports whether each name, in lower case, can only be a function of Hive's own.
 // The server is asked, since a name that one release lacks may be a user's function there.
 // A snapshot without the list says yes: what it answers calls nothing.
-func (c *Catalog) HasBuiltIn(ctx context.Context, names []string) (bool, error) {
+func (p *Plans) HasBuiltIn(ctx context.Context, names []string) (bool, error) {
 	const question = "all"
-	if len(names) == 0 || c.session == nil && !hasKey(c.known.Functions, question) {
+	if len(names) == 0 || p.session == nil && !hasKey(p.known.Functions, question) {
 		return true, nil
 	}
-	known, err := remember(c, c.known.Functions, question, "the server's functions", func() ([]string, error) {
-		listed, err := c.session.lines(ctx, build.ShowFunctions)
+	known, err := remember(p.asker, p.known.Functions, question, "the server's functions", func() ([]string, error) {
+		listed, err := p.session.lines(ctx, build.ShowFunctions)
 		return builtInAmong(listed), err
 	})
-	if Rejection(err) != nil {
+	if Refused(err) != nil {
 		return false, nil //nolint:nilerr // No name is known to be Hive's.
 	}
 	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(known, name) }), err

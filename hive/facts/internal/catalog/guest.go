@@ -50,11 +50,11 @@ func (g *guestConnection) Query(ctx context.Context, sql string, row func([]stri
 
 func (g *guestConnection) set(ctx context.Context, key, value string) error {
 	if lockManagerKeys[key] {
-		return &RequestError{Message: key + " is the session's own"}
+		return &Refusal{Message: key + " is the session's own"}
 	}
 	objection, tried := g.host.objections[key]
 	if !tried {
-		if objection = g.session.QueryWith(ctx, build.ShowSetting(key), map[string]string{key: value}, nil); objection != nil && Rejection(objection) == nil {
+		if objection = g.session.QueryWith(ctx, build.ShowSetting(key), map[string]string{key: value}, nil); failed(objection) {
 			return objection
 		}
 		g.host.objections[key] = objection
@@ -71,13 +71,13 @@ func (c *Catalog) Guest(ctx context.Context, connection *hs2.Session, host *Host
 	if host.objections == nil {
 		host.objections = map[string]error{}
 	}
-	guest, err := openOver(ctx, &guestConnection{connection, host, map[string]string{}}, c.Version(), Options{
-		Deadline: c.session.deadline, ProbeDeadline: c.session.probeDeadline, Secrets: c.secrets, Runs: c.journal,
-	})
+	options := c.options()
+	options.Progress = nil
+	guest, err := openOver(ctx, &guestConnection{connection, host, map[string]string{}}, c.Version(), options)
 	if err != nil {
 		return nil, err
 	}
-	guest.host, guest.session.dfsRefused = host, host.dfsRefused
+	guest.session.dfsRefused = host.dfsRefused
 	if strings.EqualFold(guest.session.fresh[privateRows], "true") {
 		if _, err := guest.session.pin(ctx, privateRows, "false"); err != nil {
 			return nil, err
@@ -105,15 +105,15 @@ func (c *Catalog) Database() string { return c.session.database }
 
 // HostsValue returns what the host's session would substitute for "hivevar:NAME" or "hiveconf:NAME".
 // Unlike the list of all settings, this tells a value's second line from the next setting.
-func (c *Catalog) HostsValue(ctx context.Context, namespace, name string) (string, bool, error) {
+func (s *Settings) HostsValue(ctx context.Context, namespace, name string) (string, bool, error) {
 	if strings.ContainsAny(name, "= \t\r\n") {
 		return "", false, nil
 	}
-	lines, err := c.session.lines(ctx, build.ShowSetting(namespace+":"+name))
-	if Rejection(err) != nil {
+	lines, err := s.session.lines(ctx, build.ShowSetting(namespace+":"+name))
+	if Refused(err) != nil {
 		return "", false, nil //nolint:nilerr // It has no value.
 	}
 	_, value, found := strings.Cut(strings.Join(lines, "\n"), name+"=")
-	c.Withhold(conf.Pair{Key: name, Value: value})
+	s.secrets.Note(conf.Pair{Key: name, Value: value})
 	return value, found, err
 }

@@ -21,6 +21,14 @@ const (
 	runGap = 30 * time.Minute
 )
 
+// History asks for the earlier runs of a write.
+type History struct {
+	asker
+	tables  *Tables
+	files   *Files
+	journal func(job string) []hive.Run
+}
+
 // Recurrence says which of a target's partitions earlier runs of a write have made.
 type Recurrence struct {
 	Target *hive.Table
@@ -38,14 +46,14 @@ type Recurrence struct {
 	SourceValues map[string][]string
 }
 
-// History returns the latest runs of a write, the oldest first, or none where they cannot be seen.
-func (c *Catalog) History(ctx context.Context, q Recurrence) ([]hive.PastRun, error) {
+// InTarget returns the latest runs of a write, the oldest first, or none where they cannot be seen.
+func (h *History) InTarget(ctx context.Context, q Recurrence) ([]hive.PastRun, error) {
 	key := fmt.Sprintf("%q %q %q %q", q.Same, q.Clock, q.Today, q.SourceClock)
 	if q.Source != nil {
 		key += fmt.Sprintf("%s %q", q.Source.Name, q.SourceValues)
 	}
-	return optional(remember(c, c.known.Histories, q.Target.Name+" "+digest(key), "the last runs into "+q.Target.Name, func() ([]hive.PastRun, error) {
-		names, err := c.partitionNames(ctx, q.Target.Name)
+	return optional(remember(h.asker, h.known.Histories, q.Target.Name+" "+hive.Digest(key), "the last runs into "+q.Target.Name, func() ([]hive.PastRun, error) {
+		names, err := h.tables.partitionNames(ctx, q.Target.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -53,9 +61,9 @@ func (c *Catalog) History(ctx context.Context, q Recurrence) ([]hive.PastRun, er
 			return !matches(name, func(column, value string) bool { return !hasKey(q.Same, column) || q.Same[column] == value })
 		})
 		if len(q.Clock) == 0 {
-			return c.runsByTime(ctx, q.Target, names)
+			return h.runsByTime(ctx, q.Target, names)
 		}
-		return c.runsByClock(ctx, q, names)
+		return h.runsByClock(ctx, q, names)
 	}))
 }
 
@@ -95,7 +103,7 @@ func tickOf(values []string) (tick string) {
 	return tick
 }
 
-func (c *Catalog) runsByClock(ctx context.Context, q Recurrence, names []string) (runs []hive.PastRun, err error) {
+func (h *History) runsByClock(ctx context.Context, q Recurrence, names []string) (runs []hive.PastRun, err error) {
 	written, read := byClock(names, q.Clock), map[string][]string{}
 	first := ""
 	for _, values := range q.Today {
@@ -109,7 +117,7 @@ func (c *Catalog) runsByClock(ctx context.Context, q Recurrence, names []string)
 	ticks = ticks[:min(max(before, mostPastRuns), len(ticks))]
 	ticks = ticks[max(len(ticks)-mostPastRuns, 0):]
 	if q.Source != nil && len(ticks) > 0 {
-		all, err := c.partitionNames(ctx, q.Source.Name)
+		all, err := h.tables.partitionNames(ctx, q.Source.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -124,14 +132,14 @@ func (c *Catalog) runsByClock(ctx context.Context, q Recurrence, names []string)
 		if room -= max(len(written[tick]), len(read[tick])); room < 0 {
 			break
 		}
-		run, err := c.pastRun(ctx, q.Target, written[tick])
+		run, err := h.files.pastRun(ctx, q.Target, written[tick])
 		if err != nil {
 			return nil, err
 		}
 		if len(run.Partitions) == 0 {
 			continue
 		}
-		input, err := c.pastRun(ctx, q.Source, read[tick])
+		input, err := h.files.pastRun(ctx, q.Source, read[tick])
 		if err != nil {
 			return nil, err
 		}
@@ -142,10 +150,10 @@ func (c *Catalog) runsByClock(ctx context.Context, q Recurrence, names []string)
 }
 
 // runsByTime looks at the last partitions by name, among which a date puts the newest.
-func (c *Catalog) runsByTime(ctx context.Context, table *hive.Table, names []string) (runs []hive.PastRun, err error) {
+func (h *History) runsByTime(ctx context.Context, table *hive.Table, names []string) (runs []hive.PastRun, err error) {
 	cut := len(names) > pathsPerCommand
 	names = names[max(len(names)-pathsPerCommand, 0):]
-	changed, err := c.changeTimes(ctx, table, names)
+	changed, err := h.files.changeTimes(ctx, table, names)
 	if err != nil || len(changed) < len(names) {
 		return nil, err
 	}
@@ -158,7 +166,7 @@ func (c *Catalog) runsByTime(ctx context.Context, table *hive.Table, names []str
 		if cut && n == len(names) {
 			break
 		}
-		run, err := c.pastRun(ctx, table, names[:n])
+		run, err := h.files.pastRun(ctx, table, names[:n])
 		if err != nil {
 			return nil, err
 		}
@@ -179,10 +187,10 @@ func inDefaultPlaces(table *hive.Table, names []string) *batch {
 }
 
 // pastRun counts the files of some partitions. It has none unless all could be counted.
-func (c *Catalog) pastRun(ctx context.Context, table *hive.Table, names []string) (run hive.PastRun, err error) {
+func (f *Files) pastRun(ctx context.Context, table *hive.Table, names []string) (run hive.PastRun, err error) {
 	for chunk := range slices.Chunk(names, pathsPerCommand) {
 		b := inDefaultPlaces(table, chunk)
-		if err := c.retry(func() error { return c.count(ctx, b) }); err != nil {
+		if err := f.retry(func() error { return f.count(ctx, b) }); err != nil {
 			return hive.PastRun{}, err
 		}
 		for _, root := range b.roots {
@@ -201,14 +209,14 @@ func (c *Catalog) pastRun(ctx context.Context, table *hive.Table, names []string
 }
 
 // changeTimes returns when each partition's directory was last changed, by name.
-func (c *Catalog) changeTimes(ctx context.Context, table *hive.Table, names []string) (map[string]time.Time, error) {
+func (f *Files) changeTimes(ctx context.Context, table *hive.Table, names []string) (map[string]time.Time, error) {
 	changed := map[string]time.Time{}
 	if len(names) == 0 {
 		return changed, nil
 	}
 	_, root := splitLocation(table.Location)
-	err := c.retry(func() error {
-		return c.session.Query(ctx, build.Stat.Of(inDefaultPlaces(table, names).arguments(false)), func(row []string) error {
+	err := f.retry(func() error {
+		return f.session.Query(ctx, build.Stat.Of(inDefaultPlaces(table, names).arguments(false)), func(row []string) error {
 			entry, ok := hive.ParseListingLine(row[0])
 			_, path := splitLocation(entry.Path)
 			name, under := strings.CutPrefix(path, root+"/")

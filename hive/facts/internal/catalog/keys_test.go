@@ -15,15 +15,15 @@ func TestLiveKeysComeFromTheServer(t *testing.T) {
 	for _, version := range []hive.Version{"3.1.3", "4.0.1"} {
 		c, err := openOver(t.Context(), connect(t, server.URL(""), ""), version, Options{})
 		must(t, err)
-		key, _, _ := c.Release().SortKey()
+		key, _, _ := c.Settings.Release().SortKey()
 		want, _, _ := conf.SortKey(hive.Version(server.Version).Major())
 		check(t, "sorting, called "+string(version), key.Name, want.Name)
 	}
 }
 
 func TestSnapshotValuesWithStraySpaces(t *testing.T) {
-	c, err := Load(strings.NewReader(`{"hiveset_snapshot": 1, "server": {"version": "3.1.3", "settings": {"hive.execution.engine": " tez ", "mapred.max.split.size": "5\t"}}}`))
+	c, err := Load(strings.NewReader(`{"hiveset_snapshot": 1, "server": {"version": "3.1.3", "settings": {"hive.execution.engine": " tez ", "mapred.max.split.size": "5\t"}}}`), nil)
 	must(t, err)
-	check(t, "engine", c.Settings().Engine(), conf.Tez)
-	check(t, "split", c.Settings().Int(conf.MaxSplit), 5)
+	check(t, "engine", c.Settings.Fresh().Engine(), conf.Tez)
+	check(t, "split", c.Settings.Fresh().Int(conf.MaxSplit), 5)
 }

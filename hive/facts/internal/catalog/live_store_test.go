@@ -26,7 +26,7 @@ func TestLiveAStoreIsListedInBatchesUntilTimeRunsOut(t *testing.T) {
 	check(t, "several batches", w.count("dfs -ls") > 1, true)
 
 	c = open(t, server.URL(""), "")
-	c.storeTime, w = 0, tap(c)
+	c.Files.storeTime, w = 0, tap(c)
 	check(t, "out of time", totalsOf(inputOf(t, c, "t")), "20 partitions, 30 files, 60 bytes, show-table-extended")
 	check(t, "statements", []int{w.count("dfs -ls"), w.count("SHOW TABLE")}, []int{1, partitions - firstStoreBatch})
 }

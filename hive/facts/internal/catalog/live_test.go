@@ -96,7 +96,7 @@ var asJob = Scope{}.With(conf.FetchConversion.Name, "none")
 
 func plannedScan(t *testing.T, c *Catalog, scope Scope, from string) hive.Scan {
 	t.Helper()
-	plan, err := c.Plan(t.Context(), scope, "SELECT * FROM "+from, from, explain.Options{})
+	plan, err := c.Plans.Plan(t.Context(), scope, "SELECT * FROM "+from, from, explain.Options{})
 	must(t, err)
 	return plan.Scans[0]
 }
@@ -104,7 +104,7 @@ func plannedScan(t *testing.T, c *Catalog, scope Scope, from string) hive.Scan {
 func inputOf(t *testing.T, c *Catalog, from string) *hive.Input {
 	t.Helper()
 	scan := plannedScan(t, c, asJob, from)
-	directories, err := c.Directories(t.Context(), scan, !strings.Contains(from, " WHERE "))
+	directories, err := c.Files.Directories(t.Context(), scan, !strings.Contains(from, " WHERE "))
 	must(t, err)
 	return &hive.Input{Table: scan.Table, Partitions: scan.Partitions, Directories: directories}
 }

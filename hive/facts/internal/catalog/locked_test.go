@@ -35,7 +35,7 @@ func TestOnHiveLockedDown(t *testing.T) {
 
 	t.Run("refused keys", func(t *testing.T) {
 		c, _ := asUser(t)
-		got, err := c.Server(t.Context())
+		got, err := c.Settings.Server(t.Context())
 		must(t, err)
 		for key, want := range map[*conf.Key]hive.Refusal{
 			conf.InputFormat: hive.NotAllowed, conf.MaxSplit: hive.NotAllowed, conf.GroupMaxSize: hive.NotAllowed,
@@ -53,7 +53,7 @@ func TestOnHiveLockedDown(t *testing.T) {
 		check(t, "t_1", totalsOf(inputOf(t, c, "db.t_1")), "3 partitions, 6 files, 42 bytes, show-table-extended")
 		check(t, "tx1", totalsOf(inputOf(t, c, "db.tx1")), "4 partitions, 8 files, 60 bytes, show-table-extended")
 		check(t, "dfs commands tried", w.count("dfs"), 1)
-		whole, _, err := c.showExtended(t.Context(), &hive.Table{Name: "db.t_1"}, nil)
+		whole, _, err := c.Files.showExtended(t.Context(), &hive.Table{Name: "db.t_1"}, nil)
 		must(t, err)
 		check(t, "bytes of t_1, whose name as a pattern also matches tx1", whole.bytes, 42)
 	})
@@ -75,17 +75,17 @@ func TestOnHiveLockedDown(t *testing.T) {
 
 	t.Run("a table past the partition limit", func(t *testing.T) {
 		c, _ := asUser(t)
-		_, err := c.Plan(t.Context(), asJob, "SELECT * FROM db.fifty WHERE p > 1", "", explain.Options{})
-		if rejection := Rejection(err); rejection == nil || !rejection.TooManyPartitions() {
+		_, err := c.Plans.Plan(t.Context(), asJob, "SELECT * FROM db.fifty WHERE p > 1", "", explain.Options{})
+		if refusal := Refused(err); !refusal.Cites(TooManyPartitions) {
 			t.Errorf("error = %v, want the limit", err)
 		}
-		table, err := c.Table(t.Context(), "db.fifty")
+		table, err := c.Tables.Describe(t.Context(), "db.fifty")
 		must(t, err)
 		check(t, "description", []any{table.Format, table.Columns, table.PartitionColumns}, []any{hive.Text, []string{"id"}, []string{"p"}})
-		partitions, err := c.NamedPartitions(t.Context(), table)
+		partitions, err := c.Tables.NamedPartitions(t.Context(), table)
 		must(t, err)
 		input := &hive.Input{Partitions: partitions}
-		input.Directories, err = c.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, true)
+		input.Directories, err = c.Files.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, true)
 		must(t, err)
 		// The truth is 2550 + 500 bytes.
 		if files, bytes, origin := input.Totals(); files != 100 || bytes < 2750 || bytes > 3350 || origin != hive.FromSample {
@@ -96,7 +96,7 @@ func TestOnHiveLockedDown(t *testing.T) {
 	t.Run("a stand-in directory needs no privilege and is not created", func(t *testing.T) {
 		c, _ := asUser(t)
 		sql := hql.Parse("FROM db.t_1 INSERT INTO a SELECT id INSERT INTO b SELECT p").WithoutTargets(func(int) bool { return true })
-		plan, err := c.Plan(t.Context(), asJob, sql, "", explain.Options{Targets: make([]explain.Target, 2)})
+		plan, err := c.Plans.Plan(t.Context(), asJob, sql, "", explain.Options{Targets: make([]explain.Target, 2)})
 		must(t, err)
 		check(t, "feeds", []int{len(plan.Feeds(0)), len(plan.Feeds(1))}, []int{1, 1})
 		if _, err := os.Stat(filepath.Dir(hql.BranchDirectory(0))); err == nil {
@@ -110,13 +110,13 @@ func TestOnHiveLockedDown(t *testing.T) {
 		}
 		installSys(t, admin)
 		c, _ := asUser(t)
-		table, err := c.Table(t.Context(), "db.forty")
+		table, err := c.Tables.Describe(t.Context(), "db.forty")
 		must(t, err)
 		// Partitions known by name alone have no sizes, as in Hive 4's plans.
-		partitions, err := c.NamedPartitions(t.Context(), table)
+		partitions, err := c.Tables.NamedPartitions(t.Context(), table)
 		must(t, err)
 		logged, input := server.LogOffset(), &hive.Input{Partitions: partitions}
-		input.Directories, err = c.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, false)
+		input.Directories, err = c.Files.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, false)
 		must(t, err)
 		check(t, "totals", totalsOf(input), "40 partitions, 80 files, 2040 bytes, sys")
 		check(t, "jobs run", len(server.Jobs(logged)), 0)

@@ -9,31 +9,40 @@ import (
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
+// Plans has the server compile statements, and runs the probes.
+type Plans struct {
+	asker
+	tables *Tables
+	// planLimit is mostPartitionsPerPlan, except in tests.
+	planLimit int
+	later     *[]Question
+}
+
 // Plan has the server explain a statement. What names the statement to users.
-func (c *Catalog) Plan(ctx context.Context, scope Scope, sql, what string, options explain.Options) (*hive.Plan, error) {
-	return remember(c, c.known.Plans, scope.key(sql), "the plan of "+what, func() (*hive.Plan, error) {
-		return c.plan(ctx, scope, sql, options)
+func (p *Plans) Plan(ctx context.Context, scope Scope, sql, what string, options explain.Options) (*hive.Plan, error) {
+	return remember(p.asker, p.known.Plans, scope.key(sql), "the plan of "+what, func() (*hive.Plan, error) {
+		return p.plan(ctx, scope, sql, options)
 	})
 }
 
-func (c *Catalog) plan(ctx context.Context, scope Scope, sql string, options explain.Options) (*hive.Plan, error) {
-	reader, err := c.explain(ctx, scope, build.ExplainExtended(sql))
+func (p *Plans) plan(ctx context.Context, scope Scope, sql string, options explain.Options) (*hive.Plan, error) {
+	reader, err := p.explain(ctx, scope, build.ExplainExtended(sql))
 	if err != nil {
 		return nil, err
 	}
-	options.Major = c.Version().Major()
+	options.Major = p.major()
 	plan, err := reader.Plan(options)
 	if err == nil {
-		c.maskPlan(plan)
+		p.maskPlan(plan)
 	}
 	return plan, err
 }
 
-func (c *Catalog) explain(ctx context.Context, scope Scope, sql string) (*explain.Reader, error) {
-	if err := c.session.enter(ctx, scope); err != nil {
+func (p *Plans) explain(ctx context.Context, scope Scope, sql string) (*explain.Reader, error) {
+	if err := p.session.enter(ctx, scope); err != nil {
 		return nil, err
 	}
-	return c.session.explain(ctx, sql)
+	return p.session.explain(ctx, sql)
 }
 
 func (s *session) explain(ctx context.Context, sql string) (*explain.Reader, error) {
@@ -50,11 +59,11 @@ const constantsPerStatement = 2000
 
 // Evaluate has Hive's compiler work out constant expressions, which takes no
 // job. It returns nil if the compiler cannot.
-func (c *Catalog) Evaluate(ctx context.Context, expressions []string) ([]string, error) {
-	values, err := remember(c, c.known.Constants, digest(expressions...), "computed partition values", func() ([]string, error) {
+func (p *Plans) Evaluate(ctx context.Context, expressions []string) ([]string, error) {
+	values, err := remember(p.asker, p.known.Constants, hive.Digest(expressions...), "computed partition values", func() ([]string, error) {
 		var all []string
 		for batch := range slices.Chunk(expressions, constantsPerStatement) {
-			reader, err := c.explain(ctx, Scope{}, build.Explain(build.Constants(batch)))
+			reader, err := p.explain(ctx, Scope{}, build.Explain(build.Constants(batch)))
 			if err != nil {
 				return nil, err
 			}
@@ -66,7 +75,7 @@ func (c *Catalog) Evaluate(ctx context.Context, expressions []string) ([]string,
 		}
 		return all, nil
 	})
-	if Rejection(err) != nil || err == nil && len(values) != len(expressions) {
+	if Refused(err) != nil || err == nil && len(values) != len(expressions) {
 		return nil, nil //nolint:nilerr // The values stay unknown.
 	}
 	return values, err

@@ -15,13 +15,13 @@ var possibleNames = regexp.MustCompile(`\(possible column names are: (.*)\)$`)
 
 // OutputNames returns the names of a query's columns, in order. Hive has no
 // statement that tells them, but lists them when asked for one that is missing.
-func (c *Catalog) OutputNames(ctx context.Context, scope Scope, with, query, what string) ([]string, error) {
+func (p *Plans) OutputNames(ctx context.Context, scope Scope, with, query, what string) ([]string, error) {
 	const missing = "hiveset_no_such_column"
 	sql := build.Explain(build.Query{With: with, Body: query}.Selecting(missing))
-	return remember(c, c.known.OutputNames, scope.key(sql), "the columns of "+what, func() ([]string, error) {
-		_, err := c.explain(ctx, scope, sql)
-		if rejection := Rejection(err); rejection != nil && strings.Contains(rejection.Message, "'"+missing+"'") {
-			if match := possibleNames.FindStringSubmatch(rejection.Message); match != nil {
+	return remember(p.asker, p.known.OutputNames, scope.key(sql), "the columns of "+what, func() ([]string, error) {
+		_, err := p.explain(ctx, scope, sql)
+		if refusal := Refused(err); refusal.Quotes("'" + missing + "'") {
+			if match := possibleNames.FindStringSubmatch(refusal.Message); match != nil {
 				return strings.Split(match[1], ", "), nil
 			}
 		}
@@ -29,20 +29,20 @@ func (c *Catalog) OutputNames(ctx context.Context, scope Scope, with, query, wha
 	})
 }
 
-// MostProbedPartitions bounds a probe's answer. An insert past it is in
+// mostProbedPartitions bounds a probe's answer. An insert past it is in
 // trouble whatever the exact count.
-const MostProbedPartitions = 1_000_000
+const mostProbedPartitions = 1_000_000
 
 var errEnough = errors.New("enough rows")
 
 // Probe runs a query on the cluster. Each of its rows holds a partition's
 // values, its count of rows and its count of source files.
-func (c *Catalog) Probe(ctx context.Context, scope Scope, sql, what string) ([]hive.ProbedPartition, error) {
-	return remember(c, c.known.Probes, scope.key(sql), "the probe of "+what, func() ([]hive.ProbedPartition, error) {
+func (p *Plans) Probe(ctx context.Context, scope Scope, sql, what string) ([]hive.ProbedPartition, error) {
+	return remember(p.asker, p.known.Probes, scope.key(sql), "the probe of "+what, func() ([]hive.ProbedPartition, error) {
 		var found []hive.ProbedPartition
 		places := map[string]int{}
-		err := c.runJob(ctx, scope, sql, func(row []string) error {
-			if len(found) == MostProbedPartitions {
+		err := p.runJob(ctx, scope, sql, func(row []string) error {
+			if len(found) == mostProbedPartitions {
 				return errEnough
 			}
 			n := max(len(row)-2, 0)
@@ -54,7 +54,7 @@ func (c *Catalog) Probe(ctx context.Context, scope Scope, sql, what string) ([]h
 			if !ok {
 				at, places[strings.Join(values, "\x00")] = len(found), len(found)
 				for i := range values {
-					values[i] = c.secrets.Mask(values[i])
+					values[i] = p.secrets.Mask(values[i])
 				}
 				found = append(found, hive.ProbedPartition{Values: values})
 			}
@@ -69,22 +69,22 @@ func (c *Catalog) Probe(ctx context.Context, scope Scope, sql, what string) ([]h
 	})
 }
 
-func (c *Catalog) runJob(ctx context.Context, scope Scope, sql string, row func([]string) error) error {
-	if err := c.session.enter(ctx, scope); err != nil {
+func (p *Plans) runJob(ctx context.Context, scope Scope, sql string, row func([]string) error) error {
+	if err := p.session.enter(ctx, scope); err != nil {
 		return err
 	}
-	if err := c.session.unlock(ctx, scope.Transactional && c.Version().Major() >= 3); err != nil {
+	if err := p.session.unlock(ctx, scope.Transactional && p.major() >= 3); err != nil {
 		return err
 	}
-	return c.session.queryWithin(ctx, c.session.probeDeadline, sql, row)
+	return p.session.queryWithin(ctx, p.session.probeDeadline, sql, row)
 }
 
 // HotKey finds the commonest value of a column among the rows that pass a filter, with a query on the cluster.
-func (c *Catalog) HotKey(ctx context.Context, scope Scope, table, column string, filter build.Filter) (hive.HotKey, error) {
+func (p *Plans) HotKey(ctx context.Context, scope Scope, table, column string, filter build.Filter) (hive.HotKey, error) {
 	sql := build.Commonest(table, column, filter)
-	return optional(remember(c, c.known.HotKeys, scope.key(sql), "the commonest "+column+" of "+table, func() (hot hive.HotKey, err error) {
-		err = c.runJob(ctx, scope, sql, func(row []string) error {
-			hot = hive.HotKey{Value: c.secrets.Mask(row[0]), Share: float64(number(row[1])) / float64(max(number(row[2]), 1))}
+	return optional(remember(p.asker, p.known.HotKeys, scope.key(sql), "the commonest "+column+" of "+table, func() (hot hive.HotKey, err error) {
+		err = p.runJob(ctx, scope, sql, func(row []string) error {
+			hot = hive.HotKey{Value: p.secrets.Mask(row[0]), Share: float64(number(row[1])) / float64(max(number(row[2]), 1))}
 			return nil
 		})
 		return hot, err

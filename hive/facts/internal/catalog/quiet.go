@@ -13,8 +13,8 @@ import (
 
 // The deadlines of statements whose Options name none.
 const (
-	DefaultDeadline      = hs2.DefaultTimeout
-	DefaultProbeDeadline = time.Hour
+	defaultDeadline      = hs2.DefaultTimeout
+	defaultProbeDeadline = time.Hour
 )
 
 const (
@@ -57,7 +57,7 @@ func (s *session) quieten(ctx context.Context) (*locking, error) {
 // pin sets a key for the rest of the session, and reports whether the server took it.
 func (s *session) pin(ctx context.Context, name, value string) (bool, error) {
 	err := s.Query(ctx, hql.SetStatement(name, value), nil)
-	if Rejection(err) != nil {
+	if Refused(err) != nil {
 		return false, nil //nolint:nilerr // The refusal is the answer.
 	}
 	s.pinned[name] = true
@@ -66,12 +66,12 @@ func (s *session) pin(ctx context.Context, name, value string) (bool, error) {
 
 // LocksTargets reports whether explaining an insert would ask for a write lock
 // on its target. Explain the bare query then.
-func (c *Catalog) LocksTargets(scope Scope) bool {
-	if c.known.Locking == nil {
+func (p *Plans) LocksTargets(scope Scope) bool {
+	if p.known.Locking == nil {
 		return false
 	}
-	concurrent := strings.EqualFold(c.known.Locking.Concurrency, "true") || strings.EqualFold(scope.Settings[concurrency], "true")
-	return concurrent && c.Version().Major() < 4 // Hive 4 takes no lock for an EXPLAIN.
+	concurrent := strings.EqualFold(p.known.Locking.Concurrency, "true") || strings.EqualFold(scope.Settings[concurrency], "true")
+	return concurrent && p.major() < 4 // Hive 4 takes no lock for an EXPLAIN.
 }
 
 // unlock readies the session for a job of ours. Only the reader of a
@@ -81,7 +81,7 @@ func (s *session) unlock(ctx context.Context, transactional bool) error {
 	if transactional {
 		name, value = lockRetries, "0"
 	}
-	if err := s.set(ctx, name, value); Rejection(err) == nil {
+	if err := s.set(ctx, name, value); Refused(err) == nil {
 		return err
 	}
 	return nil

@@ -59,11 +59,11 @@ func TestOnHiveManyPartitionsAreExplainedInSlices(t *testing.T) {
 		"ALTER TABLE sliced.t ADD "+strings.Join(specs, " "), "SET hive.exec.dynamic.partition.mode=nonstrict", "SET hive.stats.autogather=false",
 		"INSERT INTO sliced.t PARTITION (n, k) SELECT 1, IF(i = 0, NULL, 9), IF(i = 0, 'a', NULL) FROM (SELECT explode(array(0, 1)) AS i) x")
 	c := open(t, server.URL(""), "")
-	c.planLimit = 2
+	c.Plans.planLimit = 2
 	sent := &recorder{querier: c.session.connection}
 	c.session.connection = sent
 
-	plan, err := c.TablePlan(t.Context(), asJob, "sliced.t")
+	plan, err := c.Plans.TablePlan(t.Context(), asJob, "sliced.t")
 	must(t, err)
 	w, err := c.Warehouse(t.Context(), []string{"sliced"}, nil, nil)
 	must(t, err)
@@ -83,7 +83,7 @@ func TestOnHiveDescribingATableFetchesFewPartitions(t *testing.T) {
 	c := open(t, server.URL(""), "")
 	sent := &recorder{querier: c.session.connection}
 	c.session.connection = sent
-	table, err := c.Table(t.Context(), "light.t")
+	table, err := c.Tables.Describe(t.Context(), "light.t")
 	must(t, err)
 	check(t, "partitions and header", []any{table.Recorded.Partitions, table.Storage.Properties["skip.header.line.count"]}, []any{int64(33), "1"})
 	if described := strings.Contains(strings.Join(sent.sent, "\n"), "DESCRIBE"); described {
@@ -96,12 +96,12 @@ func TestOnHiveAViewsTextIsReadPastTabs(t *testing.T) {
 	execute(t, connect(t, server.URL(""), ""), "CREATE DATABASE viewed", "USE viewed", "CREATE TABLE t (id int)",
 		"CREATE VIEW v AS SELECT id, 'é \\'q' AS s\n\t\t\t\tFROM t\t\t\t\tTABLESAMPLE (10 ROWS)")
 	c := open(t, server.URL(""), "")
-	view, err := c.View(t.Context(), "viewed.v")
+	view, err := c.Tables.View(t.Context(), "viewed.v")
 	must(t, err)
 	check(t, "view", []any{view.Traits.Cause, view.Reads}, []any{"TABLESAMPLE", []string{"viewed.t"}})
 
 	// Hive 2 gives that text only as JSON, which must not outlast the question.
-	table, err := c.Table(t.Context(), "viewed.t")
+	table, err := c.Tables.Describe(t.Context(), "viewed.t")
 	must(t, err)
 	check(t, "columns of a table described afterwards", table.Columns, []string{"id"})
 }
@@ -112,12 +112,12 @@ func TestOnHiveTablesAreReadWhereDescribeAnswersInJSON(t *testing.T) {
 		"CREATE TABLE worded.u LIKE worded.t", "SET "+describeFormat+"=json")
 	c, err := Open(t.Context(), connection, Options{})
 	must(t, err)
-	table, err := c.Table(t.Context(), "worded.t")
+	table, err := c.Tables.Describe(t.Context(), "worded.t")
 	must(t, err)
 	check(t, "partition columns", table.PartitionColumns, []string{"p"})
 
 	execute(t, connection, "SET "+describeFormat+"=json")
-	if _, err := c.Table(t.Context(), "worded.u"); err == nil || !strings.Contains(err.Error(), describeFormat) {
+	if _, err := c.Tables.Describe(t.Context(), "worded.u"); err == nil || !strings.Contains(err.Error(), describeFormat) {
 		t.Errorf("error = %v, want one that names the key", err)
 	}
 }
@@ -138,7 +138,7 @@ func TestLiveAStatementIsCancelledAtItsDeadline(t *testing.T) {
 	execute(t, connect(t, server.URL(""), ""), "CREATE DATABASE slow", "CREATE TABLE slow.t AS SELECT 600000L AS millis")
 	c := open(t, server.URL(""), "")
 	c.session.probeDeadline = time.Second
-	_, err := c.Probe(t.Context(), Scope{}, "SELECT reflect('java.lang.Thread', 'sleep', millis), count(*), 0 FROM slow.t GROUP BY reflect('java.lang.Thread', 'sleep', millis)", "")
+	_, err := c.Plans.Probe(t.Context(), Scope{}, "SELECT reflect('java.lang.Thread', 'sleep', millis), count(*), 0 FROM slow.t GROUP BY reflect('java.lang.Thread', 'sleep', millis)", "")
 	if err == nil || !strings.Contains(err.Error(), "did not finish SELECT within 1s") {
 		t.Errorf("error = %v, want the deadline", err)
 	}

@@ -26,16 +26,12 @@ func Redact(statement string) string {
 	return conf.MaskLocations(statement)
 }
 
-// Withhold notes a setting or variable. If its name suggests a password, its
-// value is masked in the server's answers and in the snapshot.
-func (c *Catalog) Withhold(pair conf.Pair) { c.secrets.Note(pair) }
-
 var outsidePlaceholders = regexp.MustCompile(`(?:^|»)[^«]+`)
 
 // maskPlan masks the expressions of a plan, which quote the statement's constants.
-func (c *Catalog) maskPlan(plan *hive.Plan) {
+func (p *Plans) maskPlan(plan *hive.Plan) {
 	mask := func(value *hive.Expr) bool {
-		if masked := outsidePlaceholders.ReplaceAllStringFunc(value.Text, c.secrets.Mask); masked != value.Text {
+		if masked := outsidePlaceholders.ReplaceAllStringFunc(value.Text, p.secrets.Mask); masked != value.Text {
 			value.Text, value.Opaque = masked, !value.Constant()
 		}
 		return true
@@ -74,3 +70,7 @@ func (c *Catalog) maskLocations(stored string) string {
 		return `"` + masks[location] + `"`
 	}))
 }
+
+// Withhold notes a setting or variable. If its name suggests a password, its
+// value is masked in the server's answers and in the snapshot.
+func (c *Catalog) Withhold(pair conf.Pair) { c.secrets.Note(pair) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -43,7 +44,7 @@ func (s Scope) key(sql string) string {
 			parts = append(parts, name, s.Settings[name])
 		}
 	}
-	return digest(parts...)
+	return hive.Digest(parts...)
 }
 
 // querier is the part of hs2.Session that a catalog needs.
@@ -78,7 +79,7 @@ type session struct {
 
 func openSession(ctx context.Context, connection querier, options Options) (*session, error) {
 	s := &session{
-		connection: connection, deadline: cmp.Or(options.Deadline, DefaultDeadline), probeDeadline: cmp.Or(options.ProbeDeadline, DefaultProbeDeadline),
+		connection: connection, deadline: cmp.Or(options.Deadline, defaultDeadline), probeDeadline: cmp.Or(options.ProbeDeadline, defaultProbeDeadline),
 		pinned: map[string]bool{}, notDefined: map[string]bool{}, changed: map[string]string{}, guessed: map[string]bool{}, database: "default",
 		turns: newTurns(),
 	}
@@ -184,7 +185,7 @@ func (s *session) enter(ctx context.Context, scope Scope) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
 		if value, wanted := scope.Settings[name]; !wanted || !s.replays(name, value) {
-			if err := s.restore(ctx, name); err != nil && Rejection(err) == nil {
+			if err := s.restore(ctx, name); failed(err) {
 				return err
 			}
 		}
@@ -194,7 +195,7 @@ func (s *session) enter(ctx context.Context, scope Scope) error {
 		if value != "" && s.valueOf(name) == value || !s.replays(name, value) {
 			continue
 		}
-		if err := s.set(ctx, name, value); err != nil && Rejection(err) == nil {
+		if err := s.set(ctx, name, value); failed(err) {
 			return err
 		}
 	}

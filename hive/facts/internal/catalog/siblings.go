@@ -26,10 +26,11 @@ func newTurns() *turns {
 }
 
 // Sibling returns a catalog that asks over another connection to the same
-// server, and shares what is learnt with c. Call [Catalog.Server] first, since that
-// answer is copied. Siblings may work side by side, each inside [Catalog.InTurn].
+// server, and shares what is learnt with c.
+// Siblings may work side by side, each inside [Catalog.InTurn].
 func (c *Catalog) Sibling(ctx context.Context, connection *hs2.Session) (*Catalog, error) {
-	s, err := openSession(ctx, connection, Options{Deadline: c.session.deadline, ProbeDeadline: c.session.probeDeadline})
+	options := c.options()
+	s, err := openSession(ctx, connection, options)
 	if err == nil {
 		_, err = s.quieten(ctx)
 	}
@@ -39,15 +40,17 @@ func (c *Catalog) Sibling(ctx context.Context, connection *hs2.Session) (*Catalo
 	c.session.turns.mu.Lock()
 	defer c.session.turns.mu.Unlock()
 	s.turns, s.guessed = c.session.turns, c.session.guessed
-	sibling := *c // The answers are in maps, which the copy shares.
-	sibling.session = s
-	return &sibling, nil
+	sibling := newCatalog(c.known, s, options)
+	sibling.Tables.names, sibling.Tables.untotalled = c.Tables.names, c.Tables.untotalled
+	sibling.Statistics.figures, sibling.Plans.later = c.Statistics.figures, c.Plans.later
+	sibling.Settings.discovered = c.Settings.discovered
+	return sibling, nil
 }
 
 // InTurn runs work, which may use the catalog and the facts that it has given.
 // A sibling's work goes on only while this one waits for the server.
 func (c *Catalog) InTurn(work func()) {
-	if c == nil || c.session == nil {
+	if c.session == nil {
 		work()
 		return
 	}
@@ -78,11 +81,11 @@ func (s *session) yield(sql string) (resume func()) {
 
 // claim waits while a sibling asks the same question, and makes siblings wait
 // until release. A question is a key of one map of answers.
-func (c *Catalog) claim(answers any, key string) (release func()) {
-	if c.session == nil || !c.session.hasTurn {
+func (a asker) claim(answers any, key string) (release func()) {
+	if a.session == nil || !a.session.hasTurn {
 		return func() {}
 	}
-	t, question := c.session.turns, fmt.Sprintf("%p %s", answers, key)
+	t, question := a.session.turns, fmt.Sprintf("%p %s", answers, key)
 	for t.claimed[question] {
 		t.answered.Wait()
 	}

@@ -14,24 +14,6 @@ import (
 // every other user's statement waits to be compiled.
 const mostPartitionsPerPlan = 1000
 
-// partitionNames returns the names of a table's partitions, which cost the
-// metastore little. It returns none where Hive refuses, as for an unpartitioned table.
-func (c *Catalog) partitionNames(ctx context.Context, table string) ([]string, error) {
-	defer c.claim(c.names, table)()
-	names, known := c.names[table]
-	if !known {
-		var err error
-		if names, err = c.session.lines(ctx, build.ShowPartitions(table)); err != nil && Rejection(err) == nil {
-			return nil, err
-		}
-		// An audit sees each table once, and would keep the names of a whole warehouse.
-		if !c.auditing {
-			c.names[table] = names
-		}
-	}
-	return slices.Clone(names), nil
-}
-
 // sliceFilters returns filters that pass at most so many of the named partitions
 // each, and all of the table between them. One slice has the empty filter.
 func sliceFilters(names []string, most int) []build.Filter {
@@ -82,20 +64,20 @@ func slicesBy(columns []string, rows [][]string, most int) (filters []build.Filt
 
 // TablePlan is Plan for SELECT * from all of a table or view. A table of many
 // partitions is explained in slices, and only the scans of its plan are of use.
-func (c *Catalog) TablePlan(ctx context.Context, scope Scope, name string) (*hive.Plan, error) {
+func (p *Plans) TablePlan(ctx context.Context, scope Scope, name string) (*hive.Plan, error) {
 	sql := build.SelectAll(name, "")
-	return remember(c, c.known.Plans, scope.key(sql), "the plan of "+name, func() (*hive.Plan, error) {
-		names, err := c.partitionNames(ctx, name)
+	return remember(p.asker, p.known.Plans, scope.key(sql), "the plan of "+name, func() (*hive.Plan, error) {
+		names, err := p.tables.partitionNames(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		filters := sliceFilters(names, c.planLimit)
+		filters := sliceFilters(names, p.planLimit)
 		if len(filters) == 1 {
-			return c.plan(ctx, scope, sql, explain.Options{})
+			return p.plan(ctx, scope, sql, explain.Options{})
 		}
 		whole, seen := &hive.Plan{}, map[string]bool{}
 		for _, filter := range filters {
-			plan, err := c.plan(ctx, scope, build.SelectAll(name, filter), explain.Options{})
+			plan, err := p.plan(ctx, scope, build.SelectAll(name, filter), explain.Options{})
 			if err != nil {
 				return nil, err
 			}

@@ -18,7 +18,7 @@ import (
 const (
 	snapshotFormat = 1
 	// snapshotRevision rises when a release asks other questions within a format.
-	snapshotRevision = compilingRevision
+	snapshotRevision = 2
 	maxSnapshotBytes = 512 << 20
 )
 
@@ -55,10 +55,12 @@ type snapshot struct {
 	Databases       map[string]answer[string]                 `json:"databases,omitempty"`
 	Functions       map[string]answer[[]string]               `json:"functions,omitempty"`
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
+
+	lacks Lacks
 }
 
-func emptySnapshot() snapshot {
-	return snapshot{
+func emptySnapshot() *snapshot {
+	return &snapshot{
 		Variables:       map[string]string{},
 		Settings:        map[string]answer[bool]{},
 		Tables:          map[string]answer[*hive.Table]{},
@@ -100,16 +102,17 @@ func (c *Catalog) Save(w io.Writer) error {
 }
 
 // Load returns a catalog that answers from a snapshot.
-func Load(r io.Reader) (*Catalog, error) {
+func Load(r io.Reader, secrets *conf.Secrets) (*Catalog, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxSnapshotBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{known: emptySnapshot(), secrets: &conf.Secrets{}}
-	if err := c.known.decode(data); err != nil {
-		return nil, &RequestError{Message: err.Error()}
+	known := emptySnapshot()
+	if err := known.decode(data); err != nil {
+		return nil, &Refusal{Message: err.Error()}
 	}
-	return c, nil
+	known.migrate()
+	return newCatalog(known, nil, Options{Secrets: secrets}), nil
 }
 
 func (s *snapshot) decode(data []byte) error {

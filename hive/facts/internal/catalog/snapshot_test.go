@@ -28,43 +28,43 @@ func formatOne(t testing.TB) []byte {
 func askEverything(t *testing.T, c *Catalog, start Start) {
 	t.Helper()
 	ctx := t.Context()
-	start = c.Begin(start)
+	start = c.Settings.Begin(start)
 	check(t, "start", []any{start.Database, start.Variables[0]}, []any{"kept", conf.Pair{Key: "day", Value: "2"}})
 	scope := asJob
 	for _, setting := range start.Settings {
 		scope = scope.With(setting.Key, setting.Value)
 	}
 	scan := plannedScan(t, c, scope, "kept.t WHERE p >= 2")
-	directories, err := c.Directories(ctx, scan, false)
+	directories, err := c.Files.Directories(ctx, scan, false)
 	must(t, err)
 	check(t, "files", directories, []hive.Directory{listed(4, 10), listed(6, 10)})
 	check(t, "the same query, saved another way", plannedScan(t, c, scope, "KEPT.T\r\n where P>=2"), scan)
 
-	table, err := c.Table(ctx, "kept.t")
+	table, err := c.Tables.Describe(ctx, "kept.t")
 	must(t, err)
-	count, err := c.PartitionCount(ctx, table)
+	count, err := c.Tables.PartitionCount(ctx, table)
 	must(t, err)
-	named, err := c.NamedPartitions(ctx, table)
+	named, err := c.Tables.NamedPartitions(ctx, table)
 	must(t, err)
-	distinct, err := c.DistinctValues(ctx, table, "id", nil)
+	distinct, err := c.Statistics.DistinctValues(ctx, table, "id", nil)
 	must(t, err)
-	values, err := c.Evaluate(ctx, []string{"substr('2024-01', 1, 4)", "1 + 2"})
+	values, err := c.Plans.Evaluate(ctx, []string{"substr('2024-01', 1, 4)", "1 + 2"})
 	must(t, err)
-	names, err := c.OutputNames(ctx, Scope{}, "", "SELECT 1 + 1, t.* FROM kept.t", "")
+	names, err := c.Plans.OutputNames(ctx, Scope{}, "", "SELECT 1 + 1, t.* FROM kept.t", "")
 	must(t, err)
-	probed, err := c.Probe(ctx, Scope{}, "SELECT 'a', 5, 2", "")
+	probed, err := c.Plans.Probe(ctx, Scope{}, "SELECT 'a', 5, 2", "")
 	must(t, err)
-	size, _, err := c.Variable(ctx, "hive.tez.container.size")
+	size, _, err := c.Settings.Variable(ctx, "hive.tez.container.size")
 	must(t, err)
-	objection, err := c.TrySetting(ctx, conf.Pair{Key: "hive.no.such.key", Value: "1"})
+	objection, err := c.Settings.Try(ctx, conf.Pair{Key: "hive.no.such.key", Value: "1"})
 	must(t, err)
-	server, err := c.Server(ctx)
+	server, err := c.Settings.Server(ctx)
 	must(t, err)
 	check(t, "answers",
-		[]any{table.Columns, count, named[2].Values, distinct, values, names, probed, size, objection != "", server.Settings.Int(conf.MaxPartitions)},
+		[]any{table.Columns, count, named[2].Values, distinct, values, names, probed, size, objection != nil, server.Settings.Int(conf.MaxPartitions)},
 		[]any{[]string{"id"}, int64(3), []string{"3"}, int64(0), []string{"'2024'", "3"}, []string{"_c0", "id", "p"},
 			[]hive.ProbedPartition{{Values: []string{"a"}, Rows: 5, Files: 2}}, "700", true, int64(1000)})
-	if _, err := c.Table(ctx, "kept.none"); Rejection(err) == nil || !Rejection(err).TableNotFound() {
+	if _, err := c.Tables.Describe(ctx, "kept.none"); !Refused(err).Cites(NoTable) {
 		t.Errorf("error = %v, want a missing table", err)
 	}
 }
@@ -81,14 +81,14 @@ func TestLiveSnapshot(t *testing.T) {
 	})
 	var saved bytes.Buffer
 	must(t, live.Save(&saved))
-	replayed, err := Load(&saved)
+	replayed, err := Load(&saved, nil)
 	must(t, err)
 	askEverything(t, replayed, Start{})
 
 	// Hive quotes these in its errors, and a location can hold a key.
-	_, err = live.Plan(t.Context(), Scope{}, "SELECT "+password+" FROM kept.t", "", explain.Options{})
+	_, err = live.Plans.Plan(t.Context(), Scope{}, "SELECT "+password+" FROM kept.t", "", explain.Options{})
 	check(t, "masked in the error", err != nil && strings.Contains(err.Error(), "'***'"), true)
-	_, err = live.TrySetting(t.Context(), conf.Pair{Key: "hive.server2.keystore.password", Value: password})
+	_, err = live.Settings.Try(t.Context(), conf.Pair{Key: "hive.server2.keystore.password", Value: password})
 	must(t, err)
 	live.known.Directories["s3a://ID:"+password+"@bucket/t"] = listed(1)
 	must(t, live.Save(&saved))
@@ -106,7 +106,7 @@ func TestFormatOneOpensHoweverItWasSaved(t *testing.T) {
 		"with a field to come": strings.Replace(string(formatOne(t)), "{", `{"later":[1],`, 1),
 	} {
 		t.Run(name, func(t *testing.T) {
-			c, err := Load(strings.NewReader(text))
+			c, err := Load(strings.NewReader(text), nil)
 			must(t, err)
 			askEverything(t, c, Start{})
 		})
@@ -114,13 +114,12 @@ func TestFormatOneOpensHoweverItWasSaved(t *testing.T) {
 }
 
 func TestSnapshotNamesWhatItLacks(t *testing.T) {
-	c, err := Load(bytes.NewReader(formatOne(t)))
+	c, err := Load(bytes.NewReader(formatOne(t)), nil)
 	must(t, err)
-	_, noTable := c.Table(t.Context(), "kept.other")
-	_, noFiles := c.Directories(t.Context(), (&hive.Table{Name: "kept.other", Location: "/x"}).Scan(), true)
+	_, noTable := c.Tables.Describe(t.Context(), "kept.other")
+	_, noFiles := c.Files.Directories(t.Context(), (&hive.Table{Name: "kept.other", Location: "/x"}).Scan(), true)
 	for _, err := range []error{noTable, noFiles} {
-		request, ok := errors.AsType[*RequestError](err)
-		if !ok || !request.Unrecorded || Rejection(err) != nil || !strings.Contains(err.Error(), "kept.other: make a new one with --record") {
+		if !errors.Is(err, ErrUnrecorded) || Refused(err) != nil || !strings.Contains(err.Error(), "kept.other: make a new one with --record") {
 			t.Errorf("error = %v, want a missing answer", err)
 		}
 	}
@@ -157,7 +156,7 @@ func TestDamagedSnapshots(t *testing.T) {
 		"a word for a number":    {changed(`"files":2`, `"files":"two"`), "damaged"},
 		"sections that are null": {changed(`"directories":{`, `"directories":null,"tables":{"a":null},"x":{`), "damaged"},
 	} {
-		_, err := Load(strings.NewReader(c.text))
+		_, err := Load(strings.NewReader(c.text), nil)
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%s: error = %v, want one line with %q", name, err, c.want)
 		}
@@ -169,7 +168,7 @@ func FuzzSnapshot(f *testing.F) {
 	f.Add([]byte(`{"hiveset_snapshot":1,"server":{"version":"3.1","settings":{"a":"b"}},"plans":{"k":{"value":{"scans":[{"table":{"name":"a.b"},"partitions":[{"location":"/b"}]}],` +
 		`"stages":[{"scans":[0],"sinks":[{"insert":0,"feeds":[{"scans":[0],"columns":[{"text":"x","columns":[{"scan":0,"name":"x"}]}]}]}]}]}}},"directories":{"/b":{"files":1,"bytes":2,"list":[2]}}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		c, err := Load(bytes.NewReader(data))
+		c, err := Load(bytes.NewReader(data), nil)
 		if err != nil {
 			return
 		}
@@ -183,12 +182,12 @@ func FuzzSnapshot(f *testing.F) {
 				}
 			}
 			for _, scan := range plan.Value.Scans {
-				_, _ = c.Directories(t.Context(), scan, true)
+				_, _ = c.Files.Directories(t.Context(), scan, true)
 			}
 		}
 		var saved bytes.Buffer
 		must(t, c.Save(&saved))
-		if _, err := Load(&saved); err != nil {
+		if _, err := Load(&saved, nil); err != nil {
 			t.Errorf("what was loaded and saved does not load: %v", err)
 		}
 	})

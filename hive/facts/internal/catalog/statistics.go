@@ -2,8 +2,8 @@ package catalog
 
 import (
 	"context"
-	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,21 +12,28 @@ import (
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
+// Statistics asks what the metastore has recorded of partitions and columns.
+type Statistics struct {
+	asker
+	// figures holds what DESCRIBE has said of each column, from which several answers come.
+	figures map[string]map[string]string
+}
+
 // DistinctValues returns a column's distinct count from its statistics, NULL
 // included, or 0 if there are none. With values, it is of that partition alone.
-func (c *Catalog) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
+func (s *Statistics) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
 	name := columnKey(table, column, values)
-	n, err := remember(c, c.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
-		figures, err := c.columnFigures(ctx, table, column, values)
+	n, err := remember(s.asker, s.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
+		figures, err := s.columnFigures(ctx, table, column, values)
 		if number(figures["distinct_count"]) == 0 {
 			return 0, err
 		}
 		return number(figures["distinct_count"]) + min(number(figures["num_nulls"]), 1), err
 	})
-	if Rejection(err) != nil {
-		return 0, nil //nolint:nilerr // There are no statistics to be had.
+	if failed(err) && !s.known.lacks.statistics {
+		return 0, err
 	}
-	return n, err
+	return n, nil
 }
 
 // columnKey names a column's statistics in a snapshot.
@@ -41,12 +48,12 @@ func columnKey(table *hive.Table, column string, values []string) string {
 // hive2Figures names the cells of the one wide row that Hive 2 prints. Later releases print a row for each.
 var hive2Figures = []string{"col_name", "data_type", "min", "max", "num_nulls", "distinct_count", "avg_col_len"}
 
-func (c *Catalog) columnFigures(ctx context.Context, table *hive.Table, column string, values []string) (map[string]string, error) {
+func (s *Statistics) columnFigures(ctx context.Context, table *hive.Table, column string, values []string) (map[string]string, error) {
 	name, figures := columnKey(table, column, values), map[string]string{}
-	if known, ok := c.figures[name]; ok {
+	if known, ok := s.figures[name]; ok {
 		return known, nil
 	}
-	err := c.session.Query(ctx, build.DescribeColumn(table.Name, column, table.PartitionColumns, values), func(row []string) error {
+	err := s.session.Query(ctx, build.DescribeColumn(table.Name, column, table.PartitionColumns, values), func(row []string) error {
 		label := strings.TrimSpace(row[0])
 		if label == column && len(row) >= len(hive2Figures) && strings.TrimSpace(row[5]) != "" {
 			for i, name := range hive2Figures {
@@ -58,16 +65,16 @@ func (c *Catalog) columnFigures(ctx context.Context, table *hive.Table, column s
 		return nil
 	})
 	if err == nil {
-		c.figures[name] = figures
+		s.figures[name] = figures
 	}
 	return figures, err
 }
 
 // Extent returns a column's least and greatest value from its statistics, if it holds whole numbers or dates.
-func (c *Catalog) Extent(ctx context.Context, table *hive.Table, column string, values []string) (hive.Extent, error) {
+func (s *Statistics) Extent(ctx context.Context, table *hive.Table, column string, values []string) (hive.Extent, error) {
 	name := columnKey(table, column, values)
-	return optional(remember(c, c.known.Extents, name, "the statistics of "+name, func() (hive.Extent, error) {
-		figures, err := c.columnFigures(ctx, table, column, values)
+	return optional(remember(s.asker, s.known.Extents, name, "the statistics of "+name, func() (hive.Extent, error) {
+		figures, err := s.columnFigures(ctx, table, column, values)
 		dates := figures["data_type"] == "date"
 		least, hasLeast := wholeOrDay(figures["min"])
 		most, hasMost := wholeOrDay(figures["max"])
@@ -86,25 +93,25 @@ func wholeOrDay(text string) (int64, bool) {
 	return n, err == nil
 }
 
-// Recorded returns the metastore's figures for one partition or, without values,
+// recorded returns the metastore's figures for one partition or, without values,
 // an unpartitioned table. They are zero where there are none to be had.
-func (c *Catalog) Recorded(ctx context.Context, table *hive.Table, values []string) (hive.Recorded, error) {
+func (s *Statistics) recorded(ctx context.Context, table *hive.Table, values []string) (hive.Recorded, error) {
 	if len(values) == 0 {
 		return table.Recorded, nil
 	}
 	name := table.Name + " " + table.PartitionClause(values)
-	return optional(remember(c, c.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
+	return optional(remember(s.asker, s.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
 		d := description{table: &hive.Table{Storage: &hive.Storage{}}, properties: map[string]string{}}
-		err := c.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)
+		err := s.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)
 		return d.finish().Recorded, err
 	}))
 }
 
-// ColumnStatistics is Recorded for a column of so many rows.
-func (c *Catalog) ColumnStatistics(ctx context.Context, table *hive.Table, column string, values []string, rows int64) (hive.ColumnStatistics, error) {
+// ColumnStatistics returns those of a column of so many rows, or the zero value.
+func (s *Statistics) ColumnStatistics(ctx context.Context, table *hive.Table, column string, values []string, rows int64) (hive.ColumnStatistics, error) {
 	name := columnKey(table, column, values)
-	return optional(remember(c, c.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
-		figures, err := c.columnFigures(ctx, table, column, values)
+	return optional(remember(s.asker, s.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
+		figures, err := s.columnFigures(ctx, table, column, values)
 		if figures["num_nulls"] == "" {
 			return hive.ColumnStatistics{}, err
 		}
@@ -130,11 +137,21 @@ func rounded(x float64) float64 {
 	return short
 }
 
-// optional takes Hive's refusal, or a snapshot without the answer, for an unknown.
-func optional[T any](value T, err error) (T, error) {
-	if _, ok := errors.AsType[*RequestError](err); ok {
-		var unknown T
-		return unknown, nil
+// Sample returns the values and figures of the partition that stands for an input.
+func (s *Statistics) Sample(ctx context.Context, input *hive.Input) ([]string, hive.Recorded, error) {
+	if len(input.Fills) > 0 || len(input.Partitions) == 0 || input.Table.Location == "" {
+		return nil, hive.Recorded{}, nil
 	}
-	return value, err
+	largest := 0
+	for i, directory := range input.Directories {
+		if directory.Bytes > input.Directories[largest].Bytes {
+			largest = i
+		}
+	}
+	values := input.Partitions[largest].Values
+	if slices.Contains(values, "") {
+		return nil, hive.Recorded{}, nil
+	}
+	recorded, err := s.recorded(ctx, input.Table, values)
+	return values, recorded, err
 }

@@ -22,15 +22,15 @@ const (
 
 // listStore lists partitions in an object store, which takes several requests for each
 // directory. What would take too long is left for other sources.
-func (c *Catalog) listStore(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
+func (f *Files) listStore(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
 	start, size := time.Now(), firstStoreBatch
-	for done := 0; done < len(partitions) && !c.session.dfsRefused && (done == 0 || time.Since(start) < c.storeTime); {
-		c.progress(fmt.Sprintf("listing an object store: %d of %d directories", done, len(partitions)))
+	for done := 0; done < len(partitions) && !f.session.dfsRefused && (done == 0 || time.Since(start) < f.storeTime); {
+		f.progress(fmt.Sprintf("listing an object store: %d of %d directories", done, len(partitions)))
 		chunk, began := partitions[done:min(done+size, len(partitions))], time.Now()
-		if err := c.listBatches(ctx, table, chunk, false); err != nil {
+		if err := f.listBatches(ctx, table, chunk, false); err != nil {
 			return err
 		}
-		done, size = done+len(chunk), nextBatch(len(chunk), time.Since(began), c.session.deadline/batchesPerDeadline)
+		done, size = done+len(chunk), nextBatch(len(chunk), time.Since(began), f.session.deadline/batchesPerDeadline)
 	}
 	return nil
 }

@@ -12,20 +12,20 @@ import (
 
 // readSys fills in the partitions' recorded sizes from the sys database, where
 // it is installed. It reads one table at a time, because a join would start a job.
-func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
+func (f *Files) readSys(ctx context.Context, table *hive.Table, partitions []hive.Partition) error {
 	withoutJob := Scope{}.With(conf.FetchConversion.Name, "more").With("hive.fetch.task.conversion.threshold", "-1")
-	if err := c.session.enter(ctx, withoutJob); err != nil {
+	if err := f.session.enter(ctx, withoutJob); err != nil {
 		return err
 	}
-	if c.session.valueOf(conf.FetchConversion.Name) != "more" {
+	if f.session.valueOf(conf.FetchConversion.Name) != "more" {
 		return nil // The server would run a job for each query.
 	}
 	database, name, _ := strings.Cut(table.Name, ".")
-	ids, err := c.session.lines(ctx, build.SysDatabaseID(database))
+	ids, err := f.session.lines(ctx, build.SysDatabaseID(database))
 	if err != nil || len(ids) != 1 {
 		return err
 	}
-	ids, err = c.session.lines(ctx, build.SysTableID(number(ids[0]), name))
+	ids, err = f.session.lines(ctx, build.SysTableID(number(ids[0]), name))
 	if err != nil || len(ids) != 1 {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []h
 		byValues[strings.Join(partitions[i].Values, "\x00")] = &partitions[i].Recorded
 	}
 	first, last := int64(math.MaxInt64), int64(0)
-	err = c.session.Query(ctx, build.SysPartitions(number(ids[0])), func(row []string) error {
+	err = f.session.Query(ctx, build.SysPartitions(number(ids[0])), func(row []string) error {
 		if recorded := byValues[strings.Join(valuesInName(row[1]), "\x00")]; recorded != nil {
 			byID[row[0]] = recorded
 			first, last = min(first, number(row[0])), max(last, number(row[0]))
@@ -44,7 +44,7 @@ func (c *Catalog) readSys(ctx context.Context, table *hive.Table, partitions []h
 	if err != nil || len(byID) == 0 {
 		return err
 	}
-	return c.session.Query(ctx, build.SysSizes(first, last), func(row []string) error {
+	return f.session.Query(ctx, build.SysSizes(first, last), func(row []string) error {
 		if recorded := byID[row[0]]; recorded != nil && row[1] == "numFiles" {
 			recorded.Files = number(row[2])
 		} else if recorded != nil {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/script/hql"
+
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/internal/build"
@@ -16,41 +18,62 @@ import (
 // fewPartitions is as many as DESCRIBE may fetch for a job that reads only some.
 const fewPartitions = 32
 
-// Table returns the definition of "database.table". A partitioned table's
+// Tables asks for the definitions of tables, views and databases, and for partitions' names.
+type Tables struct {
+	asker
+	// names holds those of each table's partitions. It is nil for an audit, which would keep a whole warehouse's.
+	names map[string][]string
+	// untotalled holds the tables that were described without their partitions' sizes.
+	untotalled map[string]bool
+}
+
+// Find is Describe for a table that may not be had. EXPLAIN then tells why, so this returns nil.
+func (t *Tables) Find(ctx context.Context, name string) (*hive.Table, error) {
+	if t.known.Server.Assumed || hql.CheckName(name) != nil {
+		return nil, nil //nolint:nilerr // Such a name is not sent.
+	}
+	table, err := t.Describe(ctx, name)
+	if failed(err) {
+		return nil, err
+	}
+	return table, nil
+}
+
+// Describe returns the definition of "database.table". A partitioned table's
 // recorded sizes are left for AddTotals.
-func (c *Catalog) Table(ctx context.Context, name string) (*hive.Table, error) {
-	return remember(c, c.known.Tables, name, "table "+name, func() (*hive.Table, error) {
-		if c.session.describesLightly {
-			table, err := c.describe(ctx, name)
+func (t *Tables) Describe(ctx context.Context, name string) (*hive.Table, error) {
+	return remember(t.asker, t.known.Tables, name, "table "+name, func() (*hive.Table, error) {
+		if t.session.describesLightly {
+			table, err := t.describe(ctx, name)
 			if err == nil && len(table.PartitionColumns) > 0 {
 				var names []string
-				names, err = c.partitionNames(ctx, name)
-				table.Recorded.Partitions, c.untotalled[name] = int64(len(names)), true
+				names, err = t.partitionNames(ctx, name)
+				table.Recorded.Partitions, t.untotalled[name] = int64(len(names)), true
 			}
 			return table, err
 		}
-		names, err := c.partitionNames(ctx, name)
+		names, err := t.partitionNames(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		if len(names) <= fewPartitions {
-			table, err := c.describe(ctx, name)
-			if rejection := Rejection(err); rejection == nil || !rejection.TooManyPartitions() {
+			table, err := t.describe(ctx, name)
+			if refusal := Refused(err); !refusal.Cites(TooManyPartitions) {
 				return table, err
 			}
 		}
-		table, err := c.tableFromPlan(ctx, name, names)
-		if Rejection(err) != nil {
-			return c.describe(ctx, name)
+		table, err := t.tableFromPlan(ctx, name, names)
+		if Refused(err) != nil {
+			return t.describe(ctx, name)
 		}
-		c.untotalled[name] = true
+		t.untotalled[name] = true
 		return table, err
 	})
 }
 
-func (c *Catalog) describe(ctx context.Context, name string) (*hive.Table, error) {
+func (t *Tables) describe(ctx context.Context, name string) (*hive.Table, error) {
 	d := description{table: &hive.Table{Name: name, Storage: &hive.Storage{}}, properties: map[string]string{}}
-	err := c.session.Query(ctx, build.Describe(name), d.row)
+	err := t.session.Query(ctx, build.Describe(name), d.row)
 	if err == nil && d.section == "" {
 		// Taken for a table without partition columns, it would make a dynamic insert pass as static.
 		err = fmt.Errorf("the answer to DESCRIBE is not in a form that hiveset reads: is %s set to json?", describeFormat)
@@ -58,27 +81,27 @@ func (c *Catalog) describe(ctx context.Context, name string) (*hive.Table, error
 	return d.finish(), err
 }
 
-// AddTotals fills in the recorded sizes of a table that Table returned. The
+// AddTotals fills in the recorded sizes of a table that Describe returned. The
 // metastore fetches every partition for that, so ask only for a job that reads them all.
-func (c *Catalog) AddTotals(ctx context.Context, table *hive.Table) error {
-	defer c.claim(c.untotalled, table.Name)()
-	if !c.untotalled[table.Name] {
+func (t *Tables) AddTotals(ctx context.Context, table *hive.Table) error {
+	defer t.claim(t.untotalled, table.Name)()
+	if !t.untotalled[table.Name] {
 		return nil
 	}
-	delete(c.untotalled, table.Name)
-	if c.session.describesLightly {
-		if _, err := c.session.pin(ctx, describeLightly, "false"); err != nil {
+	delete(t.untotalled, table.Name)
+	if t.session.describesLightly {
+		if _, err := t.session.pin(ctx, describeLightly, "false"); err != nil {
 			return err
 		}
 	}
-	described, err := c.describe(ctx, table.Name)
+	described, err := t.describe(ctx, table.Name)
 	if err == nil {
 		table.Recorded = described.Recorded
-	} else if Rejection(err) != nil {
+	} else if Refused(err) != nil {
 		err = nil
 	}
-	if err == nil && c.session.describesLightly {
-		_, err = c.session.pin(ctx, describeLightly, "true")
+	if err == nil && t.session.describesLightly {
+		_, err = t.session.pin(ctx, describeLightly, "true")
 	}
 	return err
 }
@@ -165,28 +188,45 @@ func number(text string) int64 {
 // tableFromPlan describes a table from the plan of one partition, where
 // DESCRIBE would fetch them all to add up their sizes. SHOW CREATE TABLE would
 // take more than the right to select.
-func (c *Catalog) tableFromPlan(ctx context.Context, name string, names []string) (*hive.Table, error) {
+func (t *Tables) tableFromPlan(ctx context.Context, name string, names []string) (*hive.Table, error) {
 	at := slices.IndexFunc(names, func(n string) bool { return !strings.Contains(n, hive.DefaultPartition) })
 	if at < 0 {
-		return nil, &RequestError{Message: name + " has no partition to describe it by"}
+		return nil, &Refusal{Message: name + " has no partition to describe it by"}
 	}
 	one := build.Equal(columnsInName(names[at]), valuesInName(names[at]))
-	reader, err := c.session.explain(ctx, build.ExplainExtended(build.SelectAll(name, one)))
+	reader, err := t.session.explain(ctx, build.ExplainExtended(build.SelectAll(name, one)))
 	if err != nil {
 		return nil, err
 	}
 	plan, err := reader.Plan(explain.Options{})
 	if err != nil || len(plan.Scans) == 0 || plan.Scans[0].Table == nil || plan.Scans[0].Table.Name != name {
-		return nil, &RequestError{Message: "the plan of one partition does not describe " + name}
+		return nil, &Refusal{Message: "the plan of one partition does not describe " + name}
 	}
 	plan.Scans[0].Table.Recorded.Partitions = int64(len(names))
 	return plan.Scans[0].Table, nil
 }
 
+// partitionNames returns the names of a table's partitions, which cost the
+// metastore little. It returns none where Hive refuses, as for an unpartitioned table.
+func (t *Tables) partitionNames(ctx context.Context, table string) ([]string, error) {
+	defer t.claim(t.names, table)()
+	names, known := t.names[table]
+	if !known {
+		var err error
+		if names, err = t.session.lines(ctx, build.ShowPartitions(table)); failed(err) {
+			return nil, err
+		}
+		if t.names != nil {
+			t.names[table] = names
+		}
+	}
+	return slices.Clone(names), nil
+}
+
 // PartitionCount returns how many partitions a table has.
-func (c *Catalog) PartitionCount(ctx context.Context, table *hive.Table) (int64, error) {
-	return remember(c, c.known.PartitionCounts, table.Name, "the partitions of "+table.Name, func() (n int64, err error) {
-		err = c.session.Query(ctx, build.ShowPartitions(table.Name), func([]string) error { n++; return nil })
+func (t *Tables) PartitionCount(ctx context.Context, table *hive.Table) (int64, error) {
+	return remember(t.asker, t.known.PartitionCounts, table.Name, "the partitions of "+table.Name, func() (n int64, err error) {
+		err = t.session.Query(ctx, build.ShowPartitions(table.Name), func([]string) error { n++; return nil })
 		return n, err
 	})
 }
@@ -194,16 +234,16 @@ func (c *Catalog) PartitionCount(ctx context.Context, table *hive.Table) (int64,
 // NamedPartitions returns all of a table's partitions from their names alone,
 // which the metastore gives without limit. Each is taken to lie in its default
 // place under the table; Directories asks about those that are not there.
-func (c *Catalog) NamedPartitions(ctx context.Context, table *hive.Table) ([]hive.Partition, error) {
+func (t *Tables) NamedPartitions(ctx context.Context, table *hive.Table) ([]hive.Partition, error) {
 	if len(table.PartitionColumns) == 0 {
 		return table.Scan().Partitions, nil
 	}
-	return remember(c, c.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
-		names, err := c.session.lines(ctx, build.ShowPartitions(table.Name))
+	return remember(t.asker, t.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
+		names, err := t.session.lines(ctx, build.ShowPartitions(table.Name))
 		partitions := make([]hive.Partition, len(names))
 		for i, name := range names {
 			partitions[i] = hive.Partition{Values: valuesInName(name), Location: table.Location + "/" + name}
-			c.session.guessed[partitions[i].Location] = true
+			t.session.guessed[partitions[i].Location] = true
 		}
 		return partitions, err
 	})

@@ -17,7 +17,7 @@ func TestOnHiveDescribes(t *testing.T) {
 		"ALTER TABLE t ADD PARTITION (dt='12:30', n=1) PARTITION (dt='x', n=2) LOCATION '"+server.Dir+"/described'", "CREATE VIEW v AS SELECT id FROM t")
 	writeFile(t, server.Dir+"/described/a", 10)
 
-	table, err := c.Table(t.Context(), "described.t")
+	table, err := c.Tables.Describe(t.Context(), "described.t")
 	must(t, err)
 	check(t, "table", table, &hive.Table{
 		Types: map[string]string{"id": "int", "location": "struct<a:int,b:string>", "dt": "string", "n": "int"},
@@ -32,19 +32,19 @@ func TestOnHiveDescribes(t *testing.T) {
 		},
 	})
 
-	partitions, err := c.NamedPartitions(t.Context(), table)
+	partitions, err := c.Tables.NamedPartitions(t.Context(), table)
 	must(t, err)
 	check(t, "values", [][]string{partitions[0].Values, partitions[1].Values}, [][]string{{"12:30", "1"}, {"x", "2"}})
-	directories, err := c.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, true)
+	directories, err := c.Files.Directories(t.Context(), hive.Scan{Table: table, Partitions: partitions}, true)
 	must(t, err)
 	check(t, "a partition that is not where its name suggests", directories,
 		[]hive.Directory{listed(), {Contents: hive.Contents{Files: 1, Bytes: 10}, Origin: hive.FromTableExtended}})
 
-	view, err := c.Table(t.Context(), "described.v")
+	view, err := c.Tables.Describe(t.Context(), "described.v")
 	must(t, err)
 	check(t, "view", view.View, true)
 	for _, name := range []string{"described.none", "none.t"} {
-		if _, err := c.Table(t.Context(), name); Rejection(err) == nil || !Rejection(err).TableNotFound() {
+		if _, err := c.Tables.Describe(t.Context(), name); !Refused(err).Cites(NoTable) {
 			t.Errorf("%s: error = %v, want a missing table", name, err)
 		}
 	}
@@ -52,7 +52,7 @@ func TestOnHiveDescribes(t *testing.T) {
 
 func TestOnHiveTriesSettingsAndPutsThemBack(t *testing.T) {
 	c := open(t, hivetest.Shared(t).URL(""), "")
-	server, err := c.Server(t.Context())
+	server, err := c.Settings.Server(t.Context())
 	must(t, err)
 	check(t, "version", string(server.Version), string(hivetest.Default()))
 	check(t, "refusals", server.Refusals, nil)
@@ -64,9 +64,9 @@ func TestOnHiveTriesSettingsAndPutsThemBack(t *testing.T) {
 		{Key: "hive.exec.reducers.max", Value: "3000000000"}: true,
 		{Key: "hive.conf.restricted.list", Value: "x"}:       true,
 	} {
-		objection, err := c.TrySetting(t.Context(), setting)
+		objection, err := c.Settings.Try(t.Context(), setting)
 		must(t, err)
-		check(t, setting.Key+": "+objection, objection != "", refused)
+		check(t, setting.Key, objection != nil, refused)
 	}
 
 	must(t, c.session.enter(t.Context(), Scope{}))

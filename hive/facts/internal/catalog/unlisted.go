@@ -15,24 +15,24 @@ const sampledPartitions = 32
 
 // withoutListing records partitions from SHOW TABLE EXTENDED, which is live but
 // slow, and from the metastore's figures, which are quick but may be stale.
-func (c *Catalog) withoutListing(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
-	origin, err := c.fillRecorded(ctx, table, partitions)
+func (f *Files) withoutListing(ctx context.Context, table *hive.Table, partitions []hive.Partition, whole bool) error {
+	origin, err := f.fillRecorded(ctx, table, partitions)
 	if err != nil {
 		return err
 	}
-	sampled, live, err := c.sample(ctx, table, partitions)
-	rest := c.unseen(partitions)
+	sampled, live, err := f.sample(ctx, table, partitions)
+	rest := f.unseen(partitions)
 	if err != nil || len(rest) == 0 {
 		return err
 	}
 	// A store would be walked whole, in one statement.
 	if whole && len(table.PartitionColumns) > 0 && !inStore(rest[0]) {
-		all, ok, err := c.showExtended(ctx, table, nil)
+		all, ok, err := f.showExtended(ctx, table, nil)
 		if err != nil {
 			return err
 		}
-		if all = c.lessMarkers(table, all, int64(len(partitions))); ok && all.files >= live.files && all.bytes >= live.bytes {
-			c.share(rest, totals{all.files - live.files, all.bytes - live.bytes}, hive.FromSample)
+		if all = f.lessMarkers(table, all, int64(len(partitions))); ok && all.files >= live.files && all.bytes >= live.bytes {
+			f.share(rest, totals{all.files - live.files, all.bytes - live.bytes}, hive.FromSample)
 			return nil
 		}
 	}
@@ -42,31 +42,31 @@ func (c *Catalog) withoutListing(ctx context.Context, table *hive.Table, partiti
 	case len(sampled) == 0 || restKnown && live.bytes == inSample.bytes:
 		for _, partition := range rest {
 			if own, known := recordedIn([]hive.Partition{partition}); known {
-				c.record(partition, own, origin)
+				f.record(partition, own, origin)
 			} else {
-				c.record(partition, totals{}, hive.FromNowhere)
+				f.record(partition, totals{}, hive.FromNowhere)
 			}
 		}
 	case sampleKnown && restKnown: // The rest is taken to be as stale as the sample.
-		c.share(rest, totals{scaled(live.files, inRest.files, inSample.files), scaled(live.bytes, inRest.bytes, inSample.bytes)}, hive.FromSample)
+		f.share(rest, totals{scaled(live.files, inRest.files, inSample.files), scaled(live.bytes, inRest.bytes, inSample.bytes)}, hive.FromSample)
 	default:
 		n, of := int64(len(rest)), int64(len(sampled))
-		c.share(rest, totals{scaled(live.files, n, of), scaled(live.bytes, n, of)}, hive.FromSample)
+		f.share(rest, totals{scaled(live.files, n, of), scaled(live.bytes, n, of)}, hive.FromSample)
 	}
 	return nil
 }
 
 // sample records evenly spaced partitions, and returns them with their totals.
-func (c *Catalog) sample(ctx context.Context, table *hive.Table, partitions []hive.Partition) (sampled []hive.Partition, live totals, err error) {
+func (f *Files) sample(ctx context.Context, table *hive.Table, partitions []hive.Partition) (sampled []hive.Partition, live totals, err error) {
 	n := min(len(partitions), sampledPartitions)
 	for i := range n {
 		partition := partitions[i*(len(partitions)-1)/max(n-1, 1)]
-		found, ok, err := c.showExtended(ctx, table, partition.Values)
+		found, ok, err := f.showExtended(ctx, table, partition.Values)
 		if err != nil {
 			return nil, totals{}, err
 		}
-		if found = c.lessMarkers(table, found, 1); ok {
-			c.record(partition, found, hive.FromTableExtended)
+		if found = f.lessMarkers(table, found, 1); ok {
+			f.record(partition, found, hive.FromTableExtended)
 			sampled, live = append(sampled, partition), totals{live.files + found.files, live.bytes + found.bytes}
 		}
 	}
@@ -90,7 +90,7 @@ func scaled(n, by, of int64) int64 {
 
 // fillRecorded completes the metastore's figures, which Hive 4 leaves out of
 // its plans, and says where they are from. Zero counts as unknown.
-func (c *Catalog) fillRecorded(ctx context.Context, table *hive.Table, partitions []hive.Partition) (hive.Origin, error) {
+func (f *Files) fillRecorded(ctx context.Context, table *hive.Table, partitions []hive.Partition) (hive.Origin, error) {
 	known := func() bool {
 		return slices.ContainsFunc(partitions, func(p hive.Partition) bool { return p.Recorded.Bytes > 0 })
 	}
@@ -98,7 +98,7 @@ func (c *Catalog) fillRecorded(ctx context.Context, table *hive.Table, partition
 		return hive.FromMetastore, nil
 	}
 	if len(partitions) > sampledPartitions {
-		if err := c.readSys(ctx, table, partitions); err != nil && Rejection(err) == nil {
+		if err := f.readSys(ctx, table, partitions); failed(err) {
 			return "", err
 		}
 	}
@@ -110,7 +110,7 @@ func (c *Catalog) fillRecorded(ctx context.Context, table *hive.Table, partition
 
 // share divides totals between partitions, in proportion to what the metastore
 // has recorded if it knows them all, and otherwise evenly.
-func (c *Catalog) share(partitions []hive.Partition, all totals, origin hive.Origin) {
+func (f *Files) share(partitions []hive.Partition, all totals, origin hive.Origin) {
 	left, weighted := recordedIn(partitions)
 	if !weighted {
 		left = totals{int64(len(partitions)), int64(len(partitions))}
@@ -124,7 +124,7 @@ func (c *Catalog) share(partitions []hive.Partition, all totals, origin hive.Ori
 		if own.bytes > 0 {
 			own.files = max(own.files, 1)
 		}
-		c.record(partition, own, origin)
+		f.record(partition, own, origin)
 		all = totals{max(all.files-own.files, 0), all.bytes - own.bytes}
 		left = totals{left.files - w.files, left.bytes - w.bytes}
 	}
@@ -132,16 +132,16 @@ func (c *Catalog) share(partitions []hive.Partition, all totals, origin hive.Ori
 
 // showExtended returns the live totals of a partition or, without values, of a
 // table. They include hidden files.
-func (c *Catalog) showExtended(ctx context.Context, table *hive.Table, values []string) (totals, bool, error) {
+func (f *Files) showExtended(ctx context.Context, table *hive.Table, values []string) (totals, bool, error) {
 	database, name, _ := strings.Cut(table.Name, ".")
 	sql := build.ShowTotals(table.Name, table.PartitionColumns, values)
 	// With a partition, Hive looks for the table in the current database.
-	err := c.session.use(ctx, database)
+	err := f.session.use(ctx, database)
 	var lines []string
 	if err == nil {
-		lines, err = c.session.lines(ctx, sql)
+		lines, err = f.session.lines(ctx, sql)
 	}
-	if err != nil && Rejection(err) == nil {
+	if failed(err) {
 		return totals{}, false, err
 	}
 	figures, ours := map[string]string{}, false
@@ -156,6 +156,6 @@ func (c *Catalog) showExtended(ctx context.Context, table *hive.Table, values []
 	files := figures["totalNumberFiles"]
 	found := totals{number(files), number(figures["totalFileSize"])}
 	// Before Hive 3 it does not look into subdirectories, which hold all of an ACID table.
-	blind := c.Version().Major() < 3 && table.Transactions != ""
+	blind := f.major() < 3 && table.Transactions != ""
 	return found, files != "" && files != "unknown" && !blind, nil
 }

@@ -13,12 +13,12 @@ import (
 
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
 // leaves no trace there. It returns nil where the text cannot be had.
-func (c *Catalog) View(ctx context.Context, name string) (*hive.View, error) {
-	if !hasKey(c.known.Views, name) && c.session == nil {
+func (t *Tables) View(ctx context.Context, name string) (*hive.View, error) {
+	if !hasKey(t.known.Views, name) && t.session == nil {
 		return nil, nil
 	}
-	view, err := remember(c, c.known.Views, name, "view "+name, func() (*hive.View, error) {
-		text, err := c.viewText(ctx, name)
+	view, err := remember(t.asker, t.known.Views, name, "view "+name, func() (*hive.View, error) {
+		text, err := t.viewText(ctx, name)
 		command := hql.Parse(text)
 		if err != nil || command.Kind != hql.Query {
 			return nil, err
@@ -30,20 +30,20 @@ func (c *Catalog) View(ctx context.Context, name string) (*hive.View, error) {
 		}
 		return view, nil
 	})
-	if Rejection(err) != nil {
+	if Refused(err) != nil {
 		return nil, nil //nolint:nilerr // The view stays unknown.
 	}
 	return view, err
 }
 
 // viewText avoids DESCRIBE FORMATTED and SHOW CREATE TABLE, which cut each line of the text at a tab.
-func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
+func (t *Tables) viewText(ctx context.Context, name string) (string, error) {
 	sql := build.DescribeRecord(name)
-	if c.Version().Major() < 3 {
-		return c.viewTextFromJSON(ctx, sql)
+	if t.major() < 3 {
+		return t.viewTextFromJSON(ctx, sql)
 	}
 	var text string
-	err := c.session.Query(ctx, sql, func(row []string) error {
+	err := t.session.Query(ctx, sql, func(row []string) error {
 		// The last row is the metastore's record, with Java's escapes.
 		_, rest, found := strings.Cut(strings.Join(row, ""), ", viewExpandedText:")
 		if end := strings.LastIndex(rest, ", tableType:"); found && end >= 0 {
@@ -54,14 +54,14 @@ func (c *Catalog) viewText(ctx context.Context, name string) (string, error) {
 	return text, err
 }
 
-func (c *Catalog) viewTextFromJSON(ctx context.Context, sql string) (string, error) {
-	if err := c.session.Query(ctx, hql.SetStatement(describeFormat, "json"), nil); err != nil {
+func (t *Tables) viewTextFromJSON(ctx context.Context, sql string) (string, error) {
+	if err := t.session.Query(ctx, hql.SetStatement(describeFormat, "json"), nil); err != nil {
 		return "", err
 	}
-	lines, err := c.session.lines(ctx, sql)
+	lines, err := t.session.lines(ctx, sql)
 	var described struct {
 		TableInfo struct{ ViewExpandedText string }
 	}
 	_ = json.Unmarshal([]byte(strings.Join(lines, "")), &described) // No text is an unknown view.
-	return described.TableInfo.ViewExpandedText, cmp.Or(c.session.Query(ctx, hql.SetStatement(describeFormat, "text"), nil), err)
+	return described.TableInfo.ViewExpandedText, cmp.Or(t.session.Query(ctx, hql.SetStatement(describeFormat, "text"), nil), err)
 }

@@ -30,6 +30,9 @@ type database struct {
 	Unreadable []warehouse.Unreadable `json:"unreadable,omitempty"`
 }
 
+// audit reads whole databases.
+type audit struct{ *Catalog }
+
 // systemDatabases are Hive's views of its own metastore, which hold no files.
 var systemDatabases = []string{"sys", "information_schema"}
 
@@ -37,19 +40,20 @@ var systemDatabases = []string{"sys", "information_schema"}
 // is named. It works under the start that Begin recorded, with settings on top.
 // Done, if not nil, is told of each database that has been read.
 func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, done func(database string, tables int)) (*warehouse.Warehouse, error) {
-	c.auditing = true
-	databases, err := c.chooseDatabases(ctx, databases)
+	c.Files.forRepair, c.Tables.names = true, nil
+	a := &audit{c}
+	databases, err := a.chooseDatabases(ctx, databases)
 	if err != nil {
 		return nil, err
 	}
 	scope := Scope{}
 	for _, setting := range slices.Concat(c.known.Start.Settings, settings) {
-		objection, err := c.TrySetting(ctx, setting)
+		refusal, err := c.Settings.Try(ctx, setting)
 		if err != nil {
 			return nil, err
 		}
-		if objection != "" {
-			return nil, RefusedSetting(setting.Key, objection)
+		if refusal != nil {
+			return nil, refusal.AtStart(setting.Key)
 		}
 		if key := conf.Lookup(setting.Key); key != nil {
 			setting.Key = key.Name
@@ -59,72 +63,72 @@ func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []
 	w := &warehouse.Warehouse{}
 	for _, name := range databases {
 		before := len(w.Tables)
-		if err := c.addDatabase(ctx, w, scope, name); err != nil {
+		if err := a.addDatabase(ctx, w, scope, name); err != nil {
 			return nil, err
 		}
 		if done != nil {
 			done(name, len(w.Tables)-before)
 		}
 	}
-	if w.Now, err = c.clock(ctx); err != nil {
+	if w.Now, err = a.clock(ctx); err != nil {
 		return nil, err
 	}
-	w.Server, err = c.repairServer(ctx, scope)
+	w.Server, err = a.repairServer(ctx, scope)
 	return w, err
 }
 
-func (c *Catalog) chooseDatabases(ctx context.Context, named []string) ([]string, error) {
-	known := &c.known.Warehouse
+func (a *audit) chooseDatabases(ctx context.Context, named []string) ([]string, error) {
+	known := &a.known.Warehouse
 	if known.Contents == nil {
 		known.Contents = map[string]answer[database]{}
 	}
 	if known.Databases == nil {
-		if c.session == nil {
+		if a.session == nil {
 			return nil, unrecorded("an audit")
 		}
 		var err error
-		if known.Databases, err = c.session.lines(ctx, build.ShowDatabases); err != nil {
+		if known.Databases, err = a.session.lines(ctx, build.ShowDatabases); err != nil {
 			return nil, fmt.Errorf("listing the databases: %w", err)
 		}
 	}
 	if len(named) == 0 {
 		return slices.DeleteFunc(slices.Clone(known.Databases), func(name string) bool {
 			// A snapshot stands for the databases that it was made of.
-			return slices.Contains(systemDatabases, name) || c.session == nil && !hasKey(known.Contents, name)
+			return slices.Contains(systemDatabases, name) || a.session == nil && !hasKey(known.Contents, name)
 		}), nil
 	}
 	var chosen []string
 	for _, name := range named {
 		name = strings.ToLower(strings.Trim(name, "`"))
 		if !slices.Contains(known.Databases, name) {
-			return nil, &RequestError{Message: fmt.Sprintf("database %q does not exist, or this user may not see it", name)}
+			return nil, Refuse("database %q does not exist, or this user may not see it", name)
 		}
 		chosen = append(chosen, name)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(chosen))), nil
 }
 
-func (c *Catalog) addDatabase(ctx context.Context, w *warehouse.Warehouse, scope Scope, name string) error {
-	found, err := remember(c, c.known.Warehouse.Contents, name, "database "+name, func() (database, error) {
-		return c.readDatabase(ctx, scope, name)
+func (a *audit) addDatabase(ctx context.Context, w *warehouse.Warehouse, scope Scope, name string) error {
+	found, err := remember(a.asker, a.known.Warehouse.Contents, name, "database "+name, func() (database, error) {
+		return a.readDatabase(ctx, scope, name)
 	})
 	if err != nil {
 		return passOver(&w.Unreadable, name, err)
 	}
 	if slices.ContainsFunc(found.Tables, func(t *warehouse.Table) bool { return t == nil || !t.Consistent() }) {
-		return &RequestError{Message: "the snapshot is damaged: partitions in " + name + " do not match their table's columns"}
+		return &Refusal{Message: "the snapshot is damaged: partitions in " + name + " do not match their table's columns"}
 	}
 	w.Unreadable = append(w.Unreadable, found.Unreadable...)
-	if err := c.listTogether(ctx, name, found.Tables); err != nil {
+	if err := a.listTogether(ctx, name, found.Tables); err != nil {
 		return err
 	}
-	if err := c.findLeftovers(ctx, found.Tables); err != nil {
+	if err := a.findLeftovers(ctx, found.Tables); err != nil {
 		return err
 	}
 	for _, table := range found.Tables {
-		err := c.fillDirectories(ctx, table)
+		err := a.fillDirectories(ctx, table)
 		if err == nil {
-			err = c.prepareRepair(ctx, table)
+			err = a.prepareRepair(ctx, table)
 		}
 		if err == nil {
 			w.Tables = append(w.Tables, table)
@@ -137,30 +141,30 @@ func (c *Catalog) addDatabase(ctx context.Context, w *warehouse.Warehouse, scope
 
 // passOver notes Hive's refusal to tell of one thing, and returns any other error.
 func passOver(unreadable *[]warehouse.Unreadable, name string, err error) error {
-	if rejection := Rejection(err); rejection != nil {
-		*unreadable, err = append(*unreadable, warehouse.Unreadable{Name: name, Reason: rejection.Message}), nil
+	if refusal := Refused(err); refusal != nil {
+		*unreadable, err = append(*unreadable, warehouse.Unreadable{Name: name, Reason: refusal.Message}), nil
 	}
 	return err
 }
 
-func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (database, error) {
+func (a *audit) readDatabase(ctx context.Context, scope Scope, name string) (database, error) {
 	if err := hql.CheckName(name); err != nil {
-		return database{}, &RequestError{Message: err.Error()}
+		return database{}, &Refusal{Message: err.Error()}
 	}
-	if err := c.session.enter(ctx, c.planningScope(scope)); err != nil {
+	if err := a.session.enter(ctx, a.planningScope(scope)); err != nil {
 		return database{}, err
 	}
-	tables, err := c.show(ctx, build.Tables, name)
+	tables, err := a.show(ctx, build.Tables, name)
 	if err != nil {
 		return database{}, err
 	}
 	// Older servers lack these two statements.
-	views, err := c.show(ctx, build.Views, name)
-	if err != nil && Rejection(err) == nil {
+	views, err := a.show(ctx, build.Views, name)
+	if failed(err) {
 		return database{}, err
 	}
-	materialized, err := c.show(ctx, build.MaterializedViews, name)
-	if err != nil && Rejection(err) == nil {
+	materialized, err := a.show(ctx, build.MaterializedViews, name)
+	if failed(err) {
 		return database{}, err
 	}
 	var d database
@@ -172,7 +176,7 @@ func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (d
 			names = append(names, table)
 		}
 	}
-	if err := c.readInPlans(ctx, &d, name, names); err != nil {
+	if err := a.readInPlans(ctx, &d, name, names); err != nil {
 		return database{}, err
 	}
 	// A repair that was stopped leaves tables in the directory of the one that it worked on.
@@ -186,8 +190,8 @@ func (c *Catalog) readDatabase(ctx context.Context, scope Scope, name string) (d
 }
 
 // show returns the full names of a database's objects of one kind.
-func (c *Catalog) show(ctx context.Context, kind build.Objects, database string) (map[string]bool, error) {
-	lines, err := c.session.lines(ctx, build.Show(kind, database))
+func (a *audit) show(ctx context.Context, kind build.Objects, database string) (map[string]bool, error) {
+	lines, err := a.session.lines(ctx, build.Show(kind, database))
 	names := map[string]bool{}
 	for _, line := range lines {
 		names[database+"."+strings.TrimSpace(line)] = true
@@ -197,8 +201,8 @@ func (c *Catalog) show(ctx context.Context, kind build.Objects, database string)
 
 // listTogether lists the directories of many tables in each dfs command. What
 // it cannot account for is left to Directories, table by table.
-func (c *Catalog) listTogether(ctx context.Context, database string, tables []*warehouse.Table) error {
-	if c.session == nil {
+func (a *audit) listTogether(ctx context.Context, database string, tables []*warehouse.Table) error {
+	if a.session == nil {
 		return nil
 	}
 	// A listing reads only this much of its table.
@@ -216,12 +220,12 @@ func (c *Catalog) listTogether(ctx context.Context, database string, tables []*w
 		if !slices.Contains(kinds, k) {
 			kinds = append(kinds, k)
 		}
-		partitions[k] = append(partitions[k], c.unseen(scanOf(table).Partitions)...)
+		partitions[k] = append(partitions[k], a.Files.unseen(scanOf(table).Partitions)...)
 	}
 	for _, k := range kinds {
 		for chunk := range slices.Chunk(partitions[k], pathsPerCommand) {
-			c.progress(fmt.Sprintf("listing %d directories of database %s", len(chunk), database))
-			if err := c.list(ctx, &hive.Table{Format: k.format, Transactions: k.transactions}, chunk, false); err != nil {
+			a.progress(fmt.Sprintf("listing %d directories of database %s", len(chunk), database))
+			if err := a.Files.list(ctx, &hive.Table{Format: k.format, Transactions: k.transactions}, chunk, false); err != nil {
 				return fmt.Errorf("listing the files of %s: %w", database, err)
 			}
 		}
@@ -237,8 +241,8 @@ func scanOf(table *warehouse.Table) hive.Scan {
 	return scan
 }
 
-func (c *Catalog) fillDirectories(ctx context.Context, table *warehouse.Table) error {
-	directories, err := c.Directories(ctx, scanOf(table), true)
+func (a *audit) fillDirectories(ctx context.Context, table *warehouse.Table) error {
+	directories, err := a.Files.Directories(ctx, scanOf(table), true)
 	for i := range directories {
 		table.Partitions[i].Directory = directories[i]
 	}
@@ -246,44 +250,44 @@ func (c *Catalog) fillDirectories(ctx context.Context, table *warehouse.Table) e
 }
 
 // prepareRepair learns what only the rewriting of a table's files depends on.
-func (c *Catalog) prepareRepair(ctx context.Context, table *warehouse.Table) error {
+func (a *audit) prepareRepair(ctx context.Context, table *warehouse.Table) error {
 	several := func(p warehouse.Partition) bool { return p.Directory.Files > 1 && p.Directory.Fingerprints != nil }
-	if c.session == nil || !slices.ContainsFunc(table.Partitions, several) {
+	if a.session == nil || !slices.ContainsFunc(table.Partitions, several) {
 		return nil
 	}
-	c.progress("reading the storage of " + table.Name)
+	a.progress("reading the storage of " + table.Name)
 	// A plan shows only the property EXTERNAL, which Glue does not set.
 	if !table.External {
-		described, err := c.describe(ctx, table.Name)
-		if err != nil && Rejection(err) == nil {
+		described, err := a.Tables.describe(ctx, table.Name)
+		if failed(err) {
 			return err
 		}
 		table.External = err != nil || described.External
 	}
-	return c.readSamples(ctx, table)
+	return a.readSamples(ctx, table)
 }
 
 var wallClock = regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`)
 
 // clock returns the server's time. File times come without a zone, so only that
 // clock can say how old they are.
-func (c *Catalog) clock(ctx context.Context) (time.Time, error) {
-	values, err := c.Evaluate(ctx, []string{"current_timestamp()"})
+func (a *audit) clock(ctx context.Context) (time.Time, error) {
+	values, err := a.Plans.Evaluate(ctx, []string{"current_timestamp()"})
 	now, _ := time.Parse(time.DateTime, wallClock.FindString(strings.Join(values, "")))
 	return now, err
 }
 
 // repairServer is Server, with the user's settings and warehouse.Switches.
-func (c *Catalog) repairServer(ctx context.Context, scope Scope) (hive.Server, error) {
-	server, err := c.Server(ctx)
+func (a *audit) repairServer(ctx context.Context, scope Scope) (hive.Server, error) {
+	server, err := a.Settings.Server(ctx)
 	if err != nil {
 		return server, err
 	}
-	known := &c.known.Warehouse
-	if c.session != nil {
+	known := &a.known.Warehouse
+	if a.session != nil {
 		known.Switches = conf.Values{}
 		for _, key := range warehouse.Switches {
-			if value, ok := valueIn(c.session.fresh, key.Name); ok {
+			if value, ok := valueIn(a.session.fresh, key.Name); ok {
 				known.Switches[key.Name] = value
 			}
 		}
@@ -296,12 +300,12 @@ func (c *Catalog) repairServer(ctx context.Context, scope Scope) (hive.Server, e
 			refusals[key.Name] = hive.Missing
 			continue
 		}
-		objection, err := c.TrySetting(ctx, conf.Pair{Key: key.Name, Value: trialValue(key, known.Switches)})
+		refusal, err := a.Settings.Try(ctx, conf.Pair{Key: key.Name, Value: trialValue(key, known.Switches)})
 		if err != nil {
 			return server, err
 		}
-		if objection != "" {
-			refusals[key.Name] = refusalIn(objection)
+		if refusal != nil {
+			refusals[key.Name] = refusal.ofKey()
 		}
 	}
 	server.Settings, server.Refusals = server.Settings.Clone(), refusals

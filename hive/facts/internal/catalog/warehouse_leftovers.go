@@ -16,8 +16,8 @@ import (
 const tablesPerSearch = 100
 
 // findLeftovers notes the directories that earlier repairs have left in the tables.
-func (c *Catalog) findLeftovers(ctx context.Context, tables []*warehouse.Table) error {
-	if c.session == nil {
+func (a *audit) findLeftovers(ctx context.Context, tables []*warehouse.Table) error {
+	if a.session == nil {
 		return nil
 	}
 	byFileSystem := map[string][]*warehouse.Table{}
@@ -28,7 +28,7 @@ func (c *Catalog) findLeftovers(ctx context.Context, tables []*warehouse.Table) 
 	}
 	for _, fileSystem := range slices.Sorted(maps.Keys(byFileSystem)) {
 		for chunk := range slices.Chunk(byFileSystem[fileSystem], tablesPerSearch) {
-			if err := c.searchTables(ctx, fileSystem, chunk); err != nil {
+			if err := a.searchTables(ctx, fileSystem, chunk); err != nil {
 				return err
 			}
 		}
@@ -36,7 +36,7 @@ func (c *Catalog) findLeftovers(ctx context.Context, tables []*warehouse.Table) 
 	return nil
 }
 
-func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []*warehouse.Table) error {
+func (a *audit) searchTables(ctx context.Context, fileSystem string, tables []*warehouse.Table) error {
 	// A table's own directory shows that the answer covers it, and keeps the glob from failing for want of a match.
 	var globs []string
 	for _, table := range tables {
@@ -46,7 +46,7 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 	if !strings.Contains(fileSystem, "//") {
 		fileSystem += "//"
 	}
-	found, err := c.steadyListing(ctx, build.Stat.Of(fileSystem+"/{"+strings.Join(globs, ",")+"}"))
+	found, err := a.Files.steadyListing(ctx, build.Stat.Of(fileSystem+"/{"+strings.Join(globs, ",")+"}"))
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 		table.Searched, table.Leftovers = hasKey(found, directory), nil
 		for _, left := range paths {
 			if id, is := strings.CutPrefix(left, directory+"/"+warehouse.RepairDirectory); is && found[left].Directory && plainPath.MatchString("/"+id) {
-				if err := c.readLeftover(ctx, table, id); err != nil {
+				if err := a.readLeftover(ctx, table, id); err != nil {
 					return err
 				}
 			}
@@ -65,9 +65,9 @@ func (c *Catalog) searchTables(ctx context.Context, fileSystem string, tables []
 	return nil
 }
 
-func (c *Catalog) readLeftover(ctx context.Context, table *warehouse.Table, id string) error {
+func (a *audit) readLeftover(ctx context.Context, table *warehouse.Table, id string) error {
 	location := strings.TrimSuffix(table.Location, "/") + "/" + warehouse.RepairDirectory + id
-	entries, err := c.steadyListing(ctx, build.List.Of(location))
+	entries, err := a.Files.steadyListing(ctx, build.List.Of(location))
 	if entries == nil {
 		table.Searched = false
 		return err
@@ -90,10 +90,10 @@ func (c *Catalog) readLeftover(ctx context.Context, table *warehouse.Table, id s
 
 // steadyListing returns the entries of a listing by path, or nil. No count vouches for
 // these, and another client's dfs can swallow a line, so it wants the same answer twice.
-func (c *Catalog) steadyListing(ctx context.Context, command string) (steady map[string]hive.ListingEntry, err error) {
+func (f *Files) steadyListing(ctx context.Context, command string) (steady map[string]hive.ListingEntry, err error) {
 	var last map[string]hive.ListingEntry
-	err = c.retry(func() error {
-		lines, err := c.session.lines(ctx, command)
+	err = f.retry(func() error {
+		lines, err := f.session.lines(ctx, command)
 		if err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func (c *Catalog) Watch(ctx context.Context, write Write) (*Watch, error) {
 	}
 	names = names[max(len(names)-mostWatched, 0):]
 	if write.Dynamic {
-		if w.stamps, err = c.stamps(ctx, table, names); err != nil {
+		if w.stamps, err = c.Files.stamps(ctx, table, names); err != nil {
 			return nil, err
 		}
 	}
@@ -63,14 +63,14 @@ func (c *Catalog) Watch(ctx context.Context, write Write) (*Watch, error) {
 // Written returns what has been written since a watch began.
 func (c *Catalog) Written(ctx context.Context, w *Watch) (found Written, _ error) {
 	delete(c.known.Tables, w.write.Table)
-	delete(c.names, w.write.Table)
+	delete(c.Tables.names, w.write.Table)
 	clear(c.known.Directories)
 	table, names, err := c.fitting(ctx, w.write)
 	if table == nil {
 		return Written{Unsized: true, AtLeast: true}, err
 	}
 	if w.write.Dynamic {
-		now, err := c.stamps(ctx, table, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !hasKey(w.stamps, name) }))
+		now, err := c.Files.stamps(ctx, table, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !hasKey(w.stamps, name) }))
 		if err != nil {
 			return found, err
 		}
@@ -92,14 +92,14 @@ func (c *Catalog) Written(ctx context.Context, w *Watch) (found Written, _ error
 
 // fitting returns a write's table, or nil, and the names of the partitions that it may write. An unpartitioned table has one, "".
 func (c *Catalog) fitting(ctx context.Context, write Write) (*hive.Table, []string, error) {
-	table, err := optional(c.Table(ctx, write.Table))
+	table, err := optional(c.Tables.Describe(ctx, write.Table))
 	if err != nil || table == nil || table.Location == "" || table.Format == hive.Iceberg {
 		return nil, nil, err
 	}
 	if len(table.PartitionColumns) == 0 {
 		return table, []string{""}, nil
 	}
-	names, err := c.partitionNames(ctx, table.Name)
+	names, err := c.Tables.partitionNames(ctx, table.Name)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -117,9 +117,9 @@ func (c *Catalog) contentsOf(ctx context.Context, table *hive.Table, names []str
 		}
 		scan.Partitions = append(scan.Partitions, partition)
 	}
-	directories, err := optional(c.Directories(ctx, scan, len(table.PartitionColumns) == 0))
-	if c.host != nil {
-		c.host.dfsRefused = c.session.dfsRefused
+	directories, err := optional(c.Files.Directories(ctx, scan, len(table.PartitionColumns) == 0))
+	if guest, ok := c.session.connection.(*guestConnection); ok {
+		guest.host.dfsRefused = c.session.dfsRefused
 	}
 	contents := map[string]hive.Contents{}
 	for i, directory := range directories {
@@ -132,7 +132,7 @@ func (c *Catalog) contentsOf(ctx context.Context, table *hive.Table, names []str
 
 // stamps returns when each partition's directory was last changed, to the millisecond. It returns nil where
 // that cannot be had, as from an object store. A listing has only minutes, and -stat prints no whole path.
-func (c *Catalog) stamps(ctx context.Context, table *hive.Table, names []string) (stamps map[string]string, _ error) {
+func (f *Files) stamps(ctx context.Context, table *hive.Table, names []string) (stamps map[string]string, _ error) {
 	if len(names) == 0 {
 		return map[string]string{}, nil
 	}
@@ -141,12 +141,12 @@ func (c *Catalog) stamps(ctx context.Context, table *hive.Table, names []string)
 	}
 	glob := inDefaultPlaces(table, names).arguments(true)
 	_, root := splitLocation(table.Location)
-	err := c.retry(func() error {
-		listed, err := c.session.lines(ctx, build.Stat.Of(glob))
+	err := f.retry(func() error {
+		listed, err := f.session.lines(ctx, build.Stat.Of(glob))
 		if err != nil {
 			return err
 		}
-		times, err := c.session.lines(ctx, build.Times.Of(glob))
+		times, err := f.session.lines(ctx, build.Times.Of(glob))
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,88 @@
+package facts
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Guest is a source that asks in a client's session, and changes nothing there.
+type Guest struct{ *Source }
+
+// Guest returns a source for the next statement of a client. It knows nothing yet, since the last may have changed the facts.
+func (in *Source) Guest(ctx context.Context, connection *hs2.Session, session *Session) (*Guest, error) {
+	c, err := in.catalog.Guest(ctx, connection, &session.host)
+	if err != nil {
+		return nil, err
+	}
+	o := in.options
+	return &Guest{over(c, Options{
+		session: session, Database: c.Database(), PlainLiterals: true, Secrets: o.Secrets,
+		Partitions: o.Partitions, PartitionsOf: o.PartitionsOf, Probe: o.Probe, LargeBytes: o.LargeBytes,
+	})}, nil
+}
+
+// Settings returns those of the client's session.
+func (g *Guest) Settings() conf.Values { return g.catalog.Settings.Fresh() }
+
+// MayTurnOn reports whether a switch is off, not by the user's wish, and the server would take it on.
+func (g *Guest) MayTurnOn(ctx context.Context, key string) (bool, error) {
+	if value, _, _ := g.catalog.Settings.Variable(ctx, key); value != "false" || g.options.session.spellings[state.Canonical(key)] != "" {
+		return false, nil
+	}
+	refusal, err := g.catalog.Settings.Try(ctx, conf.Pair{Key: key, Value: "true"})
+	return refusal == nil && err == nil, err
+}
+
+// Watch is a target as it was before a write.
+type Watch = catalog.Watch
+
+// Written is what a write has left.
+type Written = catalog.Written
+
+// Watch notes what it takes to tell afterwards which files one of a statement's writes has made.
+func (g *Guest) Watch(ctx context.Context, s *hive.Statement, write int) (*Watch, error) {
+	return g.catalog.Watch(ctx, writeOf(s, write))
+}
+
+// Written returns what has been written since a watch began. It asks over a new connection to the client's session.
+func (g *Guest) Written(ctx context.Context, connection *hs2.Session, w *Watch) (Written, error) {
+	g.catalog.Rejoin(connection)
+	return g.catalog.Written(ctx, w)
+}
+
+func writeOf(s *hive.Statement, i int) catalog.Write {
+	insert := s.Inserts[i]
+	var groups *hive.Groups
+	if s.Job != nil && s.Command.Kind != hql.Modify && len(s.Job.Plan.Feeds(i)) > 0 {
+		groups = s.Job.Groups(i, len(insert.DynamicColumns))
+	}
+	at, spelled := s.Clause(i)
+	return catalog.Write{
+		Table: insert.Table.Name, Dynamic: insert.Dynamic(), Appends: !spelled || !s.Command.Inserts[at].Overwrite,
+		Fits: func(values []string) bool {
+			n := len(insert.Static)
+			if len(values) != n+len(insert.DynamicColumns) || !slices.EqualFunc(values[:n], insert.Static, sameValue) {
+				return false
+			}
+			if groups == nil || !slices.Contains(groups.Fixed, true) {
+				return true
+			}
+			_, found := groups.Find(values[n:])
+			return found
+		},
+	}
+}
+
+// sameValue allows for Hive writing the hour 07 of an INT column as 7.
+func sameValue(stored, given string) bool {
+	n, err := strconv.ParseInt(given, 10, 64)
+	return stored == given || err == nil && stored == strconv.FormatInt(n, 10)
+}

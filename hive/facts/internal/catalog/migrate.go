@@ -1,0 +1,39 @@
+package catalog
+
+import (
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// Lacks names the kinds of answer that a catalog has none of.
+type Lacks struct {
+	// Verdicts stands for Hive's verdicts on statements, and for plans over stand-ins.
+	Verdicts bool
+	// Files stands for plans under the settings of init files and of those that a script runs.
+	Files bool
+	// statistics is true where only some columns were asked about.
+	statistics bool
+}
+
+// Lacks returns what it would be of no use to ask.
+func (c *Catalog) Lacks() Lacks { return c.known.lacks }
+
+// anyOtherKey stands in snapshot.Resets for the keys that package conf does not know.
+const anyOtherKey = "*"
+
+// migrate brings a snapshot of an earlier revision up to date. Plans are kept under digests of their
+// questions, so those cannot be renamed: what no answer can be made for is left in lacks.
+func (s *snapshot) migrate() {
+	if s.Revision < 2 {
+		s.lacks.Verdicts, s.lacks.statistics, s.NearestKeys = true, true, nil
+	}
+	if s.Revision < 1 {
+		s.lacks.Files = true
+		// Its plans were made as if RESET cleared every key.
+		s.Resets = map[string]bool{anyOtherKey: true}
+		for _, key := range conf.All() {
+			if !key.OnlySizes() {
+				s.Resets[key.Name] = true
+			}
+		}
+	}
+}

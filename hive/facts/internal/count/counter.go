@@ -1,0 +1,212 @@
+// Package count works out how many partitions a planned statement writes, and what tells the size of its output.
+package count
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/formula"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Given is what the user knows of a script's jobs, and allows for learning more.
+type Given struct {
+	// Partitions is how many partitions a dynamic insert writes, and PartitionsOf that by target; 0 is unknown.
+	Partitions   int64
+	PartitionsOf map[string]int64
+	// Probe allows queries on the cluster. ProbeLater leaves out those of provisional statements.
+	Probe, ProbeLater bool
+	// LargeBytes is the input from which a shuffle's key is looked into; 0 is never.
+	LargeBytes int64
+	// Ahead, if not nil, is what was known of the script's one statement before any had run.
+	Ahead *hive.Statement
+}
+
+// Planner follows a statement's rows back to the server's tables.
+type Planner interface {
+	// Traced returns a command without inserts where the statement reads those tables itself, or cannot be traced.
+	Traced(ctx context.Context, s *hive.Statement) (hql.Command, error)
+	TracedJob(ctx context.Context, s *hive.Statement, traced hql.Command, insert int) (*hive.Job, error)
+	MayRun(ctx context.Context, s *hive.Statement, query hql.Command) (bool, error)
+}
+
+// Counter chooses between the kinds of evidence, for the statements of one script.
+type Counter struct {
+	*state.State
+	catalog *catalog.Catalog
+	planner Planner
+	columns *columns
+	given   Given
+	// unscripted is the insert to probe where there is no script.
+	unscripted hql.Command
+}
+
+// New returns a counter.
+func New(c *catalog.Catalog, s *state.State, planner Planner, given Given) *Counter {
+	return &Counter{State: s, catalog: c, planner: planner, columns: &columns{s, c, map[string]bool{}}, given: given}
+}
+
+// ProbeAs gives the insert that a statement without a script stands for.
+func (co *Counter) ProbeAs(insert hql.Command) { co.unscripted = insert }
+
+// Partitions works out how many partitions each insert writes, from the
+// best evidence at hand. ByComment is the count in the statement's comment, or 0.
+func (co *Counter) Partitions(ctx context.Context, s *hive.Statement, byComment int64) error {
+	for i := range s.Inserts {
+		insert := &s.Inserts[i]
+		if s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0 {
+			if err := co.gatherSizes(ctx, s, i); err != nil {
+				return err
+			}
+		}
+		switch {
+		case !insert.Dynamic():
+			insert.Partitions, insert.Evidence = hive.Exactly(1), hive.ByConstants
+		case s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0:
+			if err := co.countDynamic(ctx, s, i, byComment); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// gatherSizes finds what tells the size of a write's output: its history, or else statistics.
+func (co *Counter) gatherSizes(ctx context.Context, s *hive.Statement, i int) error {
+	if err := co.recall(ctx, s, i); err != nil {
+		return err
+	}
+	if _, agree := s.Inserts[i].History.Bytes(false); agree {
+		return nil
+	}
+	return co.columns.describeRows(ctx, s, i)
+}
+
+// givenCount returns the count that the user gives for an insert. A blanket one is not for an insert whose source settles it.
+func (co *Counter) givenCount(insert *hive.Insert, byComment int64, settled bool) (int64, hive.Evidence) {
+	var byProject int64
+	if insert.Table != nil {
+		_, bare, _ := strings.Cut(insert.Table.Name, ".")
+		byProject = cmp.Or(co.given.PartitionsOf[insert.Table.Name], co.given.PartitionsOf[bare])
+	}
+	switch {
+	case byComment > 0:
+		return byComment, hive.ByComment
+	case co.given.Partitions > 0 && !settled:
+		return co.given.Partitions, hive.ByFlag
+	}
+	return byProject, hive.ByProject
+}
+
+// countThrough counts an insert's partitions through the tables that the script has filled, or else in its own job.
+func (co *Counter) countThrough(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (formula.Domain, error) {
+	insert := &s.Inserts[i]
+	// With a column list, the partition columns need not be the last of the bare query.
+	if listed := s.Command.Inserts[i].Columns; listed == nil || slices.Equal(listed[max(len(listed)-len(insert.DynamicColumns), 0):], insert.DynamicColumns) {
+		job, err := co.planner.TracedJob(ctx, s, traced, i)
+		if err != nil {
+			return formula.Domain{}, err
+		}
+		if job != nil {
+			d, err := co.columns.countIn(ctx, job, 0, len(insert.DynamicColumns))
+			if insert.Pruned = d.Known(); err != nil || d.Known() {
+				return d, err
+			}
+		}
+	}
+	return co.columns.countIn(ctx, s.Job, i, len(insert.DynamicColumns))
+}
+
+func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, byComment int64) error {
+	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
+	if s.Command.Inserts[i].Values {
+		insert.Partitions, insert.Evidence = hive.Exactly(countValues(s, i)), hive.ByConstants
+		return nil
+	}
+	settled := !slices.Contains(s.Job.Groups(i, len(insert.DynamicColumns)).Fixed, false)
+	shrinks := slices.ContainsFunc(feeds, func(f hive.Feed) bool { return f.Shrinks })
+	var traced hql.Command
+	var err error
+	if !settled || shrinks {
+		if traced, err = co.planner.Traced(ctx, s); err != nil {
+			return err
+		}
+		if done, err := co.countByProbe(ctx, s, traced, i); done || err != nil {
+			return err
+		}
+	}
+	if given, by := co.givenCount(insert, byComment, settled); given > 0 && (!settled || shrinks) {
+		insert.Partitions, insert.Evidence, insert.Pruned = hive.Exactly(given), by, by != hive.ByFlag
+		return nil
+	}
+	d, err := co.countThrough(ctx, s, traced, i)
+	if err != nil {
+		return err
+	}
+	co.weigh(insert, d, settled, shrinks)
+	if !settled {
+		learnFromKill(insert, s.Untuned)
+	}
+	co.countAsAhead(insert, i)
+	return nil
+}
+
+// weigh chooses between the count that today's facts give and that of earlier runs.
+func (co *Counter) weigh(insert *hive.Insert, d formula.Domain, settled, shrinks bool) {
+	count, evidence := d.Count, d.Evidence
+	// Statistics are of today's rows, so they count where they show more than the past does, or leave no room for it.
+	past, agree := insert.History.Partitions()
+	if agree && !settled && (!d.Known() || evidence.Hint() || (count.Low <= past.High || shrinks) && past.Expected <= count.High) {
+		insert.Partitions, insert.Evidence = past, hive.ByHistory
+		if insert.History.Watched && d.Known() && !evidence.Hint() && evidence != hive.ByStatistics {
+			insert.Partitions.High = min(past.High, count.High)
+		}
+		insert.Rough = insert.History.Watched && insert.Partitions.High >= 2*past.Expected
+		return
+	}
+	// The source bounds the count, but only a run shows how much of it a filter leaves.
+	if insert.History.Watched && shrinks && settled && past.Expected < count.Expected {
+		insert.Partitions, insert.Evidence = hive.Range{Low: past.Low, Expected: past.Expected, High: count.High}, hive.ByHistory
+		return
+	}
+	if insert.Rough = d.Rough; shrinks && !agree {
+		count.Low = 0
+	}
+	if evidence != hive.NoEvidence {
+		insert.Partitions, insert.Evidence = count, evidence
+	} else if insert.Table != nil {
+		co.countFromTarget(insert)
+	}
+}
+
+// learnFromKill raises a count to what the last run had reached when a limit killed it.
+func learnFromKill(insert *hive.Insert, settings conf.Values) {
+	count, killed := insert.History.PartitionsAfterKill(settings.Int(conf.MaxPartitions))
+	if killed && (!insert.Counted() || count.Expected > insert.Partitions.Expected) {
+		count.High = max(count.High, insert.Partitions.High)
+		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = count, hive.ByHistory, !insert.History.Kill.All, true
+	}
+}
+
+// countFromTarget goes by what the target holds, where nothing else tells.
+func (co *Counter) countFromTarget(insert *hive.Insert) {
+	present, past := insert.Table.Recorded.Partitions, insert.History
+	switch rough, like := past.RoughPartitions(); {
+	case insert.Implied && insert.Action != hql.Inserts && !co.Tables.Own(insert.Table.Name).Gains():
+		insert.Partitions, insert.Evidence = hive.Range{Expected: present, High: present}, hive.BySource
+	case like:
+		insert.Partitions, insert.Evidence, insert.Rough = rough, hive.ByHistory, true
+	case present > 0:
+		if len(past.Runs) > 0 {
+			most := slices.MaxFunc(past.Runs, func(a, b hive.PastRun) int { return len(a.Partitions) - len(b.Partitions) })
+			present = int64(len(most.Partitions)) * past.Units
+		}
+		insert.Partitions, insert.Evidence = hive.Range{Low: 1, Expected: present, High: 2 * present}, hive.ByTarget
+	}
+}

@@ -1,0 +1,111 @@
+package count
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// countByProbe counts an insert's partitions with --probe, and reports whether it could.
+func (co *Counter) countByProbe(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (bool, error) {
+	command, ok := co.probed(s, traced)
+	if !ok || !co.probesNow(s) {
+		return false, nil
+	}
+	switch allowed, err := co.planner.MayRun(ctx, s, command); {
+	case err != nil:
+		return false, err
+	case allowed:
+		if co.probedAhead(s, i) {
+			return true, nil
+		}
+		return true, co.probe(ctx, s, command, i)
+	case co.given.ProbeLater && !s.Traits.RunsCode:
+		s.Provisional = true // The relay will count it.
+	default:
+		s.Traits.RunsCode = true
+	}
+	return false, nil
+}
+
+// probed returns the statement to probe. It reports false unless that would read today
+// what the statement will read when the script runs.
+func (co *Counter) probed(s *hive.Statement, traced hql.Command) (hql.Command, bool) {
+	switch {
+	case co.catalog.IsOffline():
+		return traced, false
+	case s.Index == hive.NoIndex:
+		return co.unscripted, true
+	case len(traced.Inserts) > 0:
+		return traced, !traced.HasStandInCalls()
+	}
+	filled := slices.ContainsFunc(s.Job.Inputs, func(input *hive.Input) bool { return len(input.Fills) > 0 })
+	return s.Command, !s.Job.Sketched && !filled && s.Gap.Kind == hive.NoGap
+}
+
+// probesNow reports whether a statement may be probed, and will not be once the earlier ones have run.
+func (co *Counter) probesNow(s *hive.Statement) bool {
+	return co.given.Probe && (!co.given.ProbeLater || !s.Provisional)
+}
+
+func readsTransactional(job *hive.Job) bool {
+	return slices.ContainsFunc(job.Inputs, func(input *hive.Input) bool { return input.Table.Transactions != "" })
+}
+
+// probe counts each target partition's rows by running the insert's query.
+func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Command, i int) error {
+	insert := &s.Inserts[i]
+	if len(command.Inserts) == 0 {
+		return catalog.Refuse("--probe needs a script, or one table and --into")
+	}
+	scope := co.Databases.Anywhere(co.Session.Scope())
+	if s.NeedsPartitionFilter || s.Index == hive.NoIndex {
+		scope = co.Session.Lenient(scope)
+	}
+	scope.Transactional = readsTransactional(s.Job)
+	// Where the query reads a table directly, each partition's source files can be counted too.
+	with, body, ok := command.QueryWithItem(i, build.FileItem)
+	var sql string
+	var err error
+	if ok && len(s.Job.Inputs) == 1 && len(s.Job.Inputs[0].Fills) == 0 {
+		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, true)
+	}
+	if sql == "" && (err == nil || catalog.Refused(err) != nil) {
+		with, body = command.QueryOf(i)
+		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, false)
+	}
+	if err == nil {
+		insert.Probed, err = co.catalog.Plans.Probe(ctx, scope, sql, insert.Target)
+	}
+	if refusal := catalog.Refused(err); refusal != nil {
+		return fmt.Errorf("--probe failed: %s", refusal.Message)
+	}
+	insert.Partitions, insert.Evidence, insert.Pruned = hive.Exactly(int64(len(insert.Probed))), hive.ByProbe, true
+	return err
+}
+
+// probeQuery groups a query by the columns that an insert partitions by. With
+// byFile, the query has the name of each row's file in front of its own columns.
+func (co *Counter) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, with, body string, byFile bool) (string, error) {
+	names, err := co.catalog.Plans.OutputNames(ctx, scope, with, body, insert.Target)
+	if err != nil {
+		return "", err
+	}
+	if byFile = byFile && len(names) > 0; byFile {
+		names = names[1:]
+	}
+	var columns []string
+	for n, name := range insert.DynamicColumns {
+		at := placeOf(clause, insert.DynamicColumns, n, len(names))
+		if at < 0 {
+			return "", catalog.Refuse("the query has no column for %s", name)
+		}
+		columns = append(columns, names[at])
+	}
+	return build.Query{With: with, Body: body}.Probe(columns, byFile), nil
+}

@@ -1,0 +1,155 @@
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Inputs finds the files that tables and plans read, as they will be once the earlier statements have run.
+type Inputs struct {
+	*state.State
+	catalog *catalog.Catalog
+	views   *Views
+}
+
+// jobOf joins a plan with the files that it reads.
+func (in *Inputs) jobOf(ctx context.Context, s *hive.Statement, plan *hive.Plan) (*hive.Job, error) {
+	return in.jobOver(ctx, s, plan, in.Tables.ApplyWrites)
+}
+
+// jobOver is jobOf with each input, as it is on the server, passed through change.
+func (in *Inputs) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Plan, change func(*hive.Input)) (*hive.Job, error) {
+	job := &hive.Job{Plan: plan}
+	for _, scan := range plan.Scans {
+		if scan.Table == nil {
+			job.Inputs = append(job.Inputs, &hive.Input{Table: &hive.Table{Format: hive.Text}})
+			continue
+		}
+		// The description has the metastore's totals, which a plan may lack.
+		described, err := in.catalog.Tables.Find(ctx, scan.Table.Name)
+		if err != nil {
+			return nil, err
+		}
+		whole := len(scan.Table.PartitionColumns) == 0
+		if described != nil {
+			scan.Table = described
+			if !whole {
+				all := described.Recorded.Partitions
+				if all == 0 {
+					if all, err = in.catalog.Tables.PartitionCount(ctx, described); err != nil && catalog.Refused(err) == nil {
+						return nil, err
+					}
+				}
+				whole = all == int64(len(scan.Partitions))
+			}
+			// Hive 4 leaves each partition's recorded size out of its plans.
+			if whole && !slices.ContainsFunc(scan.Partitions, func(p hive.Partition) bool { return p.Recorded.Bytes > 0 }) {
+				if err := in.catalog.Tables.AddTotals(ctx, described); err != nil {
+					return nil, err
+				}
+			}
+		}
+		input, err := in.input(ctx, scan, whole, s.Untuned.ReadsNested())
+		if err != nil {
+			return nil, err
+		}
+		change(input)
+		if err := in.noteORC(ctx, s, job, input); err != nil {
+			return nil, err
+		}
+		job.Inputs = append(job.Inputs, input)
+	}
+	return job, in.fillValues(ctx, job)
+}
+
+// noteORC adds what decides how Hive cuts ORC files, and how Tez weighs the pieces.
+func (in *Inputs) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job, input *hive.Input) error {
+	if input.Table.Format != hive.ORC {
+		return nil
+	}
+	job.ORCStrategy = strings.ToUpper(in.Session.Value(ctx, "hive.exec.orc.split.strategy"))
+	if s.Untuned.Engine() != conf.Tez {
+		return nil
+	}
+	_, recorded, err := in.catalog.Statistics.Sample(ctx, input)
+	if recorded.Bytes > 0 {
+		input.RawRatio = float64(recorded.RawBytes) / float64(recorded.Bytes)
+	}
+	return err
+}
+
+func (in *Inputs) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {
+	directories, err := in.catalog.Files.Directories(ctx, scan, whole)
+	for i := range directories {
+		if nested {
+			directories[i] = directories[i].Flattened()
+		}
+	}
+	return &hive.Input{Table: scan.Table, Partitions: scan.Partitions, Directories: directories, Whole: whole}, err
+}
+
+// Read returns the inputs of a query on one table or view.
+func (in *Inputs) Read(ctx context.Context, name, where string) ([]*hive.Input, error) {
+	if err := hql.CheckName(name); err != nil {
+		return nil, catalog.Refuse("table name: %v", err)
+	}
+	scans, err := in.scans(ctx, name, where)
+	if err != nil {
+		return nil, err
+	}
+	var inputs []*hive.Input
+	for _, scan := range scans {
+		whole := len(scan.Table.PartitionColumns) == 0 || where == "" && scan.Table.Name == name
+		input, err := in.input(ctx, scan, whole, in.Session.InForce().Untuned.ReadsNested())
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, input)
+	}
+	return inputs, nil
+}
+
+func (in *Inputs) scans(ctx context.Context, name, where string) ([]hive.Scan, error) {
+	// A job's plan names every location; that of a plain fetch does not.
+	scope := in.Session.Scope().With(conf.FetchConversion.Name, "none")
+	scope.Database, scope.ScansOnly = "", true
+	scope = in.Session.Lenient(scope)
+	var plan *hive.Plan
+	var err error
+	if where == "" {
+		plan, err = in.catalog.Plans.TablePlan(ctx, scope, name)
+	} else {
+		plan, err = in.catalog.Plans.Plan(ctx, scope, build.SelectAll(name, build.UserFilter(where)), name, explain.Options{})
+	}
+	refusal := catalog.Refused(err)
+	switch {
+	case refusal.Cites(catalog.NoTable):
+		return nil, catalog.Refuse("table %s does not exist", name)
+	case refusal != nil && (!refusal.Cites(catalog.TooManyPartitions) || where != ""):
+		return nil, catalog.Refuse("cannot read %s: %s", name, refusal.Message)
+	case refusal == nil && err != nil:
+		return nil, err
+	case err == nil:
+		if scans := slices.DeleteFunc(slices.Clone(plan.Scans), func(s hive.Scan) bool { return s.Table == nil }); len(scans) > 0 {
+			return scans, nil
+		}
+	}
+	table, err := in.catalog.Tables.Describe(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	scan := hive.Scan{Table: table, ColumnShare: 1}
+	if refusal != nil || len(table.PartitionColumns) == 0 && !table.View {
+		scan.Partitions, err = in.catalog.Tables.NamedPartitions(ctx, table)
+	}
+	return []hive.Scan{scan}, err
+}

@@ -1,0 +1,121 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Views tells what a query does through the views that it reads.
+type Views struct {
+	*state.State
+	catalog *catalog.Catalog
+	// callsAny is true where any of the user's functions may be called.
+	callsAny bool
+}
+
+// under returns what lies under each table that a command reads, at any depth. A table is the empty view.
+func (v *Views) under(command hql.Command, look func(name string) (hive.View, error)) (views []hive.View, _ error) {
+	var names []string
+	for _, read := range command.Reads {
+		names = append(names, v.Session.Qualify(read))
+	}
+	for at := 0; at < len(names); at++ {
+		view, err := look(names[at])
+		if err != nil {
+			return nil, err
+		}
+		views = append(views, view)
+		for _, name := range view.Reads {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return views, nil
+}
+
+// unknownView is the worst that a view may be.
+func unknownView(name string) hive.View {
+	traits := hql.Traits{RunsCode: true, Sorted: true, Random: true}
+	return hive.View{Traits: traits.Relying(hql.OnTasks, "the view "+name+", whose text is not known")}
+}
+
+// Traits returns those of a command, with those of the views that it reads.
+func (v *Views) Traits(ctx context.Context, command hql.Command) (hql.Traits, error) {
+	traits := v.Functions.Traits(command)
+	views, err := v.under(command, func(name string) (hive.View, error) { return v.inScript(ctx, name) })
+	for _, view := range views {
+		traits = traits.With(view.Traits)
+	}
+	return traits, err
+}
+
+// inScript returns a view as the script has left it.
+func (v *Views) inScript(ctx context.Context, name string) (hive.View, error) {
+	table, err := v.Tables.Get(ctx, name)
+	switch own := v.Tables.Own(name); {
+	case catalog.Unanswered(err):
+		return unknownView(name), nil
+	case err != nil || table == nil || !table.View:
+		return hive.View{}, err
+	case own != nil && own.Redefined:
+		return unknownView(name), nil
+	case own != nil && own.View != nil:
+		return own.View.View, nil
+	}
+	return v.read(ctx, name)
+}
+
+// onServer returns a view as the server has it now.
+func (v *Views) onServer(ctx context.Context, name string) (hive.View, error) {
+	if hql.CheckName(name) != nil {
+		return hive.View{}, nil //nolint:nilerr // No view has such a name.
+	}
+	table, err := v.catalog.Tables.Describe(ctx, name)
+	switch {
+	case catalog.Refused(err).Cites(catalog.NoTable), err == nil && !table.View:
+		return hive.View{}, nil
+	case err != nil:
+		return unknownView(name), catalog.UnlessUnanswered(err)
+	}
+	return v.read(ctx, name)
+}
+
+func (v *Views) read(ctx context.Context, name string) (hive.View, error) {
+	view, err := v.catalog.Tables.View(ctx, name)
+	if view == nil {
+		return unknownView(name), err
+	}
+	return *view, nil
+}
+
+// actingFunctions are Hive's own, but call a Java method, read a file or run a query that an argument names.
+var actingFunctions = []string{"reflect", "reflect2", "java_method", "in_file", "get_splits", "get_llap_splits", "get_sql_schema"}
+
+// mayCall reports whether a query of ours may call all that this one does, through the server's views too.
+func (v *Views) mayCall(ctx context.Context, query hql.Command, scanned []*hive.Input) (bool, error) {
+	if v.callsAny {
+		return true, nil
+	}
+	views, err := v.under(query, func(name string) (hive.View, error) {
+		// What a plan has scanned is no view, even if the user may not describe it.
+		if slices.ContainsFunc(scanned, func(input *hive.Input) bool { return input.Table.Name == name }) {
+			return hive.View{}, nil
+		}
+		return v.onServer(ctx, name)
+	})
+	called, runsCode := slices.Clone(query.Functions), query.Transform
+	for _, view := range views {
+		called, runsCode = append(called, view.Functions...), runsCode || view.Traits.RunsCode
+	}
+	acts := func(name string) bool { return v.Functions.Has(name) || slices.Contains(actingFunctions, name) }
+	if err != nil || runsCode || slices.ContainsFunc(called, acts) {
+		return false, err
+	}
+	return v.catalog.Plans.HasBuiltIn(ctx, called)
+}

@@ -1,0 +1,113 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+var (
+	addsPartitions  = regexp.MustCompile(`^msck | add (if not exists )?partition `)
+	namesPartitions = regexp.MustCompile(` partition \(`)
+)
+
+// alter follows the statements that change a table without running a job.
+func (ts *Tables) alter(ctx context.Context, command hql.Command, text string, line int) error {
+	name := ts.session.Qualify(command.Table)
+	switch command.Kind {
+	case hql.Drop:
+		if t := ts.Own(name); t.IsTemporary() {
+			ts.changed[name] = t.hides
+			if table, err := ts.Get(ctx, name); table != nil || err != nil {
+				return err
+			}
+		}
+		ts.changed[name] = gone("dropped it", line)
+	case hql.Load:
+		ts.touched(name).Loaded = true
+	case hql.Truncate:
+		if t := ts.touched(name); !namesPartitions.MatchString(strings.ToLower(hql.Fingerprint(text))) {
+			t.Emptied, t.Loaded, t.Writes = true, false, nil
+		}
+	case hql.AlterTable:
+		if addsPartitions.MatchString(strings.ToLower(hql.Fingerprint(text))) {
+			ts.touched(name).extended = true
+		}
+		if len(command.Subject().Partitions) > 0 { // The server may no longer have them as the script does.
+			ts.touched(name)
+		}
+		if command.ChangesStorage {
+			t := ts.touched(name)
+			t.Redefined, t.storage = true, nil
+		}
+		return ts.redefine(ctx, name, command, line)
+	}
+	return nil
+}
+
+func gone(how string, line int) *Table {
+	if line > 0 {
+		how += fmt.Sprintf(" on line %d", line)
+	}
+	return &Table{Dropped: true, Emptied: true, goneBy: how}
+}
+
+// redefine follows a change of a table's name or columns. One of the server's keeps its files there under the old name.
+func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command, line int) error {
+	change := command.Change
+	if command.RenameTo == nil && (change == nil || change.Properties != nil && change.Properties["transactional"] == "") {
+		return nil
+	}
+	table, err := ts.Get(ctx, name)
+	if errors.Is(err, catalog.ErrUnrecorded) { // Only a statement that uses the table needs the answer.
+		return nil
+	}
+	t := ts.touched(name)
+	if table != nil && t.View == nil {
+		if t.Definition == nil {
+			t.Files, ts.moved[name] = name, t
+		}
+		t.Definition = Altered(table, cmp.Or(change, &hql.Change{}))
+	}
+	if command.RenameTo != nil {
+		to := ts.session.Qualify(*command.RenameTo)
+		if ts.changed[name], ts.changed[to] = gone("renamed it to "+to, line), t; t.Definition != nil {
+			t.Definition.Name = to
+		}
+	}
+	return err
+}
+
+// Altered returns a copy of the table with the change made.
+func Altered(table *hive.Table, change *hql.Change) *hive.Table {
+	out := *table
+	out.Columns, out.Types = slices.Clone(table.Columns), map[string]string{}
+	maps.Copy(out.Types, table.Types)
+	if change.Replaces {
+		out.Columns = nil
+	}
+	for _, column := range change.Added {
+		out.Columns, out.Types[column.Name] = append(out.Columns, column.Name), column.Type
+	}
+	if at := slices.Index(out.Columns, change.Old); at >= 0 {
+		out.Columns = slices.Delete(out.Columns, at, at+1)
+		if change.First || change.After != "" {
+			at = slices.Index(out.Columns, change.After) + 1
+		}
+		out.Columns, out.Types[change.New.Name] = slices.Insert(out.Columns, at, change.New.Name), change.New.Type
+	}
+	if change.Properties != nil {
+		out.ApplyProperties(func(key string) string { return change.Properties[key] })
+		out.Format = table.Format
+	}
+	return &out
+}

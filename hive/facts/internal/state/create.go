@@ -1,0 +1,123 @@
+package state
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Create follows a CREATE TABLE, and reports whether it makes a table.
+func (ts *Tables) Create(ctx context.Context, command hql.Command) (bool, error) {
+	name, definition := ts.session.Qualify(command.Table), command.Definition
+	existing, err := ts.Get(ctx, name)
+	if err != nil || existing != nil && definition.IfNotExists {
+		return false, err
+	}
+	table, err := ts.defineTable(ctx, name, command)
+	if table == nil {
+		return true, err
+	}
+	if table.Home = command.Location; table.Home == "" && !definition.Temporary {
+		if table.Home, err = ts.databases.homeOf(ctx, name); err != nil {
+			return true, err
+		}
+	}
+	// An external table may be laid over files that are there already.
+	made := &Table{
+		Definition: table, Emptied: true, Loaded: definition.External && len(table.PartitionColumns) == 0,
+		temporary: definition.Temporary, hides: ts.Own(name),
+	}
+	old, err := ts.catalog.Tables.Find(ctx, name)
+	// Nothing is compiled in a database that the script has made anew, so its old tables are of no use.
+	if old != nil && sameLayout(old, table) && ts.moved[name] == nil && !ts.databases.emptied(name) && !definition.AsSelect {
+		made.Definition, made.Emptied, made.Loaded = nil, !definition.External, false
+		made.Redefined, made.storage = true, table.Storage
+	}
+	ts.changed[name] = made
+	return true, err
+}
+
+// defineTable returns the table that a statement creates, or nil if its model is not known.
+func (ts *Tables) defineTable(ctx context.Context, name string, command hql.Command) (*hive.Table, error) {
+	definition := ts.withDefaults(ctx, command.Definition)
+	table := hive.DefinedTable(name, definition)
+	if definition.AsSelect {
+		columns := slices.Clone(command.Inserts[0].Selected)
+		if star := slices.Index(columns, "*"); star >= 0 && len(command.Reads) == 1 {
+			source, err := ts.Get(ctx, ts.session.Qualify(command.Reads[0]))
+			if err != nil {
+				return nil, err
+			}
+			if source != nil {
+				columns = slices.Replace(columns, star, star+1, slices.Concat(source.Columns, source.PartitionColumns)...)
+			}
+		}
+		table.Columns = slices.DeleteFunc(columns, table.IsPartitionColumn)
+	}
+	if definition.Like == nil {
+		return table, nil
+	}
+	model, err := ts.Get(ctx, ts.session.Qualify(*definition.Like))
+	if model == nil {
+		ts.doubts.Blind = ts.doubts.Blind || ts.catalog.IsOffline()
+		return nil, err
+	}
+	table.Columns, table.PartitionColumns, table.Types = model.Columns, model.PartitionColumns, model.Types
+	table.Buckets, table.Sorted = model.Buckets, model.Sorted
+	if definition.StoredAs == "" && !model.View {
+		table.Format, table.InputFormat, table.Storage = model.Format, model.InputFormat, model.Storage.Redefined(definition)
+	} else {
+		table.Storage.NestedOrBinary = model.Storage == nil || model.Storage.NestedOrBinary
+	}
+	return table, nil
+}
+
+func sameLayout(a, b *hive.Table) bool {
+	return slices.Equal(a.Columns, b.Columns) && slices.Equal(a.PartitionColumns, b.PartitionColumns) &&
+		(a.Types == nil || maps.Equal(a.Types, b.Types)) && a.Format == b.Format && a.Buckets == b.Buckets && a.Transactions == b.Transactions
+}
+
+// withDefaults returns a CREATE TABLE statement with what the session's settings add to it.
+func (ts *Tables) withDefaults(ctx context.Context, written *hql.Definition) *hql.Definition {
+	if written.Like != nil || written.StoredBy != "" {
+		return written
+	}
+	d := *written
+	on := func(names ...string) bool { return strings.EqualFold(ts.session.Value(ctx, names...), "true") }
+	if d.StoredAs == "" {
+		format := strings.ToLower(ts.session.Value(ctx, "hive.default.fileformat"))
+		if managed := strings.ToLower(ts.session.Value(ctx, "hive.default.fileformat.managed")); !d.External && managed != "" && managed != "none" {
+			format = managed
+		}
+		if format != "textfile" {
+			d.StoredAs = format
+		}
+	}
+	if _, decided := d.Properties["transactional"]; decided || d.External || d.Temporary || ts.catalog.Version().Major() < 3 || on("hive.create.as.external.legacy") {
+		return &d
+	}
+	acid := on(conf.CreateAsACID, "metastore.create.as.acid") && on(conf.Concurrency) &&
+		strings.HasSuffix(ts.session.Value(ctx, conf.TransactionManager), ".DbTxnManager")
+	d.Properties = map[string]string{}
+	maps.Copy(d.Properties, written.Properties)
+	switch {
+	case acid && hive.FormatOf(d.StoredAs) == hive.ORC && !d.Sorted:
+		d.Properties["transactional"] = "true"
+	case on("hive.create.as.insert.only"):
+		d.Properties["transactional"], d.Properties["transactional_properties"] = "true", "insert_only"
+	}
+	return &d
+}
+
+func (ts *Tables) createView(name string, text Text, traits hql.Traits) {
+	view := &View{View: hive.View{Traits: traits}, Text: text}
+	for _, read := range text.Query.Reads {
+		view.Reads = append(view.Reads, text.Qualify(read))
+	}
+	ts.changed[name] = &Table{View: view}
+}

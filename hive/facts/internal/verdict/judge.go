@@ -1,0 +1,134 @@
+// Package verdict finds what Hive would hold against a statement. Hive's own compiler judges
+// what it can see, and the script's state the rest.
+package verdict
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/standin"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Judge judges statements in the state that one script is in.
+type Judge struct {
+	*state.State
+	catalog  *catalog.Catalog
+	standIns *standin.Writer
+	// hiveCLI is true for a script that the hive command runs, and false for Beeline.
+	hiveCLI bool
+}
+
+// New returns a judge.
+func New(c *catalog.Catalog, s *state.State, standIns *standin.Writer, hiveCLI bool) *Judge {
+	return &Judge{s, c, standIns, hiveCLI}
+}
+
+// Verdict is what is wrong with a statement, and how far it could be judged.
+type Verdict struct {
+	Gap hive.Gap
+	// Uncertain is true where the statement may yet run.
+	Uncertain bool
+	Omission  hive.Omission
+}
+
+// OmissionFor returns how far a statement with such a gap has been judged.
+func OmissionFor(gap hive.Gap) hive.Omission {
+	switch gap.Kind {
+	case hive.Offline:
+		return hive.ForNoServer
+	case hive.UnresolvedVariable:
+		return hive.ForNoValue
+	case hive.Undecided:
+		return hive.ForNoVerdict
+	}
+	return hive.NothingOmitted
+}
+
+// OnStatement judges one that is no query. Unresolved lists its variables that have no value.
+func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unresolved string, line int) (v Verdict, err error) {
+	fault, canAsk := command.Fault(j.hiveCLI), !j.catalog.Lacks().Verdicts
+	v = Verdict{Gap: inText(fault), Uncertain: command.HasPlaceholders()}
+	switch sets := command.Kind == hql.Set || command.Kind == hql.BareSetting || command.Kind == hql.Reset; {
+	case sets && j.catalog.IsOffline():
+		v.Omission = hive.ForNoServer
+	case !command.Compiles() && fault != nil, sets:
+	case !command.Compiles():
+		v.Omission = hive.ForActing
+	case unresolved != "":
+		if v.Omission = hive.ForNoValue; fault == nil && canAsk {
+			// Only outside quotes is Hive sure to stumble, and only the server knows its own environment.
+			v.Gap, v.Uncertain = hive.Gap{Kind: hive.UnresolvedVariable, Detail: unresolved}, !v.Uncertain || strings.Contains(unresolved, "${env:")
+		}
+	case !canAsk || !utf8.ValidString(text):
+		if v.Omission = hive.ForNoServer; fault == nil && j.catalog.IsOffline() {
+			v.Gap, err = j.objectionToDDL(ctx, command)
+		}
+	default:
+		v.Gap, v.Omission, err = j.onDDL(ctx, command, text, line)
+		v.Gap, v.Uncertain = explained(v.Gap, fault), v.Gap.Kind == hive.Undecided
+		if catalog.Unanswered(err) { // A snapshot serves a script whose DDL has changed since.
+			v.Gap, v.Omission, err = inText(fault), hive.ForNoServer, nil
+		}
+	}
+	if v.Gap.Kind == hive.Rejected {
+		v.Omission = hive.NothingOmitted
+	}
+	return v, err
+}
+
+// OnCreating judges the table that a CREATE TABLE AS SELECT would make.
+func (j *Judge) OnCreating(ctx context.Context, command hql.Command) (hive.Gap, error) {
+	return j.objectionToDDL(ctx, command)
+}
+
+// OnMisreading judges a place where Beeline goes astray.
+func (j *Judge) OnMisreading(m hql.Misreading) Verdict {
+	if j.hiveCLI {
+		return Verdict{}
+	}
+	return Verdict{Gap: inText(&m.Fault), Uncertain: m.MendedIn > 0 && m.MendedIn <= j.catalog.Version().Major()}
+}
+
+// NoteFaultInText adds what the text shows to Hive's refusal, or reports that alone where Hive was not asked.
+func (j *Judge) NoteFaultInText(s *hive.Statement, command hql.Command) {
+	switch fault := command.Fault(j.hiveCLI); {
+	case fault == nil && s.Gap.Kind == hive.Offline:
+		j.noteAbsences(s)
+	case fault == nil:
+	case s.Gap.Kind == hive.Offline, s.Gap.Kind == hive.UnresolvedVariable:
+		s.Faults = append(s.Faults, hive.Fault{Gap: inText(fault), Position: s.Position, Ignores: s.Ignores, Uncertain: command.HasPlaceholders()})
+	default:
+		s.Gap = explained(s.Gap, fault)
+	}
+}
+
+// noteAbsences finds, without a server, a table that the statement names and the script has dropped.
+func (j *Judge) noteAbsences(s *hive.Statement) {
+	for _, name := range slices.Concat(s.Command.Reads, s.Command.Targets()) {
+		if gap := j.Tables.Absence(j.Session.Qualify(name)); gap.Kind != hive.NoGap {
+			s.Faults = append(s.Faults, hive.Fault{Gap: gap, Position: s.Position, Ignores: s.Ignores})
+			return
+		}
+	}
+}
+
+func inText(fault *hql.Fault) hive.Gap {
+	if fault == nil {
+		return hive.Gap{}
+	}
+	return hive.Gap{Kind: hive.Rejected, Detail: fault.Message, Remedy: fault.Remedy}
+}
+
+// explained puts what the text shows in front of Hive's refusal, which names only a token.
+func explained(gap hive.Gap, fault *hql.Fault) hive.Gap {
+	if gap.Kind == hive.Rejected && fault != nil {
+		gap.Detail, gap.Remedy = fault.Message+"; "+gap.Detail, fault.Remedy
+	}
+	return gap
+}

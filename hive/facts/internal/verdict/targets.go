@@ -1,0 +1,184 @@
+package verdict
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/standin"
+	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
+
+// Planned is what the plan of a query has shown of its writes.
+type Planned struct {
+	Cover *standin.Cover
+	Plan  *hive.Plan
+	// Lacks reports whether an insert's target was left out of the question.
+	Lacks func(insert int) bool
+}
+
+// OnTargets judges the targets that Hive has not seen, against the rows that the plan brings them.
+func (j *Judge) OnTargets(ctx context.Context, s *hive.Statement, a Planned) (hive.Gap, error) {
+	gap, err := j.onHeads(ctx, s, a.Lacks)
+	if err != nil || gap.Kind != hive.NoGap {
+		return gap, err
+	}
+	if s.Command.Kind == hql.CreateTable {
+		return j.nameColumns(ctx, s, a.Cover, a.Plan.Types(0))
+	}
+	for i, insert := range s.Inserts {
+		types := a.Plan.Types(i)
+		if a.Cover.Function != "" && types != nil {
+			types = make([]string, len(types)) // Those of a stand-in are a guess.
+		}
+		if a.Lacks(i) && insert.Action != hql.Deletes && gap.Kind == hive.NoGap {
+			gap = objectionToWidth(insert, s.Command.Inserts[i], types)
+		}
+	}
+	return gap, nil
+}
+
+// OnUnplanned judges a statement that has no plan. Hive can still parse its query, and its heads.
+func (j *Judge) OnUnplanned(ctx context.Context, s *hive.Statement) (hive.Gap, error) {
+	refusal, err := j.compile(ctx, j.Session.Scope(), s.Command.WithoutTargets(every), s.Position.Line)
+	if err != nil || refusal.Cites(catalog.Syntax) {
+		return j.GapOf(refusal), err
+	}
+	return j.onHeads(ctx, s, every)
+}
+
+func every(int) bool { return true }
+
+// onHeads judges what Hive has not seen of a statement that was planned without some of its targets.
+func (j *Judge) onHeads(ctx context.Context, s *hive.Statement, unseen func(insert int) bool) (hive.Gap, error) {
+	for i, head := range s.Command.Heads() {
+		if !unseen(i) || s.Inserts[i].Implied {
+			continue
+		}
+		refusal, err := j.compile(ctx, j.Session.Scope(), head, s.Position.Line)
+		creates := s.Command.Kind == hql.CreateTable
+		switch {
+		case err != nil:
+			return hive.Gap{}, err
+		case refusal == nil, j.LacksClass(refusal):
+		case refusal.Cites(catalog.Syntax), creates && !refusal.Cites(catalog.Existence):
+			return j.GapOf(refusal), nil
+		}
+		if creates {
+			return j.objectionToDatabaseOf(ctx, j.Session.Qualify(s.Command.Table))
+		}
+		if gap := j.objectionToTarget(ctx, s, i); gap.Kind != hive.NoGap {
+			return gap, nil
+		}
+	}
+	return hive.Gap{}, nil
+}
+
+func (j *Judge) objectionToDatabaseOf(ctx context.Context, table string) (hive.Gap, error) {
+	database, _, _ := strings.Cut(table, ".")
+	if exists, err := j.Databases.Has(ctx, database); exists || err != nil || j.Doubts.Blind || database == j.Session.Database() {
+		return hive.Gap{}, err
+	}
+	return state.Invalid("the database %s does not exist", database), nil
+}
+
+func (j *Judge) objectionToTarget(ctx context.Context, s *hive.Statement, i int) hive.Gap {
+	clause, table := s.Command.Inserts[i], s.Inserts[i].Table
+	name := j.Session.Qualify(clause.Target)
+	switch {
+	case clause.Directory:
+		return hive.Gap{}
+	case table == nil && j.Tables.Own(name) == nil && !j.Doubts.Unfollowed():
+		return state.Invalid("%s does not exist, or may not be read", name)
+	case table == nil:
+		return j.Tables.Absence(name)
+	case table.View:
+		return state.Invalid("%s is a view, which takes no insert", name)
+	case table.Transactions != "" && !j.hasTransactions(ctx):
+		return lacksTransactions(name)
+	case j.catalog.Version().Major() < 3 && len(clause.Partition) < len(table.PartitionColumns):
+		return state.Invalid("Hive %d wants every partition column of %s in a PARTITION clause", j.catalog.Version().Major(), name)
+	}
+	for _, column := range clause.Partition {
+		earlier := table.PartitionColumns[:max(slices.Index(table.PartitionColumns, column.Name), 0)]
+		if column.Static && slices.ContainsFunc(s.Inserts[i].DynamicColumns, func(dynamic string) bool { return slices.Contains(earlier, dynamic) }) {
+			return state.Invalid("the static partition column %s of %s comes after a dynamic one (error 10094)", column.Name, name)
+		}
+	}
+	for _, column := range clause.Columns {
+		if state.HasColumns(table) && !slices.Contains(table.Columns, column) && !table.IsPartitionColumn(column) {
+			return state.Invalid("%s has no column %s", name, column)
+		}
+	}
+	return objectionToSpec(table, clause.Partition)
+}
+
+func (j *Judge) hasTransactions(ctx context.Context) bool {
+	return !strings.HasSuffix(j.Session.Value(ctx, conf.TransactionManager), "DummyTxnManager")
+}
+
+func lacksTransactions(name string) hive.Gap {
+	return state.Invalid("%s is transactional, and the session has no transaction manager (error 10265)", name)
+}
+
+// objectionToWidth holds the types of a query's columns, or else their number, against its target.
+func objectionToWidth(insert hive.Insert, clause hql.Insert, types []string) hive.Gap {
+	table := insert.Table
+	if table == nil || !state.HasColumns(table) || types == nil {
+		return hive.Gap{}
+	}
+	wanted := clause.Columns
+	if wanted == nil {
+		wanted = slices.Concat(table.Columns, insert.DynamicColumns)
+	}
+	if len(types) != len(wanted) {
+		return state.Invalid("%s takes %s, and the statement gives %d (error 10044)", table.Name, countOfColumns(wanted), len(types))
+	}
+	for i, column := range wanted {
+		given, kind := types[i], table.Types[column]
+		if given != "" && given != "void" && kind != "" && strings.Contains(given, "<") != strings.Contains(kind, "<") {
+			return state.Invalid("the column %s of %s is %s, and the statement gives %s (error 10044)", column, table.Name, kind, given)
+		}
+	}
+	return hive.Gap{}
+}
+
+func countOfColumns(names []string) string {
+	if len(names) == 1 {
+		return "1 column"
+	}
+	return fmt.Sprintf("%d columns", len(names))
+}
+
+// nameColumns completes the table that CREATE TABLE AS SELECT makes, whose columns only its query tells.
+func (j *Judge) nameColumns(ctx context.Context, s *hive.Statement, c *standin.Cover, types []string) (gap hive.Gap, err error) {
+	table, names := s.Inserts[0].Table, slices.Clone(s.Command.Inserts[0].Selected)
+	if table == nil {
+		return gap, nil
+	}
+	if names == nil || slices.Contains(names, "*") {
+		with, body := c.Command.QueryOf(0)
+		if names, err = j.standIns.OutputNames(ctx, j.Session.Scope(), with, body); names == nil {
+			return gap, err
+		}
+	}
+	table.Types = map[string]string{}
+	for i := range names {
+		if names[i] == "" {
+			names[i] = fmt.Sprintf("_c%d", i)
+		}
+		if len(types) == len(names) && c.Function == "" {
+			table.Types[names[i]] = types[i]
+		}
+	}
+	if twice := repeated(names); twice != "" {
+		gap = state.Invalid("%s would have two columns named %s (error 10036)", table.Name, twice)
+	}
+	table.Columns = slices.DeleteFunc(slices.Clone(names), table.IsPartitionColumn)
+	return gap, nil
+}
