@@ -33,7 +33,7 @@ func TestOnHiveANewTableIsWhatHiveMakesOfIt(t *testing.T) {
 		execute(t, session, strings.Split(script, ";")...)
 		c, err := catalog.Open(t.Context(), session, catalog.Options{})
 		must(t, err)
-		made, err := c.Table(t.Context(), name)
+		made, err := c.Tables.Describe(t.Context(), name)
 		must(t, err)
 		check(t, script, fmt.Sprint(foreseen.Format, " ", foreseen.Transactions), fmt.Sprint(made.Format, " ", made.Transactions))
 		execute(t, connect(t, server, nil), strings.Split(locks+"DROP TABLE "+name, ";")...)
