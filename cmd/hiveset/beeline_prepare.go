@@ -13,20 +13,21 @@ import (
 
 // prepareBeeline assesses what is known before Beeline starts. The relay is nil where Beeline is to go straight to the server.
 func (c *call) prepareBeeline(b *beeline) (result report.Report, relay *checker.Relay, err error) {
-	s, err := c.beelineScript(b.statements)
+	written, err := c.beelineScript(b.statements)
 	if err != nil {
 		return result, nil, err
 	}
-	if s.Script != nil {
+	s := written
+	if s != nil {
 		// A template that lacks a value ends as any script with an unset variable does.
-		if s.Script, err = c.rendered(b, s); err != nil {
+		if s, err = c.rendered(b, s); err != nil {
 			c.progress.note("%s", c.secrets.Mask(err.Error()))
 			c.closing.WriteString(notStarted)
 			return result, nil, errFindings
 		}
 	}
 	ahead := c.given("ahead")
-	if s.Script != nil && !ahead && s.Connects() {
+	if s != nil && !ahead && connects(s) {
 		c.progress.note("the script opens a connection of its own, so it is tuned as by --ahead")
 		ahead = true
 	}
@@ -45,12 +46,12 @@ func (c *call) prepareBeeline(b *beeline) (result report.Report, relay *checker.
 		case len(c.args) > 0:
 			result, err = c.tuneSession(from, workload, b)
 		case ahead:
-			b.script, result, err = from.PrependScript(c.ctx, s.Script)
+			b.script, result, err = from.PrependScript(c.ctx, s)
 		}
 		if err != nil || ahead {
 			return err
 		}
-		if relay, err = from.Relay(c.ctx, s.Script); err == nil && s.Script != nil {
+		if relay, err = from.Relay(c.ctx, s); err == nil && s != nil {
 			b.script, result = relay.Script, relay.Report
 		}
 		return err
@@ -58,10 +59,10 @@ func (c *call) prepareBeeline(b *beeline) (result report.Report, relay *checker.
 	if err == nil {
 		err = c.commit() // Beeline is to be ended, and its files removed.
 	}
-	if err != nil || s.Script == nil {
+	if err != nil || s == nil {
 		return result, relay, err
 	}
-	if b.statements != nil && bytes.Equal(b.script, s.text) {
+	if b.statements != nil && bytes.Equal(b.script, written.Text) {
 		b.script = nil
 	} else {
 		b.statements = nil
@@ -69,13 +70,13 @@ func (c *call) prepareBeeline(b *beeline) (result report.Report, relay *checker.
 	return result, relay, nil
 }
 
-// beelineScript returns the script of -f or -e, or the zero script for a prompt.
-func (c *call) beelineScript(statements []string) (script, error) {
+// beelineScript returns the script of -f or -e, or nil for a prompt.
+func (c *call) beelineScript(statements []string) (*checker.Source, error) {
 	switch {
 	case c.given("file"):
 		return c.readScript(c.flags.String("file"))
 	case len(statements) == 0:
-		return script{}, nil
+		return nil, nil
 	}
 	var text []byte
 	for _, statement := range statements {
@@ -84,17 +85,25 @@ func (c *call) beelineScript(statements []string) (script, error) {
 		}
 		text = append(text, '\n')
 	}
-	parsed, err := checker.ParseScript("-e", text)
-	return script{Script: parsed, name: "-e", text: text}, err
+	return checker.ParseScript("-e", text)
+}
+
+// connects reports whether a script opens a connection of its own, which would pass a relay by.
+func connects(s *checker.Source) bool {
+	parsed, err := s.HQL()
+	return err == nil && slices.ContainsFunc(parsed.Statements, func(statement hql.Statement) bool {
+		command, _ := hql.ParseCommand(statement.Text)
+		return command.Kind == hql.Beeline && slices.Contains([]string{"connect", "open", "properties"}, command.Name)
+	})
 }
 
 // rendered returns the script that is to run, so that no other is assessed.
-func (c *call) rendered(b *beeline, s script) (*checker.Script, error) {
-	if !s.IsTemplate() && !c.given("jinja") {
-		if len(hql.JinjaExpressions(string(s.text))) > 0 {
+func (c *call) rendered(b *beeline, s *checker.Source) (*checker.Source, error) {
+	if parsed, err := s.HQL(); err == nil && !parsed.IsTemplate() && !c.given("jinja") {
+		if len(hql.JinjaExpressions(string(s.Text))) > 0 {
 			c.progress.note("{{ }} inside quotes is left as it is, as Beeline leaves it; --jinja fills it in")
 		}
-		return s.Script, nil
+		return s, nil
 	}
 	values := map[string]string{}
 	for _, variable := range slices.Concat(b.urlVariables, b.variables, readSessionArguments(c.passedOn).variables) {

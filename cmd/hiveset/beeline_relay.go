@@ -16,7 +16,7 @@ import (
 
 // runRelayed runs Beeline against a relay, which signs in to the server in its place.
 func (c *call) runRelayed(b *beeline, relay *checker.Relay) error {
-	if lines := relay.Deferred(); len(lines) > 0 {
+	if lines := relay.Deferred; len(lines) > 0 {
 		numbers := make([]string, len(lines))
 		for i, line := range lines {
 			numbers[i] = strconv.Itoa(line)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
@@ -61,8 +62,8 @@ func runCheck(c *call) error {
 		return err
 	}
 	if batch.Alone && batch.Baseline == nil {
-		if err := batch.Sources[0].Check(); err != nil { // No server is needed to tell.
-			return err
+		if err := unreadable(&batch.Sources[0]); err != nil {
+			return usageError{err}
 		}
 	}
 	if c.streams() {
@@ -80,6 +81,15 @@ func runCheck(c *call) error {
 		return partialResult{err}
 	}
 	return findingsIf(result.FailsAsWritten(threshold))
+}
+
+// unreadable finds the fault in HQL that needs no server to tell. In a shell script or a template, the variables decide.
+func unreadable(s *checker.Source) error {
+	if s.Err != nil || s.IsShell() || hql.HasTags(string(s.Text)) {
+		return s.Err
+	}
+	_, err := s.HQL()
+	return err
 }
 
 // renderCheck writes a report, or as much of it as was done before the error.
@@ -138,7 +148,7 @@ func (c *call) batchToCheck() (checker.Batch, error) {
 		return alone("<sql>", []byte(c.flags.String("execute"))), nil
 	case len(sources) == 0 && c.given("demo"):
 		s, err := demoScript()
-		return alone(s.name, s.text), err
+		return alone(s.Name, s.Text), err
 	case len(sources) == 0:
 		return checker.Batch{}, usagef("check needs a script, a directory or -e SQL")
 	}

@@ -1,6 +1,10 @@
 package main
 
-import _ "embed"
+import (
+	_ "embed"
+
+	"github.com/hiveset/hiveset/rules/checker"
+)
 
 // The demo is a script that Hive would kill, and a recording of the real server
 // that it was checked against.
@@ -11,4 +15,4 @@ var (
 	demoSnapshot []byte
 )
 
-func demoScript() (script, error) { return parseScript("load.hql", demoText) }
+func demoScript() (*checker.Source, error) { return checker.ParseScript("load.hql", demoText) }

@@ -62,13 +62,13 @@ func runHistory(c *call) error {
 	if err := c.readHistoryFlags(); err != nil {
 		return err
 	}
-	var scripts []*checker.Script
+	var scripts []*checker.Source
 	for _, path := range c.args {
 		s, err := c.readScript(path)
 		if err != nil {
 			return err
 		}
-		scripts = append(scripts, s.Script)
+		scripts = append(scripts, s)
 	}
 	history, err := c.config.Runs(scripts...)
 	if err != nil {

@@ -51,7 +51,7 @@ func runPrepend(c *call) error {
 	var tuned []byte
 	var result report.Report
 	err = c.withChecker(func(from *checker.Checker) (err error) {
-		tuned, result, err = from.PrependScript(c.ctx, s.Script)
+		tuned, result, err = from.PrependScript(c.ctx, s)
 		return err
 	})
 	if err != nil {
@@ -67,23 +67,23 @@ func runPrepend(c *call) error {
 		return c.ctx.Err()
 	case !c.given("in-place"):
 		c.out.Write(tuned)
-	case !bytes.Equal(tuned, s.text):
-		if err := replaceFile(s.name, tuned); err != nil {
+	case !bytes.Equal(tuned, s.Text):
+		if err := replaceFile(s.Name, tuned); err != nil {
 			return err
 		}
 	}
 	return c.reportRemaining(result, threshold)
 }
 
-func (c *call) scriptToPrepend() (script, error) {
+func (c *call) scriptToPrepend() (*checker.Source, error) {
 	paths := c.scriptPaths()
 	switch {
 	case c.given("in-place") && (len(paths) == 0 || paths[0] == "-"):
-		return script{}, usagef("--in-place needs a script that is a file")
+		return nil, usagef("--in-place needs a script that is a file")
 	case len(paths) == 0 && c.given("demo"):
 		return demoScript()
 	case len(paths) != 1:
-		return script{}, usagef("prepend takes one script, and got %d", len(paths))
+		return nil, usagef("prepend takes one script, and got %d", len(paths))
 	}
 	return c.readScript(paths[0])
 }

@@ -16,18 +16,6 @@ import (
 // scriptExtensions are those of the files that are taken from a directory.
 var scriptExtensions = []string{".hql", ".sql", ".q", ".sh", ".bash"}
 
-// script is a script that has been read, with its file's name and bytes.
-type script struct {
-	*checker.Script
-	name string
-	text []byte
-}
-
-func parseScript(name string, text []byte) (script, error) {
-	parsed, err := checker.ParseScript(name, text)
-	return script{parsed, name, text}, err
-}
-
 // scriptName returns what findings call the script at a path.
 func scriptName(path string) string {
 	if path == "-" {
@@ -37,15 +25,15 @@ func scriptName(path string) string {
 }
 
 // readScript reads the HQL in a file, or on standard input for "-".
-func (c *call) readScript(path string) (script, error) {
+func (c *call) readScript(path string) (*checker.Source, error) {
 	text, err := c.readSource(path)
 	if err != nil {
-		return script{}, usageError{err}
+		return nil, usageError{err}
 	}
 	if (checker.Source{Name: scriptName(path), Text: text}).IsShell() {
-		return script{}, usagef("%s is a shell script, which only check reads: move its HQL into a file of its own", scriptName(path))
+		return nil, usagef("%s is a shell script, which only check reads: move its HQL into a file of its own", scriptName(path))
 	}
-	return parseScript(scriptName(path), text)
+	return checker.ParseScript(scriptName(path), text)
 }
 
 func (c *call) readSource(path string) ([]byte, error) {

@@ -55,5 +55,5 @@ func (c *call) statsWorkload() (checker.Workload, error) {
 		return checker.Workload{}, usagef("stats needs a table")
 	}
 	s, err := demoScript()
-	return checker.Workload{Script: s.Script}, err
+	return checker.Workload{Script: s}, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
 
@@ -55,7 +56,7 @@ func runSuggest(c *call) error {
 	if err != nil {
 		return err
 	}
-	var suggestion templates.Suggestion
+	var suggestion report.Suggestion
 	err = c.withChecker(func(from *checker.Checker) (err error) {
 		if suggestion, err = from.Suggest(c.ctx, workload); err != nil {
 			return err
@@ -73,7 +74,7 @@ func runSuggest(c *call) error {
 }
 
 func (c *call) workload() (w checker.Workload, err error) {
-	var s script
+	var s *checker.Source
 	c.config.Goals.Merge = c.given("merge")
 	switch tables, file, numbers := len(c.args) > 0, c.given("file"), c.given("files") || c.given("bytes"); {
 	case tables && file, tables && numbers, file && numbers:
@@ -91,7 +92,7 @@ func (c *call) workload() (w checker.Workload, err error) {
 	default:
 		err = usagef("suggest needs tables, -f SCRIPT, or --files with --bytes")
 	}
-	return checker.Workload{Script: s.Script}, err
+	return checker.Workload{Script: s}, err
 }
 
 // tablesWorkload reads the arguments as tables. It finds a bad name before any connection is made.

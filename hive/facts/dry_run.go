@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/plan"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -88,7 +89,7 @@ func (r *dryRun) follow(ctx context.Context, s step, as role) (err error) {
 	if err == nil {
 		err = as.statement(ctx, s)
 	}
-	switch name, runsFile := fileOf(s.command); {
+	switch name, runsFile := script.FileRunBy(s.command); {
 	case err != nil:
 		return err
 	case runsFile:

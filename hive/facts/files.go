@@ -8,14 +8,6 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// fileOf returns the file that a command runs, if it runs one.
-func fileOf(command hql.Command) (string, bool) {
-	if command.Kind == hql.Beeline && command.Name == "run" {
-		return strings.Trim(command.Value, `'"`), true
-	}
-	return command.Value, command.Kind == hql.Source
-}
-
 type loaded struct {
 	script *hql.Script
 	err    error

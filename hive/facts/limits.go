@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -69,7 +70,7 @@ func (in *Source) measure(ctx context.Context, file string, script *hql.Script) 
 // commandsOnly follows what decides the values of variables.
 func (w *walk) commandsOnly(ctx context.Context, s step) error {
 	command, isCommand := hql.ParseCommand(s.filled.text)
-	switch name, runsFile := fileOf(command); {
+	switch name, runsFile := script.FileRunBy(command); {
 	case runsFile:
 		return w.include(ctx, s, name, w.commandsOnly)
 	case command.Kind == hql.Set || command.Kind == hql.BareSetting:

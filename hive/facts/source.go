@@ -51,11 +51,6 @@ type Options struct {
 	Unknown []string
 	// PlainLiterals takes {{ name }} for text in a script that has no other Jinja.
 	PlainLiterals bool
-	// Jinja, if not nil, evaluates what stands inside {{ }}. Without it, that is a variable's name.
-	Jinja func(expression string, variables map[string]string) (string, bool)
-	// IsSchedulers, if not nil, tells an expression that a scheduler fills in. In a script that
-	// has Jinja only inside quotes, any other that has no value is text, as Hive takes it.
-	IsSchedulers func(expression string) bool
 	// Secrets, if not nil, is told of each secret that a script or these options hold.
 	Secrets *conf.Secrets
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -81,17 +82,13 @@ func (w *walk) jinja(expression string) (string, bool) {
 	for _, variable := range w.source.options.HiveVars {
 		given[variable.Key] = variable.Value
 	}
-	if w.source.options.Jinja != nil {
-		return w.source.options.Jinja(expression, given)
-	}
-	value, ok := given[expression]
-	return value, ok
+	return script.Evaluate(expression, given)
 }
 
 // isPlainText reports a {{ }} without a value that nothing suggests anybody will fill in.
 func (w *walk) isPlainText(written string) bool {
-	if !strings.HasPrefix(written, "{{") || w.source.options.IsSchedulers == nil || w.script == nil || w.script.IsTemplate() {
+	if !strings.HasPrefix(written, "{{") || w.script == nil || w.script.IsTemplate() {
 		return false
 	}
-	return !w.source.options.IsSchedulers(strings.Trim(written, "{}-+ \t\r\n"))
+	return !script.IsSchedulers(strings.Trim(written, "{}-+ \t\r\n"))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,65 +13,34 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/relay"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/rules/internal/joblog"
+	"github.com/hiveset/hiveset/rules/internal/gate"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
 // slowPlanning is how long a user waits before being told what for.
 const slowPlanning = 10 * time.Second
 
-// attendant decides on the statements of one relayed session.
+// attendant takes the statements of one relayed session through the pipeline and the gate.
 type attendant struct {
 	*Relay
 	watcher Watcher
-	agenda  *agenda
+	agenda  *gate.Agenda
+	judge   gate.Judge
+	jobless gate.Jobless
 	session facts.Session
-	// jobless holds the shapes of the queries that Hive has answered without a job since the last change of anything.
-	jobless map[string]bool
-	// stopped is the fingerprint of the last job, if that was stopped. Sent again, it runs.
-	stopped string
 }
 
 type joiner = func(context.Context) (*hs2.Session, error)
 
-// pending is a statement on its way through the relay.
-type pending struct {
-	statement   hql.Statement
-	fingerprint string
-	// script is nil for a statement that was typed.
-	script *scripted
-	file   string
-	join   joiner
-
-	// Planning fills in the rest.
-	guest   *facts.Guest
-	facts   hive.Statement
-	verdict report.Statement
-	summary *joblog.Summary
-	watches []*facts.Watch
-}
-
-func (p *pending) name() string { return cmp.Or(p.file, "statement") }
-
-func (p *pending) place() string {
-	if p.script == nil {
-		return "the statement"
-	}
-	return p.file + ":" + strconv.Itoa(p.statement.Line)
-}
-
-// inForce returns the settings under which the statement runs.
-func (p *pending) inForce() conf.Values {
-	settings := p.facts.Untuned.Clone()
-	for _, setting := range p.verdict.Settings {
-		settings[conf.Lookup(setting.Key).Name] = setting.Value
-	}
-	return settings
-}
-
 func (a *attendant) note(format string, args ...any) {
 	a.checker.config.Note(a.checker.config.Secrets.Mask(fmt.Sprintf(format, args...)))
+}
+
+func (a *attendant) timeout() time.Duration {
+	return cmp.Or(a.checker.address.Timeout, hs2.DefaultTimeout)
 }
 
 func (a *attendant) decide(ctx context.Context, sql string, join joiner) hive.Decision {
@@ -86,98 +54,124 @@ func (a *attendant) decideOn(ctx context.Context, text string, join joiner) hive
 	if name, isVariable := strings.CutPrefix(command.Key, "hivevar:"); isVariable && hs2.SelectsHPLSQL(hs2.Pair{Key: name, Value: command.Value}) {
 		return hive.Decision{Refusal: "hiveset: " + hs2.ErrHPLSQL.Error()}
 	}
-	if !mayRunJob(command) && !mayConcatenate(command, text) {
+	if !gate.NeedsPlan(command, text) {
 		a.checker.config.Secrets.Note(conf.Pair{Key: command.Key, Value: command.Value})
-		if mayEndFetching(command) {
-			clear(a.jobless)
-		}
+		a.jobless.Follow(command)
 		return hive.Decision{Accepted: func() { a.session.Note(command) }}
 	}
-	p := &pending{statement: hql.Statement{Text: text}, fingerprint: hql.Fingerprint(text), join: join}
-	if p.script = a.agenda.take(p.fingerprint); p.script != nil {
-		p.statement, p.file = p.script.Statement, p.script.file
-		p.statement.Text = text
-	}
-	shape := hql.Masked(text)
-	if a.jobless[shape] || p.script != nil && p.script.needsNoJob {
+	s := gate.Statement{Text: text, Scripted: a.agenda.Take(text)}
+	if a.jobless.Has(s) {
 		return hive.Decision{}
 	}
-	runsJob, err := a.plan(ctx, p)
+	watch, err := a.plan(ctx, &s, join)
 	switch {
 	case ctx.Err() != nil:
-	case command.Concatenates || p.facts.Command.Concatenates:
+	case command.Concatenates || s.Facts.Command.Concatenates:
 		clear(a.jobless)
-		return a.judgeConcatenation(p, runsJob)
+		return hive.Decision{Refusal: gate.Concatenation(s, watch != nil, a.goals.Severities)}
 	case command.Kind == hql.AlterTable:
 		clear(a.jobless)
 	case err != nil:
-		a.note("%s runs untuned: %s", p.place(), strings.TrimPrefix(err.Error(), p.name()+":"+strconv.Itoa(p.statement.Line)+": "))
-	case !runsJob && !strings.Contains(text, "${"):
-		a.jobless[shape] = true
-	case runsJob:
-		if len(p.facts.Inserts) > 0 {
-			clear(a.jobless)
-		}
-		return a.judge(p)
+		_, cause := placeOf(err)
+		a.note("%s runs untuned: %s", s.Place(), cause)
+	case watch == nil:
+		a.jobless.Add(text)
+	default:
+		return a.send(s, watch, join)
 	}
 	return hive.Decision{}
 }
 
-func mayRunJob(command hql.Command) bool {
-	return command.Kind == hql.Modify || command.Kind == hql.Placeholder || len(command.Inserts) > 0 ||
-		command.Kind == hql.Query && len(command.Reads) > 0
-}
-
-// mayEndFetching reports whether a query that took no job before a command may take one after it.
-func mayEndFetching(command hql.Command) bool {
-	if command.Kind == hql.Set {
-		return command.HasValue && (strings.Contains(command.Key, "fetch") || strings.Contains(command.Key, "stats"))
-	}
-	return command.Kind != hql.Other && command.Kind != hql.Query
-}
-
-// plan assesses a statement in the client's own session, and reports whether it runs a job.
-func (a *attendant) plan(ctx context.Context, p *pending) (runsJob bool, err error) {
-	c := a.checker
-	deadline := cmp.Or(c.address.Timeout, hs2.DefaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+// plan assesses a statement in the client's own session. The watch is nil unless it runs a job.
+func (a *attendant) plan(ctx context.Context, s *gate.Statement, join joiner) (_ *relay.Watch, err error) {
+	ctx, cancel := context.WithTimeout(ctx, a.timeout())
 	defer cancel()
-	defer time.AfterFunc(slowPlanning, func() { a.note("still planning %s, for up to %s; Ctrl-C cancels it", p.place(), deadline) }).Stop()
+	place := s.Place()
+	defer time.AfterFunc(slowPlanning, func() { a.note("still planning %s, for up to %s; Ctrl-C cancels it", place, a.timeout()) }).Stop()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		} else if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = fmt.Errorf("planning took longer than %s (see --timeout)", deadline)
+			err = fmt.Errorf("planning took longer than %s (see --timeout)", a.timeout())
 		}
 	}()
-	session, err := p.join(ctx)
+	session, err := join(ctx)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	defer session.Close()
-	if p.guest, err = c.source.Guest(ctx, session, &a.session); err != nil {
-		return false, err
+	guest, err := a.checker.source.Guest(ctx, session, &a.session)
+	if err != nil {
+		return nil, err
 	}
-	facts, verdicts, err := a.assessing(p).run(ctx)
-	at := slices.IndexFunc(facts.Statements, func(s hive.Statement) bool { return s.Index != hive.NoIndex })
-	if err != nil || at < 0 {
-		return false, err
+	server := a.server
+	server.Settings = guest.Settings()
+	p := pipeline{
+		sourceFor: func(*script.Session) *facts.Source { return guest.Source },
+		server:    func() (hive.Server, error) { return server, nil },
+		goals:     a.goals, progress: func(string) {}, oneRun: true,
 	}
-	p.facts, p.verdict = facts.Statements[at], verdicts[at]
-	// The statement is tuned all the same if it cannot be watched.
-	_ = a.beginWatching(ctx, p)
-	return true, nil
+	file, placed := s.Placed()
+	request := facts.Request{File: file}
+	if s.Scripted != nil {
+		request.Ahead = s.Scripted.Facts
+	}
+	found, err := p.assess(ctx, request, placementOf(&script.Session{Script: &hql.Script{Statements: []hql.Statement{placed}}}))
+	at := slices.IndexFunc(found.Statements, func(s hive.Statement) bool { return s.Index != hive.NoIndex })
+	if at < 0 {
+		return nil, err
+	}
+	s.Facts, s.Verdict = found.Statements[at], found.verdicts[at]
+	return relay.Begin(ctx, guest, &s.Facts), nil
 }
 
-func (a *attendant) assessing(p *pending) assessing {
-	server := a.server
-	server.Settings = p.guest.Settings()
-	request := facts.Request{File: p.name(), Script: &hql.Script{Statements: []hql.Statement{p.statement}}}
-	if p.script != nil {
-		request.Ahead = p.script.facts
+// send stops a job that has been planned, or sends it with its settings and reports on it when it has ended.
+func (a *attendant) send(s gate.Statement, watch *relay.Watch, join joiner) hive.Decision {
+	if len(s.Facts.Inserts) > 0 {
+		clear(a.jobless)
 	}
-	return assessing{
-		source:  p.guest.Source,
-		request: request, goals: a.goals, server: func() (hive.Server, error) { return server, nil }, progress: func(string) {},
+	switch gap := s.Facts.Gap; gap.Kind {
+	case hive.Rejected:
+		return hive.Decision{} // Hive says it best.
+	case hive.Undecided:
+		a.note("%s runs untuned: %s", s.Place(), gap.Detail)
+		return hive.Decision{}
+	}
+	refusal, news := a.judge.Rule(s)
+	if refusal != "" {
+		return hive.Decision{Refusal: refusal}
+	}
+	a.watcher.Planned(a.checker.reportOf([]report.Statement{news}))
+	run := s.Run(a.checker.config.Secrets)
+	run.Server, run.Started = a.checker.address.URL.Server(), time.Now().UTC()
+	decision := watch.Sending(run.Settings)
+	decision.OverlayRefused = func(reason string) {
+		a.note("%s runs untuned: %s", s.Place(), reason)
+		run.Settings, run.Predicted, s.Verdict.Settings = nil, gate.Predicted(s.Verdict, s.Verdict.AsWritten), nil
+	}
+	decision.Ended = func(ctx context.Context, ending hive.Ending) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				a.note("internal error while watching %s: %v", s.Place(), cause)
+			}
+		}()
+		run.Seconds = time.Since(run.Started).Round(time.Millisecond).Seconds()
+		listing, cancel := context.WithTimeout(ctx, a.timeout())
+		defer cancel()
+		if err := watch.Observe(listing, join, ending, s.InForce(), &run); err != nil && ctx.Err() == nil {
+			a.note("what %s wrote could not be listed: %v", s.Place(), err)
+		}
+		s.Hindsight(a.server, a.goals, &run)
+		a.keep(run)
+	}
+	return decision
+}
+
+func (a *attendant) keep(run hive.Run) {
+	a.watcher.Ran(run)
+	if journal := a.checker.journal; journal != nil {
+		if err := journal.Add(run); err != nil {
+			a.note("the run is not kept: %v", err)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -19,12 +20,15 @@ type Baseline struct {
 	counts map[baselineKey]int64
 }
 
+// isPath is false for a script's name that stands for no file, such as <stdin>.
+func isPath(name string) bool { return !strings.HasPrefix(name, "<") || !strings.HasSuffix(name, ">") }
+
 // pathOf returns a script's name in the entries.
-func (b *Baseline) pathOf(script string) string {
-	if isPath(script) {
-		script = relativePath(b.dir, script)
+func (b *Baseline) pathOf(name string) string {
+	if isPath(name) {
+		name = script.RelativePath(b.dir, name)
 	}
-	return strings.ToValidUTF8(script, "\uFFFD") // JSON holds no other bytes.
+	return strings.ToValidUTF8(name, "\uFFFD") // JSON holds no other bytes.
 }
 
 func (b *Baseline) isGone(file string) bool {
@@ -41,9 +45,9 @@ type keyed struct {
 // findingsOf also tells, by path, whether each script of a report was checked to its end.
 func (b *Baseline) findingsOf(result report.Report) (findings []keyed, finished map[string]bool) {
 	paths, finished := map[string]string{}, map[string]bool{}
-	for _, script := range result.Scripts {
-		paths[script.File] = b.pathOf(script.File)
-		finished[paths[script.File]] = true
+	for _, checked := range result.Scripts {
+		paths[checked.File] = b.pathOf(checked.File)
+		finished[paths[checked.File]] = true
 	}
 	for _, s := range result.Statements {
 		for i := range s.Findings {

@@ -8,20 +8,18 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
 // queue hands out the files of a batch, and gathers their reports in the same order.
 type queue struct {
 	Batch
-	files           []*file
-	goals           report.Goals
+	pipeline        pipeline
+	files           []*script.File
 	faultsAreErrors bool
-	// server asks which keys the server takes, once.
-	server func() (hive.Server, error)
 
 	mu sync.Mutex
 	// taken counts the files that have been handed out, and gathered those that are in the result.
@@ -32,8 +30,8 @@ type queue struct {
 	stopped error
 }
 
-func (c *Checker) checkFiles(ctx context.Context, files []*file, batch Batch, faultsAreErrors bool) (report.Report, error) {
-	goals, cluster, err := c.config.ResolveGoals()
+func (c *Checker) checkFiles(ctx context.Context, files []*script.File, batch Batch, faultsAreErrors bool) (report.Report, error) {
+	p, err := c.pipeline(ctx)
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -41,22 +39,16 @@ func (c *Checker) checkFiles(ctx context.Context, files []*file, batch Batch, fa
 	if err != nil {
 		return report.Report{}, err
 	}
-	if err := c.discover(ctx, cluster); err != nil {
-		return report.Report{}, err
-	}
+	p.server = sync.OnceValues(p.server)
 	q := &queue{
-		Batch: batch, files: files, goals: goals, faultsAreErrors: faultsAreErrors, done: make([]*report.Report, len(files)),
-		server: sync.OnceValues(func() (hive.Server, error) { return c.server(ctx, cluster) }),
+		Batch: batch, pipeline: p, files: files, faultsAreErrors: faultsAreErrors, done: make([]*report.Report, len(files)),
 		result: report.Report{Format: report.Format, HiveVersion: c.source.Version(), Statements: []report.Statement{}},
 	}
 	// A lone script asks last, which saves undoing the keys that were tried. Several undo them once.
 	if len(files) > 1 {
-		if _, err := q.server(); err != nil {
+		if _, err := p.server(); err != nil {
 			return report.Report{}, err
 		}
-	}
-	for _, f := range files {
-		c.noteSecrets(f)
 	}
 	c.work(ctx, q, min(jobs, len(files)))
 	if q.Baseline != nil {

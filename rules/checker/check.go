@@ -3,27 +3,25 @@ package checker
 import (
 	"context"
 
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Check predicts each statement of a script, as written and as tuned, and
 // reports the findings. It runs none of them. Findings give the script that name.
 func (c *Checker) Check(ctx context.Context, name string, text []byte) (report.Report, error) {
-	script, err := ParseScript(name, text)
-	if err != nil {
-		return report.Report{}, err
-	}
-	return c.CheckScripts(ctx, script)
+	return c.CheckScripts(ctx, &Source{Name: name, Text: text})
 }
 
 // CheckScripts is Check for several scripts, each as a session of its own. A
 // fault in one is an error, and ends them all.
-func (c *Checker) CheckScripts(ctx context.Context, scripts ...*Script) (_ report.Report, err error) {
+func (c *Checker) CheckScripts(ctx context.Context, scripts ...*Source) (_ report.Report, err error) {
 	defer c.public(&err)
-	files := make([]*file, len(scripts))
-	for i, script := range scripts {
-		files[i] = &file{name: script.name}
-		files[i].addRun(c.runOf(script, c.startOf(script.name)))
+	files := make([]*script.File, len(scripts))
+	for i, source := range scripts {
+		if files[i], err = c.readOne(source); err != nil {
+			return report.Report{}, err
+		}
 	}
 	result, err := c.checkFiles(ctx, files, Batch{}, true)
 	if err != nil {
@@ -50,6 +48,6 @@ type Batch struct {
 // then holds the scripts that were done by then.
 func (c *Checker) CheckAll(ctx context.Context, batch Batch) (_ report.Report, err error) {
 	defer c.public(&err)
-	files := c.filesOf(batch.Sources)
-	return c.checkFiles(ctx, files, batch, batch.Alone && len(files) == 1 && len(files[0].runs) <= 1)
+	files := c.read(batch.Sources...)
+	return c.checkFiles(ctx, files, batch, batch.Alone && len(files) == 1 && len(files[0].Sessions) <= 1)
 }

@@ -82,14 +82,14 @@ func (c *Checker) connect(ctx context.Context) error {
 	if len(server.URL.ForDriver) > 0 {
 		c.config.Note("these parts of the URL bear on Beeline's statements, and not on hiveset's own: " + strings.Join(server.URL.ForDriver, ", "))
 	}
-	c.address, c.journal = server, c.config.journal(server.URL)
+	c.address, c.journal = server, c.config.journal()
 	c.config.Progress("connecting to " + strings.Join(server.URL.Hosts, ","))
 	if c.session, err = hs2.Dial(ctx, server); err != nil {
 		return err
 	}
 	asking := facts.Asking{Progress: c.config.Progress, Timeout: server.Timeout}
 	if c.journal != nil {
-		asking.Runs = c.journal.Of
+		asking.Runs = func(job string) []hive.Run { return c.journal.Of(server.URL.Server(), job) }
 	}
 	c.source, err = facts.Connect(ctx, c.session, asking, c.start)
 	return err
@@ -134,29 +134,6 @@ func (c *Checker) Record(ctx context.Context, w io.Writer) (err error) {
 		return err
 	}
 	return c.source.Save(ctx, w)
-}
-
-// assessment is all that the rules need besides the statements.
-type assessment struct {
-	server hive.Server
-	goals  report.Goals
-}
-
-// prepare gathers facts, and then asks which keys the server takes. That changes
-// many settings, which each plan would have to undo if it came first.
-func (c *Checker) prepare(ctx context.Context, gather func() error) (assessment, error) {
-	goals, cluster, err := c.config.ResolveGoals()
-	if err != nil {
-		return assessment{}, err
-	}
-	if err := c.discover(ctx, cluster); err != nil {
-		return assessment{}, err
-	}
-	if err := gather(); err != nil {
-		return assessment{}, err
-	}
-	server, err := c.server(ctx, cluster)
-	return assessment{server, goals}, err
 }
 
 // server asks which keys the server takes. What is given of the cluster replaces what it says.

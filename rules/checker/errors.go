@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // ErrNoServer means that a server is needed, and nothing names one.
@@ -45,4 +46,15 @@ func (c *Checker) public(err *error) {
 	if setting, ok := facts.BadRequest(*err); ok {
 		*err = &InputError{Err: *err, Setting: setting}
 	}
+}
+
+// placeOf parts an error into its place in a script, or else the script's start, and the rest.
+func placeOf(err error) (hql.Position, string) {
+	if fault, ok := errors.AsType[*facts.StatementError](err); ok {
+		return hql.Position{Line: max(fault.Line, 1), Column: 1}, fault.Err.Error()
+	}
+	if fault, ok := errors.AsType[*hql.Error](err); ok {
+		return hql.Position{Line: max(fault.Line, 1), Column: max(fault.Column, 1)}, fault.Message
+	}
+	return hql.Position{Line: 1, Column: 1}, err.Error()
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/relay"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/gate"
 	"github.com/hiveset/hiveset/rules/internal/trend"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -30,24 +30,21 @@ func (c Config) historyDir() string {
 	return filepath.Join(state, "hiveset", "history")
 }
 
-// journal returns the runs on a server, or nil where none are kept.
-func (c Config) journal(server *hs2.URL) *relay.Journal {
+// journal returns the runs, or nil where none are kept.
+func (c Config) journal() *relay.Journal {
 	dir := c.historyDir()
 	if c.NoHistory || dir == "" {
 		return nil
 	}
 	var once sync.Once
-	return &relay.Journal{Dir: dir, Server: server.Server(), Skipped: func(err error) {
+	return &relay.Journal{Dir: dir, Skipped: func(err error) {
 		once.Do(func() { c.Note("a run in the history is left out: " + err.Error()) })
 	}}
 }
 
-// writtenShape is a digest of a statement as a script has it, by which its runs are found without its variables.
-func writtenShape(text string) string { return hive.Digest(hql.Masked(text)) }
-
 // Runs returns the runs that relays have watched: of the scripts' statements if any are
 // given, and on the server of Config.URL or the flag if that is. It asks no server.
-func (c Config) Runs(scripts ...*Script) (report.History, error) {
+func (c Config) Runs(scripts ...*Source) (report.History, error) {
 	c, err := c.completed()
 	if err != nil {
 		return report.History{}, err
@@ -58,7 +55,7 @@ func (c Config) Runs(scripts ...*Script) (report.History, error) {
 			return report.History{}, &InputError{Err: err}
 		}
 	}
-	journal := c.journal(url)
+	journal := c.journal()
 	if journal == nil {
 		return report.History{}, badInput("no directory of runs: give --history DIR, or set HIVESET_HISTORY or HOME")
 	}
@@ -67,15 +64,19 @@ func (c Config) Runs(scripts ...*Script) (report.History, error) {
 		return report.History{}, &InputError{Err: err}
 	}
 	shapes, jobs := map[string]bool{}, map[string]bool{}
-	for _, script := range scripts {
-		for _, s := range script.parsed.Statements {
-			shapes[writtenShape(s.Text)] = true
+	for _, source := range scripts {
+		parsed, err := source.HQL()
+		if err != nil {
+			return report.History{}, &InputError{Err: err}
+		}
+		for _, s := range parsed.Statements {
+			shapes[gate.WrittenShape(s.Text)] = true
 		}
 	}
 	for _, run := range runs {
 		jobs[run.Job] = jobs[run.Job] || len(scripts) == 0 || shapes[run.AsWritten]
 	}
 	return trend.Of(slices.DeleteFunc(runs, func(run hive.Run) bool {
-		return !jobs[run.Job] || len(url.Hosts) > 0 && !strings.EqualFold(run.Server, journal.Server)
+		return !jobs[run.Job] || len(url.Hosts) > 0 && !strings.EqualFold(run.Server, url.Server())
 	})), nil
 }

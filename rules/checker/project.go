@@ -236,3 +236,12 @@ func (l pathList) from(dir string) (paths []string) {
 	}
 	return paths
 }
+
+func readAtMost(path string, bytes int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, bytes))
+}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -36,9 +37,9 @@ func (p *Project) For(script string) *Project {
 // startOf joins the entries that match one of the scripts, or a directory that it lies in.
 func (p *Project) startOf(scripts ...string) (start scriptStart) {
 	var paths []string
-	for _, script := range scripts {
-		if len(p.scripts) > 0 && isPath(script) {
-			paths = append(paths, relativePath(filepath.Dir(p.path), script))
+	for _, name := range scripts {
+		if len(p.scripts) > 0 && isPath(name) {
+			paths = append(paths, script.RelativePath(filepath.Dir(p.path), name))
 		}
 	}
 	for _, entry := range p.scripts {

@@ -7,7 +7,9 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/gate"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -20,20 +22,17 @@ type Relay struct {
 	Script []byte
 	// Report is on the script before any of it has run. It lacks the findings that only the run can settle.
 	Report report.Report
+	// Deferred holds the lines of the statements that would stop the script, did running it not tell more.
+	Deferred []int
 
 	checker *Checker
-	assessment
-	failOn report.Severity
-	script *Script
+	server  hive.Server
+	goals   report.Goals
+	failOn  report.Severity
+	// file is nil where the statements will be typed.
+	file *script.File
 	// ahead holds, by index, what is known of the script's statements so far.
-	ahead map[int]foreseen
-}
-
-// foreseen is one statement's facts and findings from before the script began.
-type foreseen struct {
-	facts *hive.Statement
-	// shown are the findings in Relay.Report, and deferred those that are not.
-	shown, deferred []report.Finding
+	ahead map[int]gate.Foresight
 }
 
 // Watcher is told what a relay does. Neither function may be nil.
@@ -46,72 +45,68 @@ type Watcher struct {
 
 // Relay checks a script as Prepend does, for a client that will run it through a relay.
 // With a nil script, the statements will be typed.
-func (c *Checker) Relay(ctx context.Context, script *Script) (_ *Relay, err error) {
+func (c *Checker) Relay(ctx context.Context, source *Source) (_ *Relay, err error) {
 	defer c.public(&err)
 	if c.session == nil {
 		return nil, badInput("a relay needs a server")
 	}
-	r := &Relay{checker: c, script: script, ahead: map[int]foreseen{}, Report: c.reportOf(nil)}
+	r := &Relay{checker: c, ahead: map[int]gate.Foresight{}, Report: c.reportOf(nil)}
 	if r.failOn, err = c.config.ResolveFailOn(); err != nil {
 		return nil, err
 	}
-	if script != nil {
-		if err := r.foresee(ctx); err != nil {
-			return nil, err
-		}
+	p, err := c.tuning(ctx)
+	if err == nil && source != nil {
+		err = r.foresee(ctx, p, source)
 	}
-	r.assessment, err = c.prepare(ctx, func() error { return nil })
+	if err != nil {
+		return nil, err
+	}
+	r.goals = p.goals
 	r.goals.ChangedOnly = true
+	r.server, err = p.server()
 	return r, err
 }
 
-func (r *Relay) foresee(ctx context.Context) error {
-	c := r.checker
-	facts, result, err := c.tuneRewriting(ctx, r.script, c.sourceOf(r.script).Starting(func(o *facts.Options) { o.ProbeLater = true }))
+func (r *Relay) foresee(ctx context.Context, p pipeline, source *Source) (err error) {
+	c, sourceFor := r.checker, p.sourceFor
+	if r.file, err = c.readOne(source); err != nil {
+		return err
+	}
+	p.oneRun, p.sourceFor = true, func(s *script.Session) *facts.Source {
+		return sourceFor(s).Starting(func(o *facts.Options) { o.ProbeLater = true })
+	}
+	v := c.verdictsOn(r.file, p.goals)
+	a, err := p.run(ctx, v)
 	if err != nil {
 		return err
 	}
-	tune.NoteNeeds(facts)
-	edits := make([]hql.Edit, len(facts))
-	for i := range facts {
-		edits[i] = hql.Edit{Statement: facts[i].Index, DistributeBy: byClause(&facts[i], facts[i].Rewritten)}
-		seen := foreseen{facts: &facts[i], shown: []report.Finding{}}
-		for _, f := range result.Statements[i].Findings {
-			if f.Provisional {
-				seen.deferred = append(seen.deferred, f)
-			} else {
-				seen.shown = append(seen.shown, f)
-			}
+	tune.NoteNeeds(a.Statements)
+	for i, verdict := range a.verdicts {
+		r.ahead[verdict.Index] = gate.Foresight{Facts: &a.Statements[i], Findings: verdict.Findings}
+		if line, found := r.ahead[verdict.Index].Deferred(r.failOn); found {
+			r.Deferred = append(r.Deferred, line)
 		}
-		r.ahead[facts[i].Index], result.Statements[i].Findings = seen, seen.shown
 	}
-	r.Script, r.Report = r.script.parsed.Apply(edits), result
+	slices.Sort(r.Deferred)
+	edits := map[int]hql.Edit{}
+	for stored, group := range a.placement.groups(a.Statements) {
+		edits[stored] = hql.Edit{DistributeBy: a.clauses(group)}
+	}
+	r.Script, r.Report = a.placement.apply(edits), c.reportOf(v.sorted())
+	for i := range r.Report.Statements {
+		s := &r.Report.Statements[i]
+		s.Findings = slices.DeleteFunc(slices.Clone(s.Findings), func(f report.Finding) bool { return f.Provisional })
+	}
 	return nil
-}
-
-// Deferred returns the lines of the statements that would stop the script, did running it not tell more.
-func (r *Relay) Deferred() (lines []int) {
-	for _, seen := range r.ahead {
-		if at := slices.IndexFunc(seen.deferred, func(f report.Finding) bool { return f.AfterTuning.AtLeast(r.failOn) }); at >= 0 {
-			lines = append(lines, seen.deferred[at].Line)
-		}
-	}
-	slices.Sort(lines)
-	return lines
 }
 
 // Listen starts the relay on loopback.
 func (r *Relay) Listen(watcher Watcher) (*hs2.Relay, error) {
-	expected := r.agenda()
+	agenda := gate.NewAgenda(r.checker.start.InitFiles, script.ReadIncluded)
+	if r.file != nil {
+		agenda.AddScript(r.file.Name, r.Script, r.file.Sessions[0].Script, r.ahead)
+	}
 	return hs2.StartRelay(r.checker.address, func() hs2.Decider {
-		return (&attendant{Relay: r, watcher: watcher, agenda: expected, jobless: map[string]bool{}}).decide
-	})
-}
-
-// Connects reports whether a script opens a connection of its own, which would pass a relay by.
-func (s *Script) Connects() bool {
-	return slices.ContainsFunc(s.parsed.Statements, func(statement hql.Statement) bool {
-		command, _ := hql.ParseCommand(statement.Text)
-		return command.Kind == hql.Beeline && slices.Contains([]string{"connect", "open", "properties"}, command.Name)
+		return (&attendant{Relay: r, watcher: watcher, agenda: agenda, judge: gate.Judge{FailOn: r.failOn}, jobless: gate.Jobless{}}).decide
 	})
 }

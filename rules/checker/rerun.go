@@ -6,31 +6,25 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// storedText returns a statement as its file has it, where it serves later runs with other variables.
-type storedText func(hql.Statement) string
-
-func ownText(s hql.Statement) string { return s.Text }
-
-// storedText undoes the rendering of a template.
-func (r *run) storedText(s hql.Statement) string {
-	if r.script.IsTemplate() && !s.Generated {
-		return r.writtenAt(s.Position)
-	}
-	return s.Text
-}
-
 // noteReruns says of each statement of a stored script what another run may change.
-func noteReruns(script *hql.Script, stored storedText, statements []hive.Statement) {
+func noteReruns(session *script.Session, statements []hive.Statement) {
+	stored := func(s hql.Statement) string {
+		if session.Script.IsTemplate() && !s.Generated {
+			return session.Written(s.Position).Text
+		}
+		return s.Text
+	}
 	jobs, lastJob, lastBlock := map[int]*hive.Statement{}, hive.NoIndex, hive.NoIndex
 	for i := range statements {
 		jobs[statements[i].Index], lastJob = &statements[i], max(lastJob, statements[i].Index)
 	}
 	v := variability{constants: map[string]string{}, tables: map[string]bool{}}
-	v.branches = slices.ContainsFunc(script.Statements, func(s hql.Statement) bool { return jinjaTag.MatchString(stored(s)) })
-	for index, statement := range script.Statements {
+	v.branches = slices.ContainsFunc(session.Script.Statements, func(s hql.Statement) bool { return hql.HasTags(stored(s)) })
+	for index, statement := range session.Script.Statements {
 		if statement.Generated {
 			lastBlock = index
 			continue

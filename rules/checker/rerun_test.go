@@ -3,9 +3,12 @@ package checker
 import (
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -36,16 +39,16 @@ func TestWhatAnotherRunMayChange(t *testing.T) {
 		block + insert:                                                {Unclosed: true},
 		block + insert + block:                                        {},
 	} {
-		script, err := hql.Read([]byte(text))
+		parsed, err := hql.Read([]byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		found, err := facts.Offline(options).Script(t.Context(), facts.Request{File: "load.hql", Script: script})
+		found, err := facts.Offline(options).Script(t.Context(), facts.Request{File: "load.hql", Script: parsed})
 		statements := found.Statements
 		if err != nil {
 			t.Fatal(err)
 		}
-		if noteReruns(script, ownText, statements); statements[0].Rerun != want {
+		if noteReruns(&script.Session{Script: parsed}, statements); !cmp.Equal(statements[0].Rerun, want) {
 			t.Errorf("%s: %+v, want %+v", text, statements[0].Rerun, want)
 		}
 	}

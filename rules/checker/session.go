@@ -10,7 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/script/jinja"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
@@ -98,11 +98,9 @@ func (c Config) start(url *hs2.URL) (facts.Options, error) {
 		HiveConf:      slices.Concat(urlPairs(url.HiveConf), c.HiveConf),
 		HiveVars:      slices.Concat(c.Project.variables, urlPairs(url.HiveVars), c.HiveVars),
 		InitFiles:     slices.Concat(c.Project.initFiles, c.InitFiles),
-		ReadFile:      readIncluded,
+		ReadFile:      script.ReadIncluded,
 		Secrets:       c.Secrets,
 		PlainLiterals: c.PlainLiterals,
-		Jinja:         evaluateJinja,
-		IsSchedulers:  jinja.IsAirflows,
 		LookupEnv:     c.LookupEnv,
 		Engine:        option(o, "engine", c.Engine, conf.ParseEngine),
 		Version:       option(o, "hive-version", c.HiveVersion, hive.ParseVersion),

@@ -36,7 +36,7 @@ func (c *Checker) inputsOf(ctx context.Context, w Workload) ([]*hive.Input, erro
 	if len(names) > 0 {
 		return inputs, nil
 	}
-	statements, err := c.statementsOf(ctx, w)
+	statements, _, err := c.statementsOf(ctx, pipeline{sourceFor: c.sourceFor, progress: c.config.Progress}, w) // It needs no goals.
 	for _, statement := range statements {
 		if statement.Job != nil {
 			return statement.Job.Inputs, nil

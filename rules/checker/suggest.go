@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
@@ -18,7 +19,7 @@ type Workload struct {
 	Tables      []string
 	Where, Into string
 
-	Script *Script
+	Script *Source
 
 	// Files and Bytes describe an input that is no table.
 	Files, Bytes int64
@@ -28,28 +29,52 @@ type Workload struct {
 // Where no target is named, the merge keys are only in Withheld, unless [report.Goals.Merge] is set.
 func (c *Checker) Suggest(ctx context.Context, w Workload) (_ report.Suggestion, err error) {
 	defer c.public(&err)
-	var facts []hive.Statement
-	a, err := c.prepare(ctx, func() (err error) {
-		facts, err = c.statementsOf(ctx, w)
-		return err
-	})
+	p, err := c.pipeline(ctx)
 	if err != nil {
 		return report.Suggestion{}, err
 	}
-	c.config.Progress("choosing settings")
-	verdicts, block := tune.AssessTogether(a.server, facts, a.goals)
+	statements, file, err := c.statementsOf(ctx, p, w)
+	if err != nil {
+		return report.Suggestion{}, err
+	}
+	server, err := p.server()
+	if err != nil {
+		return report.Suggestion{}, err
+	}
+	p.progress("choosing settings")
+	verdicts, block := tune.AssessTogether(server, statements, p.goals)
+	if file != nil {
+		v := c.verdictsOn(file, p.goals)
+		v.add(file.Sessions[0], verdicts)
+		verdicts = v.sorted()
+	}
 	return report.Suggestion{Report: c.reportOf(verdicts), Block: block}, nil
 }
 
-func (c *Checker) statementsOf(ctx context.Context, w Workload) ([]hive.Statement, error) {
+// statementsOf returns the facts of a workload, and its file if it is a script.
+func (c *Checker) statementsOf(ctx context.Context, p pipeline, w Workload) ([]hive.Statement, *script.File, error) {
+	if _, err := w.tables(); err != nil || w.Script == nil {
+		statements, err := c.madeUp(ctx, w)
+		return statements, nil, err
+	}
+	file, err := c.readOne(w.Script)
+	if err != nil {
+		return nil, nil, err
+	}
+	at := placementOf(file.Sessions[0])
+	if every := at.everyBranch(); every != nil { // One block has to serve them all.
+		at, file.Sessions[0] = every, every.session
+	}
+	found, err := p.gather(ctx, p.sourceFor(at.session), facts.Request{File: file.Name}, at)
+	return found.Statements, file, err
+}
+
+// madeUp returns the facts of a job that reads a workload's tables or numbers.
+func (c *Checker) madeUp(ctx context.Context, w Workload) ([]hive.Statement, error) {
 	names, err := w.tables()
 	switch {
 	case err != nil:
 		return nil, err
-	case w.Script != nil:
-		found, err := c.sourceOf(w.Script).Script(ctx, facts.Request{File: w.Script.name, Script: w.Script.parsed})
-		noteReruns(w.Script.parsed, ownText, found.Statements)
-		return found.Statements, err
 	case len(names) == 0:
 		return c.source.Numbers(w.Files, w.Bytes)
 	case w.Into == "":

@@ -3,14 +3,13 @@ package checker
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -18,17 +17,43 @@ import (
 // unassessedRule owns the findings on what could not be checked.
 const unassessedRule = "unassessed"
 
-// verdicts gathers what the runs of one file have found.
+// verdicts gathers what the sessions of one file have found.
 type verdicts struct {
-	file       *file
+	file *script.File
+	// placements has one for each of the file's sessions.
+	placements []*placement
 	goals      report.Goals
 	secrets    *conf.Secrets
 	statements []report.Statement
-	// found and listed hold the findings and statements of earlier runs.
+	// found and listed hold the findings and statements of earlier sessions.
 	found  map[report.Finding]bool
 	listed map[job]bool
-	// omissions has an entry for each statement, however many runs reach it.
+	// omissions has an entry for each statement, however many sessions reach it.
 	omissions map[occurrence]hive.Omission
+	// digests holds them by text, so that a statement is read once however many findings it has.
+	digests map[string]string
+}
+
+// verdictsOn starts those on a file with its gaps.
+func (c *Checker) verdictsOn(f *script.File, goals report.Goals) *verdicts {
+	v := &verdicts{
+		file: f, goals: goals, secrets: c.config.Secrets, digests: map[string]string{},
+		found: map[report.Finding]bool{}, listed: map[job]bool{}, omissions: map[occurrence]hive.Omission{},
+	}
+	for _, session := range f.Sessions {
+		v.placements = append(v.placements, placementOf(session))
+	}
+	for _, gap := range f.Gaps {
+		v.addGap(gap, c.config.Offline)
+	}
+	return v
+}
+
+func (v *verdicts) digest(written string) string {
+	if v.digests[written] == "" {
+		v.digests[written] = digestOf(written, "")
+	}
+	return v.digests[written]
 }
 
 // occurrence tells apart the statements that a template's loop makes of one place.
@@ -51,22 +76,22 @@ func jobOf(s report.Statement) job {
 	return job{s.Line, s.Column, targets.String()}
 }
 
-// add takes the statements of a run, but for those that tell nothing new.
-func (v *verdicts) add(r *run, statements []report.Statement) {
+// add takes the statements of a session, but for those that tell nothing new.
+func (v *verdicts) add(session *script.Session, statements []report.Statement) {
 	for i, s := range statements {
 		for j, f := range s.Findings {
-			s.Findings[j].Digest = r.digestAt(hql.Position{Line: f.Line, Column: f.Column})
+			s.Findings[j].Digest = v.digest(session.Written(hql.Position{Line: f.Line, Column: f.Column}).Text)
 		}
-		if r.unrendered[s.Index] { // One finding speaks for them all.
+		if session.Unrendered(s.Index) { // One finding speaks for them all.
 			statements[i].Findings = slices.DeleteFunc(s.Findings, func(f report.Finding) bool { return f.Rule == unassessedRule })
 		}
 	}
 	v.addNew(statements)
 }
 
-// account notes how far each statement of a run was assessed.
-func (v *verdicts) account(r *run, omissions []hive.Omission) {
-	own := slices.DeleteFunc(slices.Clone(r.script.Statements), func(s hql.Statement) bool { return s.Generated })
+// account notes how far each statement of a session was assessed.
+func (v *verdicts) account(session *script.Session, omissions []hive.Omission) {
+	own := slices.DeleteFunc(slices.Clone(session.Script.Statements), func(s hql.Statement) bool { return s.Generated })
 	seen := map[hql.Position]int{}
 	for i, s := range own[:min(len(own), len(omissions))] {
 		at := occurrence{s.Position, seen[s.Position]}
@@ -77,13 +102,13 @@ func (v *verdicts) account(r *run, omissions []hive.Omission) {
 
 // coverage starts the file's summary, with its statements counted.
 func (v *verdicts) coverage() report.Script {
-	script := report.Script{File: v.file.name, Statements: int64(len(v.omissions)), NotAssessed: map[hive.Omission]int64{}}
+	sum := report.Script{File: v.file.Name, Statements: int64(len(v.omissions)), NotAssessed: map[hive.Omission]int64{}}
 	for _, omission := range v.omissions {
 		if omission != hive.NothingOmitted {
-			script.NotAssessed[omission]++
+			sum.NotAssessed[omission]++
 		}
 	}
-	return script
+	return sum
 }
 
 func (v *verdicts) addNew(statements []report.Statement) {
@@ -104,34 +129,27 @@ func (v *verdicts) addNew(statements []report.Statement) {
 
 // addGap reports a part of the file that could not be read. Like a variable
 // without a value, one that may be sound is only a note offline.
-func (v *verdicts) addGap(g gap, offline bool) {
+func (v *verdicts) addGap(g script.Gap, offline bool) {
 	severity := report.Error
-	if offline && !g.broken || g.assumed {
+	if offline && !g.Broken || g.Assumed {
 		severity = report.Info
 	}
-	if f := v.unassessed(g.at, severity, g.message); f.Severity != report.None {
-		f.Remedy, f.Digest = g.remedy, g.digest
+	if f := v.unassessed(g.Position, severity, g.Message); f.Severity != report.None {
+		f.Remedy, f.Digest = g.Remedy, v.digest(g.Written)
 		v.addAlone(f)
 	}
 }
 
-var placeInError = regexp.MustCompile(`(?s)^(?::(\d+))?(?::(\d+))?: (.*)`)
-
-// addFault reports why the file, or one run of it, was not checked. Under a
+// addFault reports why the file, or one session of it, was not checked. Under a
 // severity of off it stays in the report, since the script is no less unchecked.
-func (v *verdicts) addFault(err error, r *run) {
-	at, message, written := hql.Position{Line: 1, Column: 1}, err.Error(), ""
-	rest, named := strings.CutPrefix(message, v.file.name)
-	if match := placeInError.FindStringSubmatch(rest); named && match != nil {
-		line, _ := strconv.Atoi(match[1])
-		column, _ := strconv.Atoi(match[2])
-		at, message = hql.Position{Line: max(line, 1), Column: max(column, 1)}, match[3]
-	}
-	if r != nil {
-		if i := slices.IndexFunc(r.script.Statements, func(s hql.Statement) bool { return s.Line == at.Line }); i >= 0 {
-			at = r.script.Statements[i].Position
+func (v *verdicts) addFault(err error, session *script.Session) {
+	at, message := placeOf(err)
+	written := ""
+	if session != nil {
+		if i := slices.IndexFunc(session.Script.Statements, func(s hql.Statement) bool { return s.Line == at.Line }); i >= 0 {
+			at = session.Script.Statements[i].Position
 		}
-		written = r.writtenAt(at)
+		written = session.Written(at).Text
 	}
 	f := v.unassessed(at, report.Error, "the script was not checked: "+message)
 	f.Fault = faultOf(err)
@@ -165,14 +183,14 @@ func (v *verdicts) addAlone(f report.Finding) {
 	}
 	v.found[f] = true
 	v.statements = append(v.statements, report.Statement{
-		File: v.file.name, Line: f.Line, Column: f.Column, Index: hive.NoIndex, Inserts: []report.Insert{}, Findings: []report.Finding{f},
+		File: v.file.Name, Line: f.Line, Column: f.Column, Index: hive.NoIndex, Inserts: []report.Insert{}, Findings: []report.Finding{f},
 		Block: report.Block{Settings: []report.Setting{}, Kept: []report.Setting{}, Refused: []report.Setting{}},
 	})
 }
 
-// sorted returns the statements by their lines, unless they are those of one run, whose order means more.
+// sorted returns the statements by their lines, unless they are those of one session, whose order means more.
 func (v *verdicts) sorted() []report.Statement {
-	if len(v.file.runs)+len(v.file.gaps) > 1 {
+	if len(v.file.Sessions)+len(v.file.Gaps) > 1 {
 		slices.SortStableFunc(v.statements, func(a, b report.Statement) int { return cmp.Compare(a.Line, b.Line) })
 	}
 	return v.statements

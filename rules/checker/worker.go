@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -87,12 +87,15 @@ func (w *worker) connect(ctx context.Context) error {
 }
 
 func (w *worker) run(ctx context.Context) {
-	q, unfinished := w.queue, 0
+	q, p, unfinished := w.queue, w.queue.pipeline, 0
+	p.sourceFor = func(s *script.Session) *facts.Source { return w.source.Starting(w.checker.startOf(s)) }
 	for at, ok := q.take(); ok && ctx.Err() == nil; at, ok = q.take() {
-		f := q.files[at]
 		var found *verdicts
 		var fault error
-		w.source.InTurn(func() { found, fault = w.check(ctx, f) })
+		w.source.InTurn(func() {
+			found = w.checker.verdictsOn(q.files[at], p.goals)
+			_, fault = p.run(ctx, found)
+		})
 		one := q.reportOn(found)
 		if ctx.Err() != nil || w.checker.concernsAll(fault) || q.faultsAreErrors && one.Scripts[0].Verdict == report.Unchecked {
 			q.stop(fault)
@@ -110,43 +113,4 @@ func (w *worker) run(ctx context.Context) {
 			q.stop(fmt.Errorf("%w: %w", errServerLost, err))
 		}
 	}
-}
-
-// check returns the verdicts on a file. A fault is among them, and the worst is returned too.
-func (w *worker) check(ctx context.Context, f *file) (v *verdicts, fault error) {
-	v = &verdicts{
-		file: f, goals: w.queue.goals, secrets: w.checker.config.Secrets,
-		found: map[report.Finding]bool{}, listed: map[job]bool{}, omissions: map[occurrence]hive.Omission{},
-	}
-	for _, gap := range f.gaps {
-		v.addGap(gap, w.checker.config.Offline)
-	}
-	if fault = f.unreadable; fault != nil {
-		v.addFault(fault, nil)
-	}
-	var created []*hive.Table
-	for _, r := range f.runs {
-		facts, assessed, err := w.assess(ctx, facts.Request{File: f.name, Script: r.script, Inherited: created}, r)
-		if err == nil {
-			if f.isShell {
-				created = facts.Created
-			}
-			v.add(r, assessed)
-			v.account(r, facts.Omissions)
-			continue
-		}
-		fault = err
-		if v.addFault(err, r); faultOf(err) == report.Unfinished {
-			break
-		}
-	}
-	return v, fault
-}
-
-func (w *worker) assess(ctx context.Context, request facts.Request, r *run) (hive.Script, []report.Statement, error) {
-	c := w.checker
-	return assessing{
-		source: w.source.Starting(r.start), request: request, stored: r.storedText,
-		goals: w.queue.goals, server: w.queue.server, progress: c.config.Progress,
-	}.run(ctx)
 }

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
@@ -24,6 +25,7 @@ func (h holds) add(reason string, keys ...*conf.Key) {
 // holdsOf returns what must stay as it is for a statement, given what later ones need of it.
 func holdsOf(s *statement, later needs) holds {
 	h := holds{}
+	maps.Copy(h, s.Rerun.Held)
 	switch {
 	case s.Unread.File != "":
 		h.add("it may have been set by "+s.Unread.File+", which was not read", conf.Tunable...)
@@ -51,6 +53,7 @@ func (h holds) addForRows(s *statement) {
 // addForReruns adds what the rows could depend on, once a variable names another table.
 func (h holds) addForReruns(s *statement) {
 	const reason = "a variable names %s, and the next run's %s may be stored in any way"
+	h.add(s.Rerun.KeepsLayout, layoutKeys...)
 	if s.Rerun.Target != "" {
 		h.add(sprintf(reason, s.Rerun.Target, "target"), layoutKeys...)
 	}

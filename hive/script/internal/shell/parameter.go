@@ -7,7 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // specialNames are the placeholders of parameters whose own names Hive would not take.

@@ -1,7 +1,7 @@
-package checker
+package script
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,19 +12,18 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/hive/script/shell"
+	"github.com/hiveset/hiveset/hive/script/internal/shell"
 )
 
-// wrapper is a shell script whose calls of Hive are being turned into runs.
+const giveVariables = "give what it lacks with --hivevar NAME=VALUE, or under variables in .hiveset.yaml"
+
+// wrapper is a shell script whose calls of Hive are being turned into sessions.
 type wrapper struct {
-	Source
-	checker *Checker
-	file    *file
-	// scripts holds the batch's files of HQL by their real paths, and added those that only this script has named.
-	scripts map[string]*hqlFile
-	added   []*file
+	*File
+	batch *batch
+	// added holds the files of HQL that only this script has named.
+	added []*File
 	// written holds the statements as they read without the user's variables.
 	written []hql.Statement
 	lines   []string
@@ -32,38 +31,43 @@ type wrapper struct {
 	tally hql.Tally
 }
 
+var clientName = regexp.MustCompile(`(?i)hive|beeline`)
+
 // readWrapper returns a shell script's file, and those that it adds to the batch.
-func (c *Checker) readWrapper(source Source, scripts map[string]*hqlFile) []*file {
-	w := &wrapper{Source: source, checker: c, file: &file{name: source.Name, isShell: true}, scripts: scripts}
-	calls, err := w.calls(c.variablesOf(c.startOf(w.Name)))
-	if err != nil && (!w.Found || w.mentionsHive()) {
-		fault := placed(err, hql.Position{Line: 1, Column: 1})
-		w.file.unreadable = badInput("%s:%d:%d: %s", w.Name, fault.Line, fault.Column, fault.Message)
-		return []*file{w.file}
+func (b *batch) readWrapper(source Source) []*File {
+	w := &wrapper{File: &File{Source: source}, batch: b}
+	calls, err := w.calls(b.variablesOf(w.Name))
+	if err != nil && (!w.Found || clientName.Match(bytes.ReplaceAll(w.Text, []byte{0}, nil))) { // Also in UTF-16.
+		w.Err = &fileError{w.Name, placed(err, beginning)}
+		return []*File{w.File}
 	}
 	if len(calls) == 0 {
 		return nil
 	}
 	w.readAsWritten()
 	for _, call := range calls {
-		if w.add(call); w.file.unreadable != nil {
-			w.file.runs = nil
+		if w.add(call); w.Err != nil {
+			w.Sessions = nil
 			break
 		}
 	}
-	return append([]*file{w.file}, w.added...)
+	return append([]*File{w.File}, w.added...)
 }
 
 func (w *wrapper) calls(variables map[string]string) ([]shell.Call, error) {
 	return shell.Read(w.Text, shell.Options{
 		Name: w.Name, Variables: variables,
-		ReadFile: func(name string) ([]byte, error) { return readIncluded(w.find(name)) },
+		ReadFile: func(name string) ([]byte, error) { return ReadIncluded(w.find(name)) },
 	})
 }
 
 // find returns a path as it is if that exists, and else as from the script's directory if that does.
 func (w *wrapper) find(path string) string {
-	for _, candidate := range []string{path, pathList{path}.from(filepath.Dir(w.Name))[0]} {
+	candidates := []string{path}
+	if !filepath.IsAbs(path) {
+		candidates = append(candidates, filepath.Join(filepath.Dir(w.Name), path))
+	}
+	for _, candidate := range candidates {
 		if _, err := os.Stat(candidate); err == nil {
 			return filepath.Clean(candidate)
 		}
@@ -87,7 +91,7 @@ func (w *wrapper) readAsWritten() {
 	for _, match := range shellAssignment.FindAllStringSubmatch(string(w.Text), -1) {
 		secrets.Note(conf.Pair{Key: match[1], Value: match[2]})
 		if len(match[2]) >= shortestPassword {
-			w.checker.config.Secrets.Note(conf.Pair{Key: match[1], Value: match[2]})
+			w.batch.secrets.Note(conf.Pair{Key: match[1], Value: match[2]})
 		}
 	}
 	calls, _ := w.calls(nil) // Without calls, each statement has the digest of no text.
@@ -96,7 +100,7 @@ func (w *wrapper) readAsWritten() {
 			w.written = append(w.written, script.Statements...)
 		}
 	}
-	w.written = writtenIn(&hql.Script{Statements: w.written})
+	w.written = inFileOrder(w.written)
 	for i, s := range w.written {
 		w.written[i].Text = unknownValue.ReplaceAllLiteralString(secrets.Mask(s.Text), "${}")
 	}
@@ -108,7 +112,7 @@ func (w *wrapper) add(call shell.Call) {
 	case lost != "":
 		w.addGap(call.At, "bash fills in ${"+lost+"} before Hive can, and the script gives it no value",
 			`write \$ for its $, or put the SQL in single quotes`)
-		w.file.gaps[len(w.file.gaps)-1].broken = true
+		w.Gaps[len(w.Gaps)-1].Broken = true
 	case call.Unread != "":
 		w.addGap(call.At, call.Unread, "")
 	case strings.Contains(call.File, "${"):
@@ -120,9 +124,11 @@ func (w *wrapper) add(call shell.Call) {
 	default:
 		if script, fault := readExcerpt(call.SQL, false); fault != nil {
 			w.addGap(fault.Position, fault.Message, "")
-			w.file.gaps[len(w.file.gaps)-1].broken = true
+			w.Gaps[len(w.Gaps)-1].Broken = true
 		} else if w.admits(call, script) {
-			w.file.addRun(&run{script: script, start: w.startOf(call, w.Name), written: w.written}, nil)
+			s := w.sessionOf(call, w.Name)
+			s.Script, s.Stored, s.written = script, script, w.written
+			w.Sessions = append(w.Sessions, s)
 		}
 	}
 }
@@ -143,9 +149,9 @@ func lostVariable(call shell.Call) string {
 
 func (w *wrapper) addFile(call shell.Call) {
 	name := w.find(call.File)
-	script := w.scripts[realPath(name)]
-	if script == nil {
-		text, err := readIncluded(name)
+	f := w.batch.scripts[realPath(name)]
+	if f == nil {
+		text, err := ReadIncluded(name)
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err
 		}
@@ -153,12 +159,12 @@ func (w *wrapper) addFile(call shell.Call) {
 			w.addGap(call.At, fmt.Sprintf("%s: %v", call.File, err), "check it where that file can be read")
 			return
 		}
-		script = &hqlFile{Source: Source{Name: name, Text: text}, file: &file{name: name}}
-		w.scripts[realPath(name)], w.added = script, append(w.added, script.file)
+		f = &File{Source: Source{Name: name, Text: text}}
+		w.batch.scripts[realPath(name)], w.added = f, append(w.added, f)
 	}
-	before := len(script.file.runs)
-	if script.runWith(w.checker, w.startOf(call, w.Name, name)); len(script.file.runs) > before && !w.admits(call, script.file.runs[before].script) {
-		script.file.runs = script.file.runs[:before]
+	w.batch.called[f] = true
+	if s := w.sessionOf(call, w.Name, name); w.batch.addSession(f, s) && !w.admits(call, s.Script) {
+		f.Sessions = f.Sessions[:len(f.Sessions)-1]
 	}
 }
 
@@ -166,7 +172,7 @@ func (w *wrapper) addFile(call shell.Call) {
 func (w *wrapper) admits(call shell.Call, script *hql.Script) bool {
 	for _, s := range script.Statements {
 		if err := w.tally.Add(s.Text); err != nil {
-			w.file.unreadable = badInput("%s:%d:%d: with all its calls, %v", w.Name, call.At.Line, call.At.Column, err)
+			w.Err = &fileError{w.Name, &hql.Error{Position: call.At, Message: "with all its calls, " + err.Error()}}
 			return false
 		}
 	}
@@ -184,38 +190,30 @@ func (w *wrapper) note(at hql.Position, message, remedy string) {
 	line := w.lines[min(max(at.Line, 1), len(w.lines))-1]
 	// As HQL, the first --flag would begin a comment.
 	written := strings.ReplaceAll(notForDigests.ReplaceAllString(line, ""), "-", "")
-	w.file.gaps = append(w.file.gaps, gap{at: at, message: message, remedy: remedy, digest: digestOf(written, "")})
+	w.Gaps = append(w.Gaps, Gap{Error: hql.Error{Position: at, Message: message}, Remedy: remedy, Written: written})
 }
 
-// startOf returns a call's start: that of the named scripts, with the call's own
-// arguments on top. An argument whose value is not known leaves the user's in force.
-func (w *wrapper) startOf(call shell.Call, scripts ...string) starter {
-	project := w.checker.startOf(scripts...)
-	given := w.checker.variablesOf(project)
-	variables := slices.DeleteFunc(slices.Clone(call.HiveVars), func(p conf.Pair) bool {
+// sessionOf returns the session that a call opens. An argument whose value is not known leaves the user's in force.
+func (w *wrapper) sessionOf(call shell.Call, files ...string) *Session {
+	given, known := w.batch.variablesOf(files...), call
+	known.HiveVars = slices.DeleteFunc(slices.Clone(call.HiveVars), func(p conf.Pair) bool {
 		_, isGiven := given[p.Key]
 		return isGiven && strings.Contains(p.Value, "${") || strings.Contains(p.Value, "${"+p.Key+"}")
 	})
-	unknown := slices.DeleteFunc(slices.Clone(call.Unknown), func(name string) bool {
+	known.Unknown = slices.DeleteFunc(slices.Clone(call.Unknown), func(name string) bool {
 		_, isGiven := given[name]
 		return isGiven
 	})
-	var settings []conf.Pair
+	known.HiveConf, known.InitFiles = nil, nil
 	for _, p := range call.HiveConf {
 		if !strings.Contains(p.Value, "${") {
-			settings = append(settings, p)
+			known.HiveConf = append(known.HiveConf, p)
 		} else if conf.Lookup(p.Key) != nil {
 			w.note(call.At, "the call sets "+p.Key+" to "+p.Value+", which is not known, so it is checked without that", giveVariables)
 		}
 	}
-	initFiles := make([]string, len(call.InitFiles))
-	for i, name := range call.InitFiles {
-		initFiles[i] = w.find(name)
+	for _, name := range call.InitFiles {
+		known.InitFiles = append(known.InitFiles, w.find(name))
 	}
-	return func(o *facts.Options) {
-		project(o)
-		o.Unknown = unknown
-		o.HiveCLI, o.Database = call.HiveCLI, cmp.Or(call.Database, o.Database)
-		o.HiveVars, o.HiveConf, o.InitFiles = append(o.HiveVars, variables...), append(o.HiveConf, settings...), append(o.InitFiles, initFiles...)
-	}
+	return &Session{Files: files, Call: &known}
 }

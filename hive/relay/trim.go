@@ -1,4 +1,4 @@
-package history
+package relay
 
 import (
 	"os"
@@ -35,8 +35,8 @@ func trim(dir string, keep int) {
 }
 
 // trimJobs removes the jobs that have not run for longest, but never the one in spared.
-func (s Store) trimJobs(spared string) {
-	jobs, _ := names(s.Dir, jobName)
+func (j Journal) trimJobs(spared string) {
+	jobs, _ := names(j.Dir, jobName)
 	excess := len(jobs) - mostJobs
 	if excess <= 0 {
 		return
@@ -44,10 +44,10 @@ func (s Store) trimJobs(spared string) {
 	jobs = slices.DeleteFunc(jobs, func(job string) bool { return job == filepath.Base(spared) })
 	lastRun := map[string]time.Time{}
 	for _, job := range jobs {
-		runs, _ := names(filepath.Join(s.Dir, job), runName)
+		runs, _ := names(filepath.Join(j.Dir, job), runName)
 		if len(runs) > 0 {
 			lastRun[job], _ = time.Parse(timeLayout, runs[len(runs)-1][:len(timeLayout)])
-		} else if info, err := os.Stat(filepath.Join(s.Dir, job)); err == nil {
+		} else if info, err := os.Stat(filepath.Join(j.Dir, job)); err == nil {
 			lastRun[job] = info.ModTime() // Another writer may be about to fill it.
 		}
 		if len(runs) == 1 {
@@ -56,7 +56,7 @@ func (s Store) trimJobs(spared string) {
 	}
 	slices.SortFunc(jobs, func(a, b string) int { return lastRun[a].Compare(lastRun[b]) })
 	for _, job := range jobs[:excess] {
-		trim(filepath.Join(s.Dir, job), 0)
-		_ = os.Remove(filepath.Join(s.Dir, job))
+		trim(filepath.Join(j.Dir, job), 0)
+		_ = os.Remove(filepath.Join(j.Dir, job))
 	}
 }

@@ -1,13 +1,9 @@
-package checker
+package script
 
 import (
 	"os"
 	"path/filepath"
-	"strings"
 )
-
-// isPath is false for a script's name that stands for no file, such as <stdin>.
-func isPath(name string) bool { return !strings.HasPrefix(name, "<") || !strings.HasSuffix(name, ">") }
 
 // realDirectory returns the one absolute name of a directory, as far as it exists.
 func realDirectory(dir string) string {
@@ -31,8 +27,8 @@ func realPath(file string) string {
 	return filepath.Join(realDirectory(filepath.Dir(file)), filepath.Base(file))
 }
 
-// relativePath returns the way from a directory to a file, with slashes.
-func relativePath(dir, file string) string {
+// RelativePath returns the way from a directory to a file, with slashes.
+func RelativePath(dir, file string) string {
 	file = realPath(file)
 	if relative, err := filepath.Rel(realDirectory(dir), file); err == nil {
 		file = relative

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // The limits are far above what a hand-written job needs.

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // value is nil, a bool, int, float64, string, excerpt.Text, or one of this package's undefined,

@@ -1,4 +1,4 @@
-package history
+package relay
 
 import (
 	"fmt"
@@ -23,14 +23,14 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func strictStore(t *testing.T) Store {
-	return Store{Dir: filepath.Join(t.TempDir(), "runs"), Skipped: func(err error) { t.Error(err) }}
+func strictJournal(t *testing.T) Journal {
+	return Journal{Dir: filepath.Join(t.TempDir(), "runs"), Skipped: func(err error) { t.Error(err) }}
 }
 
 // TestMain makes the test program a writer that never stops, if it is given a directory.
 func TestMain(m *testing.M) {
 	for dir := os.Getenv("WRITE_RUNS_TO"); dir != ""; {
-		if err := (Store{Dir: dir}).Add(runOf("load", time.Now())); err != nil {
+		if err := (Journal{Dir: dir}).Add(runOf("load", time.Now())); err != nil {
 			fmt.Println(err)
 			os.Exit(1)
 		}
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestWritersThatRaceAndAreKilledLeaveWholeRuns(t *testing.T) {
-	s := strictStore(t)
+	s := strictJournal(t)
 	for range 5 {
 		var writers []*exec.Cmd
 		began := time.Now()
@@ -68,7 +68,7 @@ func TestWritersThatRaceAndAreKilledLeaveWholeRuns(t *testing.T) {
 }
 
 func TestQueriesOfTodayDoNotPushOutAMonthlyLoad(t *testing.T) {
-	s, now := strictStore(t), time.Now()
+	s, now := strictJournal(t), time.Now()
 	must(t, s.Add(runOf("monthly", now.AddDate(0, -2, 0))))
 	must(t, s.Add(runOf("monthly", now.AddDate(0, -1, 0))))
 	notes := filepath.Join(s.Dir, "notes.json")
@@ -87,7 +87,7 @@ func TestQueriesOfTodayDoNotPushOutAMonthlyLoad(t *testing.T) {
 }
 
 func TestWhatAKilledWriterLeftIsRemovedInTime(t *testing.T) {
-	s := strictStore(t)
+	s := strictJournal(t)
 	must(t, s.Add(runOf("load", time.Now())))
 	left := filepath.Join(s.dirOf("hs2:10000", "load"), "20260131T000000.000000000Z-AAAAAAAA.json123456")
 	must(t, os.WriteFile(left, []byte(`{"hiveset_run":1,"jo`), 0o600))
@@ -111,7 +111,7 @@ func TestAFileThatCannotBeUsedIsNamedAndLeftOut(t *testing.T) {
 		`{"hiveset_run":1,` + run + `,"writes":[{"sizes":[{"partitions":0}]}]}`:          "damaged",
 	} {
 		told := ""
-		s := Store{Dir: t.TempDir(), Skipped: func(err error) { told = err.Error() }}
+		s := Journal{Dir: t.TempDir(), Skipped: func(err error) { told = err.Error() }}
 		must(t, os.Mkdir(s.dirOf("", "load"), 0o700))
 		must(t, os.WriteFile(filepath.Join(s.dirOf("", "load"), "20260131T000000.000000000Z-AAAAAAAA.json"), []byte(text), 0o600))
 		if runs := s.Of("", "load"); !strings.Contains(told, want) || (len(runs) == 1) != (want == "") {

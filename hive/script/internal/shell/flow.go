@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 type function struct {

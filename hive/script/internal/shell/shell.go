@@ -14,8 +14,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/excerpt"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // The limits are far above what a hand-written script needs.

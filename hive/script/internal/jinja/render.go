@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 type renderer struct {

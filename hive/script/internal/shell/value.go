@@ -8,7 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // value is a word, a variable's content, or a stretch of output.

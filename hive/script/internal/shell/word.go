@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hiveset/hiveset/hive/script/excerpt"
+	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
 // quoting says which characters a backslash escapes.

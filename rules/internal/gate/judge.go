@@ -1,0 +1,115 @@
+// Package gate decides what becomes of each statement that a client sends through the relay: it passes, is tuned
+// or is stopped. It asks no server.
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/tune"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+const unassessedRule = "unassessed"
+
+// Statement is one on its way through the relay.
+type Statement struct {
+	// Text is as it was sent, without comments.
+	Text string
+	// Scripted is nil for a statement that was typed.
+	Scripted *Scripted
+	// Planning fills in the rest.
+	Facts   hive.Statement
+	Verdict report.Statement
+}
+
+// Place names the statement in a message.
+func (s Statement) Place() string {
+	if s.Scripted == nil {
+		return "the statement"
+	}
+	return s.Scripted.File + ":" + strconv.Itoa(s.Scripted.Line)
+}
+
+// Placed returns the text that was sent, with the place and the comments that its file gives it.
+func (s Statement) Placed() (file string, placed hql.Statement) {
+	if file = "statement"; s.Scripted != nil {
+		file, placed = s.Scripted.File, s.Scripted.Statement
+	}
+	placed.Text = s.Text
+	return file, placed
+}
+
+// InForce returns the settings under which the statement runs.
+func (s Statement) InForce() conf.Values {
+	settings := s.Facts.Untuned.Clone()
+	for _, setting := range s.Verdict.Settings {
+		settings[conf.Lookup(setting.Key).Name] = setting.Value
+	}
+	return settings
+}
+
+func (s Statement) refusal(reason string) string {
+	if s.Scripted == nil {
+		return "hiveset: " + reason
+	}
+	return "hiveset: " + s.Place() + ": " + reason
+}
+
+// Judge stops the jobs of one session that must not run.
+type Judge struct {
+	FailOn report.Severity
+	// stopped is the fingerprint of the last job, if that was typed and stopped. Sent again, it runs.
+	stopped string
+}
+
+// Rule returns why a statement that has been planned is stopped. If that is "", news is its verdict with only the
+// findings that the user has yet to see, and would want to.
+func (j *Judge) Rule(s Statement) (refusal string, news report.Statement) {
+	fingerprint := hql.Fingerprint(s.Text)
+	at := slices.IndexFunc(s.Verdict.Findings, func(f report.Finding) bool { return j.stops(s, f) })
+	insists := s.Scripted == nil && j.stopped == fingerprint
+	if j.stopped = ""; at < 0 || insists {
+		return "", s.news(insists)
+	}
+	f := s.Verdict.Findings[at]
+	reason := fmt.Sprintf("%s [%s]", cmp.Or(f.TunedMessage, f.Message), f.Rule)
+	if f.Remedy != "" {
+		reason += "; " + f.Remedy
+	}
+	if s.Scripted == nil {
+		j.stopped, reason = fingerprint, reason+"; or send the statement again to run it anyway"
+	}
+	return s.refusal(reason), report.Statement{}
+}
+
+// stops reports whether a finding keeps its statement from being sent. Short of a kill,
+// only what was left for the run to settle does, and no doubt that the first check did not have.
+func (j *Judge) stops(s Statement, f report.Finding) bool {
+	switch {
+	case tune.IsKill(f):
+		return true
+	case s.Scripted == nil || !f.AfterTuning.AtLeast(j.FailOn):
+		return false
+	case f.Rule == unassessedRule:
+		_, deferred := s.Scripted.Deferred(j.FailOn)
+		return deferred
+	}
+	return s.Scripted.Facts != nil && s.Scripted.Facts.Provisional
+}
+
+func (s Statement) news(seen bool) report.Statement {
+	verdict := s.Verdict
+	verdict.Findings = slices.DeleteFunc(slices.Clone(verdict.Findings), func(f report.Finding) bool {
+		return seen || !f.AfterTuning.AtLeast(report.Warning) || s.Scripted != nil && s.Scripted.hasShown(f.Rule)
+	})
+	for i := range verdict.Findings {
+		verdict.Findings[i].AfterTuning = report.Warning // It stops nothing.
+	}
+	return verdict
+}
