@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
-	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/checker"
@@ -126,9 +126,7 @@ func judge(ctx context.Context, r *record) (result, error) {
 		}
 		// Today's model may choose other settings than those that ran, and promised nothing for these.
 		script, figures, err := tune(ctx, c, r.Script)
-		chosen, _ := bench.Statements(script)
-		ran, _ := bench.Statements(run.Script)
-		if judged.outdated = err != nil || !slices.Equal(chosen, ran); judged.outdated {
+		if judged.outdated = err != nil || !maps.Equal(inForce(script), inForce(run.Script)); judged.outdated {
 			figures = verdict.AsWritten
 		}
 		judged.tuned = r.newTrial(verdict, figures, run, run)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -67,6 +68,25 @@ func withRecipe(text string, verdict report.Statement, recipe []conf.Pair) (stri
 	return sets(recipe...) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
 }
 
+// inForce returns the values that a script has set by its last statement other than a SET, and that one under "".
+func inForce(script string) (values map[string]string) {
+	statements, _ := bench.Statements(script) // It has been checked, and so read.
+	set := map[string]string{}
+	for _, text := range statements {
+		command := hql.Parse(text)
+		if key := conf.Lookup(command.Key); key != nil {
+			command.Key = key.Name
+		}
+		if command.HasValue {
+			set[command.Key] = command.Value
+		} else {
+			values = maps.Clone(set)
+			values[""] = text
+		}
+	}
+	return values
+}
+
 // classicMappers is the estimate of hand tuning: the input over the split size that the script runs under.
 func (r *record) classicMappers(verdict report.Statement, script string) int64 {
 	if verdict.Input == nil {
@@ -76,12 +96,7 @@ func (r *record) classicMappers(verdict report.Statement, script string) int64 {
 	if r.OnYARN {
 		size = conf.MaxSplit.Default
 	}
-	statements, _ := bench.Statements(sets(jobNamed(r.Job).site...) + script) // It has been checked, and so read.
-	for _, text := range statements {
-		if command := hql.Parse(text); command.HasValue && conf.Lookup(command.Key) == conf.MaxSplit {
-			size = command.Value
-		}
-	}
+	size = cmp.Or(inForce(sets(jobNamed(r.Job).site...) + script)[conf.MaxSplit.Name], size)
 	splitBytes, _ := strconv.ParseInt(size, 10, 64)
 	return ceilDiv(verdict.Input.Bytes, max(splitBytes, 1))
 }

@@ -1,6 +1,7 @@
 package accuracy
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/hiveset/hiveset/hive/hivetest"
@@ -32,5 +33,12 @@ func TestObservedFigures(t *testing.T) {
 	got := [...]int64{r.mappers(), r.reducers(), r.filesCreated(), r.filesLeft(), r.idealFiles(256_000), r.largestFile()}
 	if want := [...]int64{6, 3, 5, 4, 3, 256_000}; got != want {
 		t.Errorf("mappers, reducers, created, left, ideal, largest = %v, want %v", got, want)
+	}
+}
+
+func TestSettingsInForceAreThoseOfTheJob(t *testing.T) {
+	got := inForce("SET mapred.max.split.size=1; SET mapreduce.input.fileinputformat.split.maxsize=2; SELECT 1; SET a=3;")
+	if want := map[string]string{"mapred.max.split.size": "2", "": "SELECT 1"}; !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
