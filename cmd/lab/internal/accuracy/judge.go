@@ -95,7 +95,7 @@ func judgeAll(ctx context.Context, records []*record) (results []result, faults 
 	for _, r := range records {
 		judged, err := judge(ctx, r)
 		if err != nil {
-			faults = errors.Join(faults, fmt.Errorf("%s: %w", r.name(), err))
+			faults = errors.Join(faults, fmt.Errorf("%s: %w", r, err))
 			continue
 		}
 		results = append(results, judged)
@@ -126,7 +126,7 @@ func judge(ctx context.Context, r *record) (result, error) {
 		}
 		// Today's model may choose other settings than those that ran, and promised nothing for these.
 		script, figures, err := tune(ctx, c, r.Script)
-		if judged.outdated = err != nil || !maps.Equal(inForce(script), inForce(run.Script)); judged.outdated {
+		if judged.outdated = err != nil || !maps.Equal(r.inForce(script), r.inForce(run.Script)); judged.outdated {
 			figures = verdict.AsWritten
 		}
 		judged.tuned = r.newTrial(verdict, figures, run, run)

@@ -68,9 +68,18 @@ func withRecipe(text string, verdict report.Statement, recipe []conf.Pair) (stri
 	return sets(recipe...) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
 }
 
-// inForce returns the values that a script has set by its last statement other than a SET, and that one under "".
-func inForce(script string) (values map[string]string) {
-	statements, _ := bench.Statements(script) // It has been checked, and so read.
+// inForce returns the settings under which a script's last job runs, and that statement under "".
+func (r *record) inForce(script string) (values map[string]string) {
+	var site []conf.Pair
+	for _, key := range conf.Tunable {
+		site = append(site, conf.Pair{Key: key.Name, Value: key.Default})
+	}
+	for key, value := range scaledSite {
+		if !r.OnYARN {
+			site = append(site, conf.Pair{Key: key, Value: value})
+		}
+	}
+	statements, _ := bench.Statements(sets(append(site, jobNamed(r.Job).site...)...) + script) // It has been read before.
 	set := map[string]string{}
 	for _, text := range statements {
 		command := hql.Parse(text)
@@ -92,11 +101,6 @@ func (r *record) classicMappers(verdict report.Statement, script string) int64 {
 	if verdict.Input == nil {
 		return 0
 	}
-	size := scaledSite[conf.MaxSplit.Modern]
-	if r.OnYARN {
-		size = conf.MaxSplit.Default
-	}
-	size = cmp.Or(inForce(sets(jobNamed(r.Job).site...) + script)[conf.MaxSplit.Name], size)
-	splitBytes, _ := strconv.ParseInt(size, 10, 64)
+	splitBytes, _ := strconv.ParseInt(r.inForce(script)[conf.MaxSplit.Name], 10, 64)
 	return ceilDiv(verdict.Input.Bytes, max(splitBytes, 1))
 }

@@ -57,7 +57,7 @@ type record struct {
 	Snapshot json.RawMessage     `json:"snapshot"`
 }
 
-func (r *record) name() string {
+func (r *record) String() string {
 	if r.OnS3 {
 		return fmt.Sprintf("%s-%s-s3-%s", r.Version, r.Engine, r.Job)
 	}
@@ -72,7 +72,7 @@ func (r *record) asWritten() *run {
 	return r.Runs[defaults]
 }
 
-func (r *record) path(dir string) string { return filepath.Join(dir, r.name()+".json") }
+func (r *record) path(dir string) string { return filepath.Join(dir, r.String()+".json") }
 
 func (r *record) save(dir string) error {
 	text, err := json.Marshal(r)
@@ -94,21 +94,14 @@ func loadRecord(path string) (*record, error) {
 	return &r, nil
 }
 
-func loadRecords(dir string) ([]*record, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var records []*record
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		r, err := loadRecord(filepath.Join(dir, entry.Name()))
+func loadRecords(dir string) (records []*record, err error) {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.json"))
+	for _, path := range paths {
+		r, err := loadRecord(path)
 		if err != nil {
 			return nil, err
 		}
 		records = append(records, r)
 	}
-	return records, nil
+	return records, err
 }

@@ -31,9 +31,9 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	results := judged(t, recordsDir)
 	var fitted, heldOut, onHDFS []result
 	for _, r := range results {
-		t.Run(r.name(), func(t *testing.T) { checkTrials(t, r) })
+		t.Run(r.String(), func(t *testing.T) { checkTrials(t, r) })
 		if want := (job{name: r.Job}).heldOut(); r.HeldOut != want {
-			t.Errorf("%s: held out = %t, but heldOutJobs says %t", r.name(), r.HeldOut, want)
+			t.Errorf("%s: held out = %t, but heldOutJobs says %t", r.String(), r.HeldOut, want)
 		}
 		switch {
 		case r.HeldOut:
@@ -58,7 +58,7 @@ func TestPredictionsMatchRecordedRunsOnOtherClusters(t *testing.T) {
 		t.Fatal("no records")
 	}
 	for _, r := range results {
-		t.Run(r.name(), func(t *testing.T) { checkTrials(t, r) })
+		t.Run(r.String(), func(t *testing.T) { checkTrials(t, r) })
 	}
 }
 

@@ -1,10 +1,12 @@
 package accuracy
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -84,55 +86,37 @@ func (r *run) reducers() int64 {
 	return 0
 }
 
-// filesCreated counts the files that were opened in the targets before any merge.
-func (r *run) filesCreated() (files int64) {
-	for _, s := range r.Stages {
-		if !s.Merge {
-			files += s.TargetFiles
-		}
+func sum[T any](items []T, of func(T) int64) (total int64) {
+	for _, item := range items {
+		total += of(item)
 	}
-	return files
+	return total
+}
+
+// filesCreated counts the files that were opened in the targets before any merge.
+func (r *run) filesCreated() int64 {
+	return sum(table.Where(r.Stages, func(s stage) bool { return !s.Merge }), func(s stage) int64 { return s.TargetFiles })
 }
 
 // allReducers counts the tasks of every reduce stage.
-func (r *run) allReducers() (tasks int64) {
-	for _, s := range r.Stages {
-		tasks += int64(s.Reducers)
-	}
-	return tasks
+func (r *run) allReducers() int64 {
+	return sum(r.Stages, func(s stage) int64 { return int64(s.Reducers) })
 }
 
-func (r *run) cpuSeconds() (seconds float64) {
-	for _, s := range r.Stages {
-		seconds += float64(s.CPUMillis) / 1000
-	}
-	return seconds
+func (r *run) cpuSeconds() float64 {
+	return float64(sum(r.Stages, func(s stage) int64 { return s.CPUMillis })) / 1000
 }
 
-func (r *run) filesLeft() (files int64) {
-	for _, sizes := range r.Files {
-		files += int64(len(sizes))
-	}
-	return files
-}
+func (r *run) partitions() [][]int64 { return slices.Collect(maps.Values(r.Files)) }
+func (r *run) filesLeft() int64      { return int64(len(slices.Concat(r.partitions()...))) }
 
 // idealFiles is the sum over partitions of the files that their bytes need at the target size.
-func (r *run) idealFiles(targetBytes int64) (files int64) {
-	for _, sizes := range r.Files {
-		var bytes int64
-		for _, size := range sizes {
-			bytes += size
-		}
-		files += max(ceilDiv(bytes, targetBytes), 1)
-	}
-	return files
+func (r *run) idealFiles(targetBytes int64) int64 {
+	return sum(r.partitions(), func(sizes []int64) int64 {
+		return max(ceilDiv(sum(sizes, func(size int64) int64 { return size }), targetBytes), 1)
+	})
 }
 
-func (r *run) largestFile() (bytes int64) {
-	for _, sizes := range r.Files {
-		bytes = max(bytes, slices.Max(sizes))
-	}
-	return bytes
-}
+func (r *run) largestFile() int64 { return slices.Max(append(slices.Concat(r.partitions()...), 0)) }
 
 func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }

@@ -37,8 +37,16 @@ func TestObservedFigures(t *testing.T) {
 }
 
 func TestSettingsInForceAreThoseOfTheJob(t *testing.T) {
-	got := inForce("SET mapred.max.split.size=1; SET mapreduce.input.fileinputformat.split.maxsize=2; SELECT 1; SET a=3;")
-	if want := map[string]string{"mapred.max.split.size": "2", "": "SELECT 1"}; !maps.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	var scaled record
+	const job = "SET hive.merge.tezfiles=true; SELECT 1;"
+	for script, same := range map[string]bool{
+		job + "SET hive.merge.tezfiles=false;":                            true,
+		"SET mapred.max.split.size=256000;" + job:                         true,
+		"SET mapreduce.input.fileinputformat.split.maxsize=256001;" + job: false,
+		"SET hive.merge.tezfiles=true; SELECT 2;":                         false,
+	} {
+		if maps.Equal(scaled.inForce(script), scaled.inForce(job)) != same {
+			t.Errorf("%q runs the same job: want %t", script, same)
+		}
 	}
 }

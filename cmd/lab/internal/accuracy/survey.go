@@ -84,7 +84,7 @@ func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*recor
 
 func (s *Survey) measureOn(
 	ctx context.Context, progress io.Writer, version hivetest.Version, store bench.Store, chosen []job,
-) (records []*record, err error) {
+) ([]*record, error) {
 	l, err := s.startLab(version, store)
 	if err != nil {
 		return nil, err
@@ -98,15 +98,13 @@ func (s *Survey) measureOn(
 			}
 		}
 	}
-	err = bench.Each(ctx, progress, slices.Values(cases), func(ctx context.Context, j job) (string, error) {
+	return bench.Each(ctx, progress, slices.Values(cases), func(ctx context.Context, j job) (*record, error) {
 		r, err := l.measure(ctx, j, s.Sets)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		records = append(records, r)
-		return "measured on Hive " + string(version), s.keep(r)
+		return r, s.keep(r)
 	})
-	return records, err
 }
 
 // keep saves a record, with the runs of an earlier one that were not repeated.

@@ -31,24 +31,25 @@ const (
 )
 
 // Each runs cases in turn, and prints a line of progress for each. One fault fails the run, but costs no other case.
-func Each[T fmt.Stringer](
-	ctx context.Context, progress io.Writer, cases iter.Seq[T], run func(context.Context, T) (outcome string, err error),
-) (faults error) {
+func Each[C, R fmt.Stringer](
+	ctx context.Context, progress io.Writer, cases iter.Seq[C], run func(context.Context, C) (R, error),
+) (results []R, faults error) {
 	inARow := 0
 	for c := range cases {
 		began := time.Now()
 		limited, cancel := context.WithTimeout(ctx, caseDeadline)
-		outcome, err := run(limited, c)
+		result, err := run(limited, c)
 		cancel()
 		if err == nil {
-			inARow = 0
+			results, inARow = append(results, result), 0
+			fmt.Fprintf(progress, "%s, %.1f s: %s\n", c, time.Since(began).Seconds(), result)
 		} else {
-			outcome, faults, inARow = err.Error(), errors.Join(faults, fmt.Errorf("%s: %w", c, err)), inARow+1
+			faults, inARow = errors.Join(faults, fmt.Errorf("%s: %w", c, err)), inARow+1
+			fmt.Fprintf(progress, "%s: %s\n", c, err)
 		}
-		fmt.Fprintf(progress, "%s, %.1f s: %s\n", c, time.Since(began).Seconds(), outcome)
 		if ctx.Err() != nil || inARow == mostFaults {
 			break
 		}
 	}
-	return errors.Join(faults, ctx.Err())
+	return results, errors.Join(faults, ctx.Err())
 }

@@ -25,6 +25,14 @@ type Output struct {
 	Status         int
 }
 
+// Rows gives row the values of each line that Beeline printed.
+func (o Output) Rows(row func([]string) error) (err error) {
+	for _, line := range strings.FieldsFunc(o.Stdout, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		err = cmp.Or(err, row(strings.Split(line, "\t")))
+	}
+	return err
+}
+
 func (b *Bench) workDir() string { return filepath.Join(b.scratch, "work") }
 
 // Save writes a file to the directory in which hiveset and Beeline run.

@@ -12,15 +12,23 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
 
-// Prepare makes a job's tables for one run, and returns the name that stood for {database}.
-func (b *Bench) Prepare(ctx context.Context, job draw.Job) (database string, err error) {
-	for _, source := range job.Sources {
+// Provide makes the sources that the server lacks.
+func (b *Bench) Provide(ctx context.Context, sources []draw.Source) error {
+	for _, source := range sources {
 		if _, tried := b.staged[source.Name]; !tried {
 			b.staged[source.Name] = b.stage(ctx, source.Draw(), "")
 		}
 		if err := b.staged[source.Name]; err != nil {
-			return "", fmt.Errorf("making %s: %w", source.Name, err)
+			return fmt.Errorf("making %s: %w", source.Name, err)
 		}
+	}
+	return nil
+}
+
+// Prepare makes a job's tables for one run, and returns the name that stood for {database}.
+func (b *Bench) Prepare(ctx context.Context, job draw.Job) (database string, err error) {
+	if err := b.Provide(ctx, job.Sources); err != nil {
+		return "", err
 	}
 	b.databases++
 	database = fmt.Sprintf("run_%d_db", b.databases) // No such name is the start of another.

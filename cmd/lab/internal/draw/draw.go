@@ -20,3 +20,6 @@ func (d Dice) Between(low, high int) int { return low + d.IntN(high-low+1) }
 
 // Pick returns one of the choices.
 func Pick[T any](d Dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+
+// OneOf is Pick for texts.
+func (d Dice) OneOf(choices ...string) string { return Pick(d, choices...) }

@@ -27,8 +27,9 @@ type comparison struct {
 	scripts []string
 	// tune returns them as hiveset leaves them, or nil where it acts only while they run.
 	tune func(database string) ([]string, error)
-	// run adds to found what the scripts print.
-	run func(database string, scripts []string, found contents) error
+	// run gives row what the scripts print, which counts as the rows of printed.
+	run     func(database string, scripts []string, row func([]string) error) error
+	printed target
 }
 
 // compare runs a job as written and tuned, each time on fresh targets.
@@ -61,7 +62,11 @@ func (l lab) compare(ctx context.Context, c comparison) (result, error) {
 
 func (l lab) contentsAfter(ctx context.Context, c comparison, database string, scripts []string) (contents, error) {
 	found := newContents()
-	if err := c.run(database, scripts, found); err != nil {
+	err := c.run(database, scripts, func(row []string) error {
+		found.add(c.printed, "", row)
+		return nil
+	})
+	if err != nil {
 		return found, err
 	}
 	if err := l.read(ctx, database, found, c.targets...); err != nil {
@@ -83,72 +88,58 @@ func (l lab) rerun(ctx context.Context, c comparison, scripts []string, want con
 	return want.differences(got), err
 }
 
-// fill is Fill with the {quarter} of a job whose sources are made.
-func (l lab) fill(ctx context.Context, j job, text, database string) (string, error) {
-	files, err := listing.Local(ctx, filepath.Join(l.Warehouse, strings.Replace(j.last().store().name, ".", ".db/", 1)))
-	if err != nil {
-		return "", err
+// compareJob runs a job as written and as prepend prints it, or else in Beeline, plain and through the relay.
+func (l lab) compareJob(ctx context.Context, j job, relay bool) (result, error) {
+	var c comparison
+	c.Job, c.targets = j.render(l.Version)
+	if err := l.Provide(ctx, c.Sources); err != nil {
+		return setAside(err)
 	}
-	return strings.ReplaceAll(l.Fill(text, database), "{quarter}", fmt.Sprint(files.Bytes/4)), nil
-}
-
-func (j job) resultSet() target { return target{table: "result", sorted: j.last().shape.totalOrder} }
-
-// comparePrepended runs a job in a session, as written and as prepend prints it.
-func (l lab) comparePrepended(ctx context.Context, j job) (result, error) {
-	drawn, targets := j.render(l.Version)
-	c := comparison{Job: drawn, targets: targets, scripts: []string{drawn.Script}}
+	source, err := listing.Local(ctx, filepath.Join(l.Warehouse, strings.Replace(j.last().store().name, ".", ".db/", 1)))
+	if err != nil {
+		return result{}, err
+	}
+	sized := strings.NewReplacer("{quarter}", fmt.Sprint(source.Bytes/4)).Replace
+	c.Script = sized(c.Script)
+	c.scripts, c.printed = []string{c.Script}, target{table: "result", sorted: j.last().shape.totalOrder}
+	goals := strings.Fields(sized(strings.Join(j.goals, " ")))
+	if relay {
+		return l.compareRelayed(ctx, c, goals)
+	}
 	c.tune = func(database string) ([]string, error) {
-		script, err := l.fill(ctx, j, drawn.Script, database)
-		goals, goalsErr := l.fill(ctx, j, strings.Join(j.goals, " "), database)
-		if err := cmp.Or(err, goalsErr, l.Save(bench.ScriptName, script)); err != nil {
+		if err := l.Save(bench.ScriptName, l.Fill(c.Script, database)); err != nil {
 			return nil, err
 		}
-		tuned, err := l.hiveset(ctx, database, strings.Fields("prepend "+bench.ScriptName+" "+goals)...)
-		if tuned == script {
+		tuned, err := l.hiveset(ctx, database, append([]string{"prepend", bench.ScriptName}, goals...)...)
+		if tuned == l.Fill(c.Script, database) {
 			return c.scripts, err
 		}
 		return []string{strings.ReplaceAll(tuned, database, "{database}")}, err
 	}
-	c.run = func(database string, scripts []string, found contents) error {
-		script, err := l.fill(ctx, j, scripts[0], database)
-		if err != nil {
-			return err
-		}
-		return l.Execute(ctx, database, script, func(row []string) error {
-			found.add(j.resultSet(), "", row)
-			return nil
-		})
+	c.run = func(database string, scripts []string, row func([]string) error) error {
+		return l.Execute(ctx, database, l.Fill(scripts[0], database), row)
 	}
 	return l.compare(ctx, c)
 }
 
 var tunedLine = regexp.MustCompile(`(?m)^hiveset: .* tuned$`)
 
-// compareRelayed runs a job in Beeline, plain and through hiveset.
-func (l lab) compareRelayed(ctx context.Context, j job) (result, error) {
-	drawn, targets := j.render(l.Version)
-	c, tuned := comparison{Job: drawn, targets: targets, scripts: []string{drawn.Script}}, false
+func (l lab) compareRelayed(ctx context.Context, c comparison, goals []string) (result, error) {
 	c.tune = func(database string) ([]string, error) {
 		// A job without a count of its partitions is to be tuned too, as prepend tunes it.
 		err := l.Save(".hiveset.yaml", "severities: {unassessed: warning}\n")
 		// In local mode on Hive 4, a Tez job straight after the one that built its source can read no rows.
-		return nil, cmp.Or(err, l.read(ctx, database, newContents(), target{table: j.steps[0].store().name}))
+		return nil, cmp.Or(err, l.read(ctx, database, newContents(), target{table: c.Sources[0].Name}))
 	}
-	c.run = func(database string, scripts []string, found contents) error {
-		var relay string
+	tuned := false
+	c.run = func(database string, scripts []string, row func([]string) error) error {
+		var relay []string
 		if scripts == nil {
-			relay = "beeline --no-history " + strings.Join(j.goals, " ")
+			relay = append([]string{"beeline", "--no-history"}, goals...)
 		}
-		script, err := l.fill(ctx, j, drawn.Script, database)
-		relay, relayErr := l.fill(ctx, j, relay, database)
-		if err := cmp.Or(err, relayErr); err != nil {
-			return err
-		}
-		add := func(row []string) { found.add(j.resultSet(), "", row) }
-		messages, err := l.inBeeline(ctx, database, script, add, strings.Fields(relay)...)
-		tuned = tuned || tunedLine.MatchString(messages)
-		return err
+		out, err := l.Beeline(ctx, l.URL(database), l.Fill(c.Script, database), relay...)
+		tuned = tuned || tunedLine.MatchString(out.Stderr)
+		return cmp.Or(err, out.Rows(row))
 	}
 	r, err := l.compare(ctx, c)
 	if r.verdict == improved && !tuned {
@@ -159,7 +150,7 @@ func (l lab) compareRelayed(ctx context.Context, j job) (result, error) {
 
 // compareSession gives a session's scripts to one Beeline. The settings that it prints count as rows.
 func (l lab) compareSession(ctx context.Context, s session) (result, error) {
-	var c comparison
+	c := comparison{printed: target{table: "session"}}
 	c.Job, c.scripts, c.targets = s.render(l.Version)
 	c.tune = func(database string) (tuned []string, err error) {
 		for i, written := range c.scripts {
@@ -171,18 +162,19 @@ func (l lab) compareSession(ctx context.Context, s session) (result, error) {
 		}
 		return tuned, nil
 	}
-	c.run = func(database string, scripts []string, found contents) error {
+	c.run = func(database string, scripts []string, row func([]string) error) error {
 		for i, script := range scripts {
 			if err := l.Save(fileOf(i), script); err != nil {
 				return err
 			}
 		}
-		_, err := l.inBeeline(ctx, database, c.Script, func(row []string) {
-			if key, _, _ := strings.Cut(row[0], "="); conf.Lookup(key) != nil {
-				found.add(target{table: "session"}, "", row)
+		out, err := l.Beeline(ctx, l.URL(database), c.Script)
+		return cmp.Or(err, out.Rows(func(values []string) error {
+			if key, _, _ := strings.Cut(values[0], "="); conf.Lookup(key) == nil {
+				return nil
 			}
-		})
-		return err
+			return row(values)
+		}))
 	}
 	return l.compare(ctx, c)
 }

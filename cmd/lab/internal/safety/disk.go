@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 )
 
 // disk is all that a table's directory holds, by relative path. That of a directory ends in a slash.
@@ -41,9 +43,10 @@ func readDisk(dir string) (disk, error) {
 func (d disk) restore(dir string) error {
 	err := os.RemoveAll(dir)
 	for _, name := range slices.Sorted(maps.Keys(d)) {
-		err = errors.Join(err, os.MkdirAll(filepath.Join(dir, path.Dir(name)), 0o750))
-		if !strings.HasSuffix(name, "/") {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), []byte(d[name]), 0o600))
+		if strings.HasSuffix(name, "/") {
+			err = errors.Join(err, os.MkdirAll(filepath.Join(dir, name), 0o750))
+		} else {
+			err = errors.Join(err, bench.WriteFile(filepath.Join(dir, name), d[name]))
 		}
 	}
 	return err

@@ -42,7 +42,7 @@ var smallSplits = []string{"mapred.max.split.size={quarter}", "tez.grouping.min-
 func drawJob(c caseID) job {
 	r := c.dice()
 	last := ordinaryStep(r)
-	j := job{engine: draw.Pick(r, "mr", "tez")}
+	j := job{engine: r.OneOf("mr", "tez")}
 	if c.ordinal()%2 == 1 {
 		if r.OneIn(5) {
 			draw.Pick(r, twists(r)...)(&last)
@@ -72,7 +72,7 @@ func drawJob(c caseID) job {
 	if r.OneIn(2) {
 		j.settings = append(j.settings, "hive.auto.convert.join=false")
 	}
-	for _, goal := range []string{draw.Pick(r, "--target-file-size=4kB", "--target-file-size=16kB"), fullFlag, "--override", "--rewrite"} {
+	for _, goal := range []string{r.OneOf("--target-file-size=4kB", "--target-file-size=16kB"), fullFlag, "--override", "--rewrite"} {
 		if r.OneIn(3) {
 			j.goals = append(j.goals, goal)
 		}

@@ -39,17 +39,6 @@ func (l lab) hiveset(ctx context.Context, database string, args ...string) (stri
 	return out.Stdout, err
 }
 
-// inBeeline gives row each line that Beeline prints, and returns the messages.
-func (l lab) inBeeline(ctx context.Context, database, script string, row func([]string), relay ...string) (string, error) {
-	out, err := l.Beeline(ctx, l.URL(database), script, relay...)
-	for line := range strings.Lines(out.Stdout) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" {
-			row(strings.Split(line, "\t"))
-		}
-	}
-	return out.Stderr, err
-}
-
 // setupOf returns the statements that make a job's tables.
 func (l lab) setupOf(job draw.Job, database string) string {
 	var scripts []string

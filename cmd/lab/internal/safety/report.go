@@ -43,6 +43,11 @@ func setAside(err error) (result, error) {
 	return result{verdict: unrunnable, note: err.Error()}, nil
 }
 
+// String has the note, since only that tells a failed proof from a broken repair.
+func (r result) String() string {
+	return strings.TrimSpace(fmt.Sprintf("%s: %s\n  %.400s", r.verdict, r.description, r.note))
+}
+
 func (r result) explain() string {
 	return fmt.Sprintf("DIFFERENCE in %s: %s\nRun it again with -seed %d -only %d\n"+
 		"-- Set-up\n%s-- From hiveset\n%s-- Differences\n%s\n\n",

@@ -73,7 +73,7 @@ func drawSession(c caseID) session {
 		drawn = slices.Delete(drawn, 1, 2)
 	}
 	// Hive 4's merge for mappers is on by default, and loses rows on S3 with no help from hiveset.
-	s.start = []string{noMerge, "hive.execution.engine=" + draw.Pick(r, "mr", "mr", "tez")}
+	s.start = []string{noMerge, "hive.execution.engine=" + r.OneOf("mr", "mr", "tez")}
 	if s.onStore {
 		s.start[1] = "hive.execution.engine=mr"
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
@@ -135,19 +134,18 @@ func (s Survey) compareOn(ctx context.Context, o bench.Options, q *quota) (resul
 	if err := bench.Run(ctx, reader, plainFetch, nil); err != nil {
 		return nil, err
 	}
-	err = bench.Each(ctx, o.Stderr, q.cases(o.Seed), func(ctx context.Context, id caseID) (string, error) {
+	results, err = bench.Each(ctx, o.Stderr, q.cases(o.Seed), func(ctx context.Context, id caseID) (result, error) {
 		r, err := s.compareCase(ctx, lab{b, reader}, id)
 		if q.setAside++; err != nil {
-			return "", fmt.Errorf("%s: %w", r.description, err)
+			return r, fmt.Errorf("%s: %w", r.description, err)
 		}
-		if results = append(results, r); r.compared() {
+		if r.compared() {
 			q.wanted[id.kind()], q.setAside = max(q.wanted[id.kind()]-1, 0), 0
 		}
 		if r.differs() {
 			fmt.Fprint(o.Stdout, r.explain())
 		}
-		// Only its note tells a failed proof from a broken repair.
-		return strings.TrimSpace(fmt.Sprintf("%s: %s\n  %.400s", r.verdict, r.description, r.note)), nil
+		return r, nil
 	})
 	if q.setAside == mostSetAside {
 		err = errors.Join(err, fmt.Errorf("could not compare %d cases in a row on Hive %s", q.setAside, q.version))
@@ -166,11 +164,8 @@ func (s Survey) compareCase(ctx context.Context, l lab, id caseID) (r result, er
 		r, err = l.compareSession(ctx, drawn)
 		r.description, r.onStore = drawn.String(), drawn.onStore
 	case jobKind:
-		j, compare := drawJob(id), l.comparePrepended
-		if s.Relay {
-			compare = l.compareRelayed
-		}
-		r, err = compare(ctx, j)
+		j := drawJob(id)
+		r, err = l.compareJob(ctx, j, s.Relay)
 		r.description = j.String()
 	}
 	r.id = id

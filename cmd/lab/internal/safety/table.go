@@ -78,7 +78,7 @@ func drawTable(c caseID) smallTable {
 		}
 	}
 	r := c.dice()
-	t := smallTable{store: deal(c, deck, c.ordinal()), engine: draw.Pick(r, "mr", "tez"), dice: r}
+	t := smallTable{store: deal(c, deck, c.ordinal()), engine: r.OneOf("mr", "tez"), dice: r}
 	t.name, t.files, t.rows = "small", 4, 24
 	for _, set := range columnSets {
 		// Hive 3 fails a job on these, which would hide what it gets wrong in silence.

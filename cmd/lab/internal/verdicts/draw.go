@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,7 +121,7 @@ func (d *draft) open() {
 }
 
 func (d *draft) harmlessSetting() string {
-	return draw.Pick(d.Dice, "mapreduce.job.name=nightly_load", "mapreduce.job.queuename=default", "hive.exec.dynamic.partition=true",
+	return d.OneOf("mapreduce.job.name=nightly_load", "mapreduce.job.queuename=default", "hive.exec.dynamic.partition=true",
 		"hive.exec.compress.output=false", "hive.merge.mapfiles=false", "hive.map.aggr = true", "hive.auto.convert.join=false",
 		"hive.exec.reducers.max=4", "hive.vectorized.execution.enabled=false", "etl.owner=finance", "hivevar:run_id=42")
 }
@@ -132,7 +133,7 @@ func (d *draft) variable(name, value string) string {
 		return "${hiveconf:" + name + "}"
 	}
 	d.add(setting, "SET hivevar:%s=%s", name, value)
-	return draw.Pick(d.Dice, "${", "${hivevar:") + name + "}"
+	return d.OneOf("${", "${hivevar:") + name + "}"
 }
 
 func (d *draft) add(r role, format string, args ...any) {
@@ -149,3 +150,46 @@ func (d *draft) beforeLoad(r role, format string, args ...any) {
 func (d *draft) prepare(text string) { d.tables.Before = append(d.tables.Before, text) }
 
 func (d *draft) note(kind string) { d.kinds = append(d.kinds, kind) }
+
+var (
+	keyword     = regexp.MustCompile(`\b[A-Z]{2,}\b`)
+	sourceTable = regexp.MustCompile(`\bsrc\.(\w+)`)
+
+	comments = []string{
+		"-- nightly load", "-- don't run this twice", "-- step one; then step two", `-- the "old way`,
+		"-- INSERT OVERWRITE TABLE backup SELECT * FROM sales;", "--SET hive.exec.max.dynamic.partitions=1;", "-- 每日汇总，勿删",
+	}
+)
+
+// layOut types the statements in one drawn style.
+func (d *draft) layOut() string {
+	letterCase := draw.Pick(d.Dice, strings.ToUpper, strings.ToUpper, strings.ToLower, func(word string) string { return word[:1] + strings.ToLower(word[1:]) })
+	tableName := d.OneOf("$0", "$0", "$0", "`src`.`$1`", "SRC.$1")
+	lineBreak, commented := d.OneOf(" ", "\n", "\n", "\n    "), d.OneIn(2)
+	var out strings.Builder
+	for i, s := range d.statements {
+		text := sourceTable.ReplaceAllString(keyword.ReplaceAllStringFunc(s.text, letterCase), tableName)
+		text = strings.ReplaceAll(text, "\n", lineBreak)
+		if commented && d.OneIn(4) {
+			text = strings.Replace(text, "\n", d.OneOf(" -- as agreed\n", "\n"+d.OneOf(comments...)+"\n"), 1)
+		}
+		if commented && d.OneIn(3) {
+			out.WriteString(d.OneOf(comments...) + "\n")
+		}
+		out.WriteString(text)
+		switch {
+		case s.unterminated:
+			out.WriteString("\n")
+		case commented && d.OneIn(12):
+			out.WriteString("; -- checked\n")
+		case !commented && i < len(d.statements)-1 && d.OneIn(10):
+			out.WriteString("; ")
+		default:
+			out.WriteString(d.OneOf(";\n", ";\n", ";\n", ";\n\n", " ;\n", "\n;\n"))
+		}
+	}
+	if d.OneIn(10) {
+		return strings.ReplaceAll(out.String(), "\n", "\r\n")
+	}
+	return out.String()
+}

@@ -52,7 +52,7 @@ func (d *draft) key(s source) key {
 	}
 	text := "CAST(" + k.sql + " AS STRING)"
 	wrappers := []string{text, text, "CONCAT('p_', " + text + ")", "UPPER(" + text + ")", "LPAD(" + text + ", 12, '0')", "TRIM(" + text + ")"}
-	k.kind, k.sql = "wrapped "+k.kind, draw.Pick(d.Dice, wrappers...)
+	k.kind, k.sql = "wrapped "+k.kind, d.OneOf(wrappers...)
 	return k
 }
 
@@ -72,7 +72,7 @@ func (d *draft) filter(s source) filter {
 	}
 	first := d.IntN(s.days - 1)
 	from, to := day(first), day(d.Between(first+1, s.days-1))
-	amount, status, hour, id := d.Between(20, 700), draw.Pick(d.Dice, statuses...), d.Between(9, 16), s.rows[0].id+d.Between(4, 60)
+	amount, status, hour, id := d.Between(20, 700), d.OneOf(statuses...), d.Between(9, 16), s.rows[0].id+d.Between(4, 60)
 	dayColumn := "s." + s.dayColumn
 	return draw.Pick(d.Dice,
 		filter{"in list", "s.region IN ('" + strings.Join(regions, "', '") + "')", func(r row) bool { return slices.Contains(regions, r.region) }},

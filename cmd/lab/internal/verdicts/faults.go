@@ -1,11 +1,14 @@
 package verdicts
 
 import (
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
 // fault spoils a valid draft, or reports false if it does not suit that one.
@@ -24,7 +27,7 @@ var faults = []fault{
 	{"misspelt keyword", (*draft).misspellKeyword},
 	{"misspelt first word", func(d *draft) bool { return d.replace(`^(\w)(\w)(\w)`, "$1$3$2") }},
 	{swallowedLoad, func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", draw.Pick(d.Dice, "mapreduce.job.name=load", "etl.step=2", "hivevar:step=2", d.harmlessSetting()))
+		d.beforeLoad(setting, "SET %s", d.OneOf("mapreduce.job.name=load", "etl.step=2", "hivevar:step=2", d.harmlessSetting()))
 		d.statements[d.load-1].unterminated = true
 		return true
 	}},
@@ -57,7 +60,7 @@ var faults = []fault{
 		return true
 	}},
 	{"column removed by ALTER", func(d *draft) bool {
-		d.beforeLoad(definition, "ALTER TABLE %s %s", d.staging, draw.Pick(d.Dice, "CHANGE amount total INT", "REPLACE COLUMNS (id INT, total INT, k STRING)"))
+		d.beforeLoad(definition, "ALTER TABLE %s %s", d.staging, d.OneOf("CHANGE amount total INT", "REPLACE COLUMNS (id INT, total INT, k STRING)"))
 		return d.staging != ""
 	}},
 	{"wrong partition column", func(d *draft) bool { return d.replaceInLoad(`PARTITION \(`, "${0}p_") }},
@@ -66,16 +69,16 @@ var faults = []fault{
 		if d.replace(`GenericUDF`, "GenericUdf") {
 			return true
 		}
-		d.beforeLoad(setting, "SET hive.input.format=org.apache.hadoop.hive.ql.%s", draw.Pick(d.Dice, "io.CombinedHiveInputFormat", "HiveInputFormat"))
+		d.beforeLoad(setting, "SET hive.input.format=org.apache.hadoop.hive.ql.%s", d.OneOf("io.CombinedHiveInputFormat", "HiveInputFormat"))
 		return !d.tez && d.OneIn(6)
 	}},
 	{"misspelt key", func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", draw.Pick(d.Dice, "hive.exec.dynamic.partitions=true", "hive.exec.max.dynamic.partition=500",
+		d.beforeLoad(setting, "SET %s", d.OneOf("hive.exec.dynamic.partitions=true", "hive.exec.max.dynamic.partition=500",
 			"hive.merge.mapredfile=true", "hive.exec.paralel=true", "hive.auto.convert.joins=false"))
 		return true
 	}},
 	{"bad value", func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", draw.Pick(d.Dice, "hive.exec.max.dynamic.partitions=10,000", "hive.execution.engine=mapreduce",
+		d.beforeLoad(setting, "SET %s", d.OneOf("hive.exec.max.dynamic.partitions=10,000", "hive.execution.engine=mapreduce",
 			"hive.exec.reducers.max=many", "hive.merge.size.per.task=256 MB please", "hive.fetch.task.conversion=all"))
 		return true
 	}},
@@ -124,7 +127,7 @@ func (s *statement) replace(pattern, template string) bool {
 }
 
 func (d *draft) misspellKeyword() bool {
-	word := draw.Pick(d.Dice, "INSERT", "OVERWRITE", "SELECT", "FROM", "WHERE", "PARTITION", "TABLE", "GROUP", "COLUMNS", "EXISTS", "MATCHED", "VALUES")
+	word := d.OneOf("INSERT", "OVERWRITE", "SELECT", "FROM", "WHERE", "PARTITION", "TABLE", "GROUP", "COLUMNS", "EXISTS", "MATCHED", "VALUES")
 	lost := d.Between(1, len(word)-1)
 	return d.replace(`\b`+word+`\b`, word[:lost]+word[lost+1:])
 }
@@ -173,4 +176,40 @@ func (d *draft) beStrict() bool {
 	}
 	d.beforeLoad(setting, "SET hive.exec.dynamic.partition.mode=strict")
 	return d.target.key != "" && !d.target.dated && !d.target.acid
+}
+
+// farthestLimit is the largest ratio between a count and the limit drawn for it, on either side.
+const farthestLimit = 6
+
+// limit scales one of Hive's limits to the load: under its count if it is to break, and otherwise at or over it.
+// The ratio is uniform in its logarithm. It reports false if the load has no count to break.
+func (d *draft) limit(broken bool) bool {
+	const createdFiles = "hive.exec.max.created.files"
+	keys := []string{"hive.exec.max.dynamic.partitions", "hive.exec.max.dynamic.partitions.pernode"}
+	if !d.tez {
+		keys = append(keys, createdFiles)
+	}
+	key, count := d.OneOf(keys...), d.partitions
+	if count == 0 || broken && count < 2 {
+		return false
+	}
+	if key == createdFiles && d.inputFiles > 0 {
+		count *= d.inputFiles
+		d.beforeLoad(setting, "SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat")
+		if d.version == hivetest.Hive4 {
+			d.beforeLoad(setting, "SET hive.optimize.sort.dynamic.partition.threshold=-1")
+		}
+	}
+	ratio := math.Pow(farthestLimit, d.Float64())
+	limit := int(math.Round(float64(count) * ratio))
+	if broken {
+		limit = max(1, int(float64(count)/ratio))
+	}
+	d.note(fmt.Sprintf("about %d against %s=%d", count, key, limit))
+	if d.OneIn(3) && !d.target.acid {
+		d.urlSettings = append(d.urlSettings, fmt.Sprintf("%s=%d", key, limit))
+	} else {
+		d.beforeLoad(setting, "SET %s=%d", key, limit)
+	}
+	return true
 }

@@ -1,10 +1,12 @@
 package verdicts
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -34,14 +36,12 @@ func TestOnHiveSampleGetsBeelinesVerdicts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := count(results)
 	for _, c := range []class{ran, failedToCompile, brokeLimit} {
-		if got.classes[c] == 0 {
+		if table.Count(results, c.of) == 0 {
 			t.Errorf("no script of the sample %s, so it proves too little", c)
 		}
 	}
-	if err := got.brokenBounds(); err != nil {
-		got.printVerdicts(t.Output())
-		t.Error(err)
+	if err := brokenBounds(results); err != nil {
+		t.Error(errors.Join(err, writeReport(t.Output(), "The sample", results)))
 	}
 }

@@ -37,7 +37,7 @@ func (d *draft) insertInto() string {
 	if d.target.key != "" && !d.target.dated {
 		d.allowDynamic()
 	}
-	return draw.Pick(d.Dice, "INSERT OVERWRITE TABLE ", "INSERT OVERWRITE TABLE ", "INSERT INTO TABLE ", "INSERT INTO ") + d.target.name + d.target.spec(date)
+	return d.OneOf("INSERT OVERWRITE TABLE ", "INSERT OVERWRITE TABLE ", "INSERT INTO TABLE ", "INSERT INTO ") + d.target.name + d.target.spec(date)
 }
 
 func (d *draft) dynamic() {
@@ -107,7 +107,7 @@ func (d *draft) recurring() {
 		}
 	}
 	d.tables.After = append(d.tables.After, add)
-	s := single("s.id", "s.amount", draw.Pick(d.Dice, "s.site", "s.site", "LOWER(s.site)"), fmt.Sprintf("src.feed_%d s", sites), sites)
+	s := single("s.id", "s.amount", d.OneOf("s.site", "s.site", "LOWER(s.site)"), fmt.Sprintf("src.feed_%d s", sites), sites)
 	d.addLoad(sites, "%s\n%s", d.insertInto(), s.text("", "site"))
 }
 
@@ -140,7 +140,7 @@ func (d *draft) merge() {
 	d.provideACID()
 	s := d.scan()
 	d.inputFiles = 0
-	matched := draw.Pick(d.Dice, "", "\nWHEN MATCHED THEN UPDATE SET amount = n.amount", "\nWHEN MATCHED AND n.amount < 5 THEN DELETE")
+	matched := d.OneOf("", "\nWHEN MATCHED THEN UPDATE SET amount = n.amount", "\nWHEN MATCHED AND n.amount < 5 THEN DELETE")
 	d.addLoad(s.keys, "MERGE INTO %s t\nUSING (%s) n\nON t.id = n.id%s\nWHEN NOT MATCHED THEN INSERT VALUES (n.id, n.amount, n.k)",
 		d.target.name, s.text("", "k"), matched)
 }

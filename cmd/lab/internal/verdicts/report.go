@@ -13,86 +13,59 @@ import (
 // falseAlarmPercent is the most of the scripts that run which check may fail.
 const falseAlarmPercent = 5
 
-// tally sorts results by how the two verdicts meet.
-type tally struct {
-	classes map[class]int
-	// missed are broken and passed; falseAlarms ran and were failed; others failed in Hive for another reason.
-	missed, falseAlarms, others []result
-	// surprises ran in spite of a fault, or failed without one.
-	surprises []result
-}
+func (c class) of(r result) bool { return r.outcome.Class == c }
 
-func count(results []result) tally {
-	t := tally{classes: map[class]int{}}
-	for _, r := range results {
-		t.classes[r.outcome.Class]++
-		if (r.outcome.Class == ran) != (r.script.fault == "") {
-			t.surprises = append(t.surprises, r)
-		}
-		switch {
-		case r.verdict == nil:
-		case r.outcome.Class == failedOtherwise:
-			t.others = append(t.others, r)
-		case r.outcome.Class == ran && !r.verdict.passed():
-			t.falseAlarms = append(t.falseAlarms, r)
-		case r.outcome.Class != ran && r.verdict.passed():
-			t.missed = append(t.missed, r)
-		}
-	}
-	return t
-}
+func (r result) broken() bool     { return !ran.of(r) && !failedOtherwise.of(r) }
+func (r result) passed() bool     { return r.verdict != nil && r.verdict.passed() }
+func (r result) failed() bool     { return r.verdict != nil && !r.verdict.passed() }
+func (r result) missed() bool     { return r.broken() && r.passed() }
+func (r result) falseAlarm() bool { return ran.of(r) && r.failed() }
+func (r result) surprising() bool { return ran.of(r) != (r.script.fault == "") }
 
 // brokenBounds returns nil if check kept both.
-func (t tally) brokenBounds() (err error) {
-	if len(t.missed) > 0 {
-		err = fmt.Errorf("check passed %d broken scripts", len(t.missed))
+func brokenBounds(results []result) (err error) {
+	if missed := table.Count(results, result.missed); missed > 0 {
+		err = fmt.Errorf("check passed %d broken scripts", missed)
 	}
-	if len(t.falseAlarms)*100 > t.classes[ran]*falseAlarmPercent {
-		err = errors.Join(err, fmt.Errorf("check failed %d of %d scripts that ran, over %d%%", len(t.falseAlarms), t.classes[ran], falseAlarmPercent))
+	if alarms, all := table.Count(results, result.falseAlarm), table.Count(results, ran.of); alarms*100 > all*falseAlarmPercent {
+		err = errors.Join(err, fmt.Errorf("check failed %d of %d scripts that ran, over %d%%", alarms, all, falseAlarmPercent))
 	}
 	return err
 }
 
-func (t tally) printOutcomes(w io.Writer, title string) error {
-	classes := table.New(title, "In Beeline", "Scripts")
+func writeReport(w io.Writer, title string, results []result) error {
+	classes := table.New(title, "In Beeline", "Scripts", "Passed by check", "Failed by check")
 	for _, c := range []class{ran, failedToCompile, brokeLimit, lostItsLoad, failedOtherwise} {
-		classes.Add(c, t.classes[c])
+		those := table.Where(results, c.of)
+		classes.Add(c, len(those), table.Share(those, result.passed), table.Share(those, result.failed))
 	}
 	err := table.Write(w, classes)
-	fmt.Fprintf(w, "Ran in spite of a fault, or failed without one: %d\n", len(t.surprises))
-	for _, r := range t.surprises {
-		r.verdict = nil
-		r.print(w)
+	list := func(title string, test func(result) bool) {
+		fmt.Fprintf(w, "%s: %d\n", title, table.Count(results, test))
+		for _, r := range table.Where(results, test) {
+			fmt.Fprint(w, r.explain())
+		}
 	}
+	list("Ran in spite of a fault, or failed without one", result.surprising)
+	list("Failed otherwise", failedOtherwise.of)
+	list("Broken, but passed by check", result.missed)
+	list("Ran, but failed by check", result.falseAlarm)
 	return err
 }
 
-func (t tally) printVerdicts(w io.Writer) {
-	list := func(results []result, format string, args ...any) {
-		fmt.Fprintf(w, "\n"+format+"\n", args...)
-		for _, r := range results {
-			r.print(w)
-		}
+func (r result) explain() string {
+	inHive := strings.TrimSuffix(r.String()+": "+r.outcome.Error, ": ")
+	text := fmt.Sprintf("  %s: %s\n    Hive: %s\n", r.script, r.script.kind, inHive)
+	if v := r.verdict; v != nil {
+		text += strings.Join(append([]string{fmt.Sprint("    check: exit ", v.status)}, v.findings...), "\n      ") + "\n"
 	}
-	passed := table.Count(t.others, func(r result) bool { return r.verdict.passed() })
-	list(t.others, "Failed otherwise: %d, of which check passed %d", len(t.others), passed)
-	list(t.missed, "Broken, but passed by check: %d of %d (at most 0)",
-		len(t.missed), t.classes[failedToCompile]+t.classes[brokeLimit]+t.classes[lostItsLoad])
-	list(t.falseAlarms, "Ran, but failed by check: %d of %d (at most %d%%)", len(t.falseAlarms), t.classes[ran], falseAlarmPercent)
+	return text
 }
 
-func (r result) print(w io.Writer) {
-	fmt.Fprintf(w, "  %s: %s\n", r.script, r.script.kind)
-	fmt.Fprintf(w, "    Hive: %s\n", strings.TrimSuffix(string(r.outcome.Class)+": "+r.outcome.Error, ": "))
-	if r.verdict != nil {
-		fmt.Fprintf(w, "    check: %s\n", strings.Join(append([]string{fmt.Sprint("exit ", r.verdict.status)}, r.verdict.findings...), "\n      "))
-	}
-}
-
-func (s script) print(w io.Writer) {
-	fmt.Fprintf(w, "== script %d, with a URL that ends in /%s, after:\n", s.index, s.urlTail)
+func (s script) explain() string {
+	text := fmt.Sprintf("== script %d, with a URL that ends in /%s, after:\n", s.index, s.urlTail)
 	for _, statement := range slices.Concat(s.Tables.Before, s.Tables.After) {
-		fmt.Fprintf(w, "   %s;\n", strings.ReplaceAll(statement, "\n", " "))
+		text += "   " + strings.ReplaceAll(statement, "\n", " ") + ";\n"
 	}
-	fmt.Fprintf(w, "==\n%s\n", s.Script)
+	return text + "==\n" + s.Script + "\n"
 }

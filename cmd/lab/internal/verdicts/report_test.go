@@ -25,7 +25,7 @@ func TestBounds(t *testing.T) {
 		"a swallowed load passed": {some(1, lostItsLoad, 0), true},
 		"another failure passed":  {some(1, failedOtherwise, 0), false},
 	} {
-		if err := count(test.results).brokenBounds(); (err != nil) != test.broken {
+		if err := brokenBounds(test.results); (err != nil) != test.broken {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

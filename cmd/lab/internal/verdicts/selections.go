@@ -91,7 +91,7 @@ func (d *draft) lookup() selection {
 		key{"joined column", "c.region", func(r row) any { return customerRegion(r.customer) }})
 	d.note("join, " + k.kind)
 	where, rows := d.where(s)
-	from := fmt.Sprintf("src.%s s\n%s src.customers c ON s.customer_id = c.id%s", s.name, draw.Pick(d.Dice, "JOIN", "LEFT JOIN"), where)
+	from := fmt.Sprintf("src.%s s\n%s src.customers c ON s.customer_id = c.id%s", s.name, d.OneOf("JOIN", "LEFT JOIN"), where)
 	return single("s.id", "s.amount", k.sql, from, distinct(rows, k.value))
 }
 

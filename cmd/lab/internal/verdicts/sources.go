@@ -52,7 +52,7 @@ func newSource(s source, firstID, rows int) source {
 		place := min(dice.IntN(s.regions), dice.IntN(s.regions+4))
 		r := row{
 			id: firstID + i, customer: dice.IntN(customerCount), hour: 8 + dice.IntN(10),
-			amount: 1 + dice.IntN(100*(place+1)), region: region(place), status: draw.Pick(dice, statuses...), day: day(i % s.days),
+			amount: 1 + dice.IntN(100*(place+1)), region: region(place), status: dice.OneOf(statuses...), day: day(i % s.days),
 		}
 		if r.status == "void" {
 			r.region = region(place % 3)

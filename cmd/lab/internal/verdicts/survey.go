@@ -37,7 +37,8 @@ type verdict struct {
 	findings []string
 }
 
-func (v verdict) passed() bool { return v.status == 0 }
+func (r result) String() string { return string(r.outcome.Class) }
+func (v verdict) passed() bool  { return v.status == 0 }
 
 // Run prints how the two verdicts meet on each version, and fails if check breaks a bound.
 func (s Survey) Run(ctx context.Context, o bench.Options) (faults error) {
@@ -49,25 +50,20 @@ func (s Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 	}
 	for _, version := range o.Versions {
 		results, err := s.runOn(ctx, o, version)
-		t := count(results)
 		if len(o.Only) > 0 {
 			for _, r := range results {
-				r.script.print(o.Stdout)
-				r.print(o.Stdout)
+				fmt.Fprint(o.Stdout, r.script.explain(), r.explain())
 			}
 		} else if len(results) > 0 {
-			err = errors.Join(err, t.printOutcomes(o.Stdout, fmt.Sprintf("Hive %s, seed %d", version, o.Seed)))
-			if !s.BeelineOnly {
-				t.printVerdicts(o.Stdout)
-			}
+			err = errors.Join(err, writeReport(o.Stdout, fmt.Sprintf("Hive %s, seed %d", version, o.Seed), results))
 		}
-		faults = errors.Join(faults, err, t.brokenBounds())
+		faults = errors.Join(faults, err, brokenBounds(results))
 	}
 	return faults
 }
 
 // runOn returns the results that it has, even with an error.
-func (s Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Version) (results []result, err error) {
+func (s Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Version) ([]result, error) {
 	recorded, err := readOutcomes(s.Outcomes, version)
 	if err != nil {
 		return nil, err
@@ -87,14 +83,9 @@ func (s Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Ver
 	for len(o.Only) == 0 && len(scripts) < int(s.Scripts) {
 		scripts = append(scripts, drawScript(version, o.Seed, len(scripts)))
 	}
-	err = bench.Each(ctx, o.Stderr, slices.Values(scripts), func(ctx context.Context, drawn script) (string, error) {
-		r, err := s.compare(ctx, b, recorded, drawn)
-		if err == nil {
-			results = append(results, r)
-		}
-		return string(r.outcome.Class), err
+	return bench.Each(ctx, o.Stderr, slices.Values(scripts), func(ctx context.Context, drawn script) (result, error) {
+		return s.compare(ctx, b, recorded, drawn)
 	})
-	return results, err
 }
 
 func (s Survey) compare(ctx context.Context, b *bench.Bench, recorded outcomes, drawn script) (r result, err error) {

@@ -2,8 +2,6 @@ package verdicts
 
 import (
 	"fmt"
-
-	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
 
 // target is the table that a script loads. Its columns are an id, an amount and perhaps a note.
@@ -53,13 +51,13 @@ const (
 	threeColumns = " (id INT, amount INT, note STRING)"
 )
 
-func (d *draft) keyName() string { return draw.Pick(d.Dice, "part", "segment", "slot", "grp") }
+func (d *draft) keyName() string { return d.OneOf("part", "segment", "slot", "grp") }
 
 // provide makes the target exist, before the script or by its own DDL.
 func (d *draft) provide(t target) {
-	base := draw.Pick(d.Dice, "sales", "daily_totals", "fact_orders")
+	base := d.OneOf("sales", "daily_totals", "fact_orders")
 	t.name = d.prefix + base
-	storage := t.partitionedBy() + draw.Pick(d.Dice, "", "", "\nSTORED AS TEXTFILE", "\nSTORED AS ORC", "\nSTORED AS SEQUENCEFILE")
+	storage := t.partitionedBy() + d.OneOf("", "", "\nSTORED AS TEXTFILE", "\nSTORED AS ORC", "\nSTORED AS SEQUENCEFILE")
 	switch d.IntN(13) {
 	case 0:
 		d.note("created")
@@ -77,7 +75,7 @@ func (d *draft) provide(t target) {
 	case 3:
 		d.note("recreated")
 		d.prepare("CREATE TABLE " + base + " (legacy STRING)")
-		d.add(definition, "DROP TABLE %s%s", draw.Pick(d.Dice, "", "IF EXISTS "), t.name)
+		d.add(definition, "DROP TABLE %s%s", d.OneOf("", "IF EXISTS "), t.name)
 		d.add(definition, "CREATE TABLE %s%s%s", t.name, twoColumns, storage)
 	case 4:
 		d.note("column added")
@@ -91,7 +89,7 @@ func (d *draft) provide(t target) {
 	case 6:
 		d.note("column changed")
 		d.prepare("CREATE TABLE " + base + " (id INT, total INT)" + t.partitionedBy())
-		d.add(definition, "ALTER TABLE %s\nCHANGE %stotal amount BIGINT", t.name, draw.Pick(d.Dice, "", "COLUMN "))
+		d.add(definition, "ALTER TABLE %s\nCHANGE %stotal amount BIGINT", t.name, d.OneOf("", "COLUMN "))
 	case 7:
 		d.note("renamed")
 		d.prepare("CREATE TABLE incoming" + twoColumns + storage)
@@ -99,7 +97,7 @@ func (d *draft) provide(t target) {
 	case 8:
 		d.note("new database")
 		t.name = d.database + "_new." + base
-		d.add(definition, "CREATE DATABASE %s%s_new", draw.Pick(d.Dice, "", "IF NOT EXISTS "), d.database)
+		d.add(definition, "CREATE DATABASE %s%s_new", d.OneOf("", "IF NOT EXISTS "), d.database)
 		d.add(definition, "CREATE TABLE %s%s%s", t.name, twoColumns, storage)
 	default:
 		d.prepare("CREATE TABLE " + base + twoColumns + storage)
@@ -118,7 +116,7 @@ func (d *draft) chores() {
 	case 0:
 		d.prepare("CREATE TABLE " + base + twoColumns + " PARTITIONED BY (dt STRING)")
 		d.add(definition, "ALTER TABLE %s ADD IF NOT EXISTS\nPARTITION (dt='%s')", name, today)
-		d.add(definition, "ALTER TABLE %s DROP IF EXISTS\nPARTITION (dt='%s')", name, draw.Pick(d.Dice, today, day(0)))
+		d.add(definition, "ALTER TABLE %s DROP IF EXISTS\nPARTITION (dt='%s')", name, d.OneOf(today, day(0)))
 	case 1:
 		d.prepare("CREATE TABLE " + base + twoColumns)
 		d.add(definition, "TRUNCATE TABLE %s", name)
@@ -130,7 +128,7 @@ func (d *draft) chores() {
 		d.add(definition, "ALTER TABLE %s SET TBLPROPERTIES ('comment'='kept; see the wiki')", name)
 		d.add(query, "SELECT week_no\nFROM %s LIMIT 1", name)
 	case 4:
-		d.add(query, "%s", draw.Pick(d.Dice, "SHOW PARTITIONS src.events", "DESCRIBE src.orders", "SELECT *\nFROM src.customers LIMIT 3"))
+		d.add(query, "%s", d.OneOf("SHOW PARTITIONS src.events", "DESCRIBE src.orders", "SELECT *\nFROM src.customers LIMIT 3"))
 	default:
 		d.add(definition, "DROP TABLE IF EXISTS %s", name)
 	}
