@@ -8,8 +8,7 @@ type Column struct {
 	Name string `json:"name"`
 }
 
-// Placeholder is how the column stands in Expr.Text.
-func (c Column) Placeholder() string { return fmt.Sprintf("«%d.%s»", c.Scan, c.Name) }
-
 // Expr returns the value that is a plain copy of the column.
-func (c Column) Expr() Expr { return Expr{Text: c.Placeholder(), Columns: []Column{c}} }
+func (c Column) Expr() Expr {
+	return Expr{Text: fmt.Sprintf("«%d.%s»", c.Scan, c.Name), Columns: []Column{c}}
+}

@@ -140,25 +140,9 @@ type Match struct {
 	Among Expr `json:"among"`
 }
 
-// Expressions yields the feed's partition values, filters and keys.
-func (f *Feed) Expressions(yield func(*Expr) bool) {
-	for _, list := range [][]Expr{f.Columns, f.Filters} {
-		for i := range list {
-			if !yield(&list[i]) {
-				return
-			}
-		}
-	}
-	for i := range f.Matches {
-		if !yield(&f.Matches[i].Key) || !yield(&f.Matches[i].Among) {
-			return
-		}
-	}
-}
-
 // Expr is a value in terms of the columns of scanned tables.
 type Expr struct {
-	// Text is Hive's rendering, with each column written as Column.Placeholder.
+	// Text is Hive's rendering, with each column written as «scan.name».
 	Text    string   `json:"text"`
 	Columns []Column `json:"columns,omitempty"`
 	// Opaque is true where the value depends on more than Columns.
@@ -172,26 +156,6 @@ type Expr struct {
 // Constant reports whether every row has the same value.
 func (e Expr) Constant() bool { return !e.Opaque && len(e.Columns) == 0 }
 
-// Plain returns the column that the value is a copy of, if it is one.
-func (e Expr) Plain() (Column, bool) {
-	if len(e.Columns) == 1 && e.Text == e.Columns[0].Placeholder() {
-		return e.Columns[0], true
-	}
-	return Column{}, false
-}
-
-// OfPartitionColumns reports whether a value depends on the partition columns
-// of one scan and on nothing else.
-func (p *Plan) OfPartitionColumns(e Expr) bool {
-	for _, column := range e.Columns {
-		table := p.Scans[column.Scan].Table
-		if column.Scan != e.Columns[0].Scan || table == nil || !table.IsPartitionColumn(column.Name) {
-			return false
-		}
-	}
-	return !e.Opaque
-}
-
 // Feeds returns every stream of rows that reaches an insert.
 func (p *Plan) Feeds(insert int) []Feed {
 	var feeds []Feed
@@ -203,18 +167,6 @@ func (p *Plan) Feeds(insert int) []Feed {
 		}
 	}
 	return feeds
-}
-
-// Types returns those of the columns that an insert's bare query gives, or nil.
-func (p *Plan) Types(insert int) []string {
-	for _, stage := range p.Stages {
-		for _, sink := range stage.Sinks {
-			if sink.Insert == insert {
-				return sink.Types
-			}
-		}
-	}
-	return nil
 }
 
 // HasSink reports whether any sink passes the test.

@@ -100,7 +100,7 @@ type LimitUse struct {
 
 // RunWrite is what one write of a run has left.
 type RunWrite struct {
-	// Units is [History.Units] on that day, and InputBytes is 0 if unknown.
+	// Units is [PastRun.Units], and InputBytes is 0 if unknown.
 	Units      int64 `json:"units"`
 	InputBytes int64 `json:"input_bytes,omitempty"`
 	// Sizes is nil unless the run finished, and all that it wrote was seen.
@@ -135,16 +135,6 @@ func SizeClasses(partitions []Contents) (classes []SizeClass) {
 		classes, rest = append(classes, class), rest[n:]
 	}
 	return classes
-}
-
-// partitions undoes SizeClasses, sharing each class out evenly.
-func (w RunWrite) partitions() (all []Contents) {
-	for _, c := range w.Sizes {
-		for i := range c.Partitions {
-			all = append(all, Contents{Files: (c.Files + i) / c.Partitions, Bytes: (c.Bytes + i) / c.Partitions})
-		}
-	}
-	return all
 }
 
 // mostWrittenPartitions is far over what a metastore takes from one insert.

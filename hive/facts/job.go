@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/count"
 	"github.com/hiveset/hiveset/hive/facts/internal/plan"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -30,7 +31,7 @@ func (r *inScript) job(ctx context.Context, from step) error {
 	}
 	if !r.catalog.IsOffline() {
 		s.Identity = r.identityOf(command, from.filled.text)
-		s.Submission.SeenSlots = hive.SeenSlots(r.catalog.History.Watched(s.Identity.Job))
+		s.Submission.SeenSlots = count.SeenSlots(r.catalog.History.Watched(s.Identity.Job))
 	}
 	if err := r.describeJob(ctx, &s, from.filled, from.Partitions); err != nil {
 		return err

@@ -39,3 +39,11 @@ func wereScattered(runs []hive.PastRun) bool {
 	unmerged := largest.Bytes >= 2*smallest.Bytes || largest.Bytes/max(largest.Files, 1) < conf.Values{}.Int(conf.MergeAverageSize)
 	return most >= severalWriters && unmerged && float64(files) >= mostPartitions*float64(most)*float64(len(partitions))
 }
+
+// pastBytes returns how much the earlier runs say is written, or nil.
+func (t *target) pastBytes() *hive.Range {
+	if t.aggregates {
+		return t.History.GroupedBytes
+	}
+	return t.History.Bytes
+}

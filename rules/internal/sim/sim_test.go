@@ -28,7 +28,7 @@ func sixDays(column string) *hive.Job {
 	}
 	feed := hive.Feed{Flow: hive.Flow{Scans: []int{0}, Rows: 1, Width: 1}, Columns: []hive.Expr{hive.Column{Name: column}.Expr()}}
 	return &hive.Job{
-		Inputs: []*hive.Input{input}, Values: map[string][]string{hive.Column{Name: "day"}.Placeholder(): days},
+		Inputs: []*hive.Input{input}, Values: map[string][]string{hive.Column{Name: "day"}.Expr().Text: days},
 		Plan: &hive.Plan{
 			Scans:  []hive.Scan{{Table: table, Partitions: input.Partitions, ColumnShare: 1}},
 			Stages: []hive.Stage{{Job: 1, Scans: []int{0}, Sinks: []hive.Sink{{Feeds: []hive.Feed{feed}}}}},

@@ -7,8 +7,8 @@ func (s *simulation) sizeOf(t *target, byRatios span) (span, hive.SizeOrigin) {
 	if byRatios.exact() {
 		return byRatios, hive.SizeFromInput
 	}
-	if past, agree := t.History.Bytes(t.aggregates); agree {
-		return spanOf(past), hive.SizeFromHistory
+	if past := t.pastBytes(); past != nil {
+		return spanOf(*past), hive.SizeFromHistory
 	}
 	var probed float64
 	for _, partition := range t.Probed {

@@ -24,7 +24,8 @@ func described(changes ...func(*hive.Rows)) change {
 func ranThrice(partitions ...hive.Contents) change {
 	return func(s *scenario) {
 		run := hive.PastRun{InputBytes: 300 * mB, Partitions: partitions}
-		s.writes[0].History = hive.History{Units: 1, InputBytes: 600 * mB, Runs: []hive.PastRun{run, run, run}}
+		twice := between(run.Bytes()*18/10, run.Bytes()*2, run.Bytes()*22/10)
+		s.writes[0].History = hive.History{Runs: []hive.PastRun{run, run, run}, Bytes: &twice}
 	}
 }
 

@@ -65,7 +65,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 	if insert.Dynamic() {
 		t.partitions, t.scattered = spanOf(insert.Partitions), wereScattered(insert.History.Runs)
 	}
-	_, t.recurs = insert.History.Bytes(t.aggregates)
+	t.recurs = t.pastBytes() != nil
 	switch {
 	case insert.Evidence == hive.ByProbe && t.placeProbed(groups):
 	case insert.Evidence == hive.ByHistory && len(insert.History.Runs) > 0:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 var (
@@ -26,20 +27,19 @@ func Redact(statement string) string {
 	return conf.MaskLocations(statement)
 }
 
-var outsidePlaceholders = regexp.MustCompile(`(?:^|»)[^«]+`)
-
 // maskPlan masks the expressions of a plan, which quote the statement's constants.
 func (p *Plans) maskPlan(plan *hive.Plan) {
-	mask := func(value *hive.Expr) bool {
-		if masked := outsidePlaceholders.ReplaceAllStringFunc(value.Text, p.secrets.Mask); masked != value.Text {
+	mask := func(value *hive.Expr) {
+		if masked := expr.Masked(value.Text, p.secrets.Mask); masked != value.Text {
 			value.Text, value.Opaque = masked, !value.Constant()
 		}
-		return true
 	}
 	for _, stage := range plan.Stages {
 		for _, sink := range stage.Sinks {
 			for _, feed := range sink.Feeds {
-				feed.Expressions(mask)
+				for _, value := range expr.OfFeed(feed) {
+					mask(value)
+				}
 			}
 		}
 		for at := 0; stage.Shuffle != nil && at < len(stage.Shuffle.Routes); at++ {

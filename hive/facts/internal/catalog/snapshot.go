@@ -13,6 +13,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 )
 
 const (
@@ -164,7 +165,7 @@ func (s *snapshot) validate() error {
 		}
 	}
 	for _, plan := range s.Plans {
-		if plan.Rejected == nil && (plan.Value == nil || !plan.Value.Consistent()) {
+		if plan.Rejected == nil && (plan.Value == nil || !explain.Consistent(plan.Value)) {
 			return errors.New("a plan refers to parts that it does not have")
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -178,7 +179,7 @@ func FuzzSnapshot(f *testing.F) {
 			}
 			for _, feed := range plan.Value.Feeds(0) {
 				for _, value := range feed.Columns {
-					plan.Value.OfPartitionColumns(value)
+					expr.OfPartitionColumns(plan.Value, value)
 				}
 			}
 			for _, scan := range plan.Value.Scans {

@@ -60,32 +60,31 @@ func (co *Counter) ProbeAs(insert hql.Command) { co.unscripted = insert }
 func (co *Counter) Partitions(ctx context.Context, s *hive.Statement, byComment int64) error {
 	for i := range s.Inserts {
 		insert := &s.Inserts[i]
-		if s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0 {
-			if err := co.gatherSizes(ctx, s, i); err != nil {
-				return err
-			}
+		planned := s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0
+		var runs history
+		var err error
+		if planned {
+			runs, err = co.gatherSizes(ctx, s, i)
 		}
-		switch {
-		case !insert.Dynamic():
+		if !insert.Dynamic() {
 			insert.Partitions, insert.Evidence = hive.Exactly(1), hive.ByConstants
-		case s.Job != nil && len(s.Job.Plan.Feeds(i)) > 0:
-			if err := co.countDynamic(ctx, s, i, byComment); err != nil {
-				return err
-			}
+		} else if planned && err == nil {
+			err = co.countDynamic(ctx, s, i, runs, byComment)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
 // gatherSizes finds what tells the size of a write's output: its history, or else statistics.
-func (co *Counter) gatherSizes(ctx context.Context, s *hive.Statement, i int) error {
-	if err := co.recall(ctx, s, i); err != nil {
-		return err
+func (co *Counter) gatherSizes(ctx context.Context, s *hive.Statement, i int) (history, error) {
+	runs, err := co.recall(ctx, s, i)
+	if s.Inserts[i].History = runs.forRules(); err != nil || s.Inserts[i].History.Bytes != nil {
+		return runs, err
 	}
-	if _, agree := s.Inserts[i].History.Bytes(false); agree {
-		return nil
-	}
-	return co.columns.describeRows(ctx, s, i)
+	return runs, co.columns.describeRows(ctx, s, i)
 }
 
 // givenCount returns the count that the user gives for an insert. A blanket one is not for an insert whose source settles it.
@@ -123,7 +122,7 @@ func (co *Counter) countThrough(ctx context.Context, s *hive.Statement, traced h
 	return co.columns.countIn(ctx, s.Job, i, len(insert.DynamicColumns))
 }
 
-func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, byComment int64) error {
+func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, runs history, byComment int64) error {
 	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
 	if s.Command.Inserts[i].Values {
 		insert.Partitions, insert.Evidence = hive.Exactly(countValues(s, i)), hive.ByConstants
@@ -149,29 +148,29 @@ func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, b
 	if err != nil {
 		return err
 	}
-	co.weigh(insert, d, settled, shrinks)
+	co.weigh(insert, runs, d, settled, shrinks)
 	if !settled {
-		learnFromKill(insert, s.Untuned)
+		learnFromKill(insert, runs, s.Untuned)
 	}
 	co.countAsAhead(insert, i)
 	return nil
 }
 
 // weigh chooses between the count that today's facts give and that of earlier runs.
-func (co *Counter) weigh(insert *hive.Insert, d formula.Domain, settled, shrinks bool) {
+func (co *Counter) weigh(insert *hive.Insert, runs history, d formula.Domain, settled, shrinks bool) {
 	count, evidence := d.Count, d.Evidence
 	// Statistics are of today's rows, so they count where they show more than the past does, or leave no room for it.
-	past, agree := insert.History.Partitions()
+	past, agree := runs.Partitions()
 	if agree && !settled && (!d.Known() || evidence.Hint() || (count.Low <= past.High || shrinks) && past.Expected <= count.High) {
 		insert.Partitions, insert.Evidence = past, hive.ByHistory
-		if insert.History.Watched && d.Known() && !evidence.Hint() && evidence != hive.ByStatistics {
+		if runs.Watched && d.Known() && !evidence.Hint() && evidence != hive.ByStatistics {
 			insert.Partitions.High = min(past.High, count.High)
 		}
-		insert.Rough = insert.History.Watched && insert.Partitions.High >= 2*past.Expected
+		insert.Rough = runs.Watched && insert.Partitions.High >= 2*past.Expected
 		return
 	}
 	// The source bounds the count, but only a run shows how much of it a filter leaves.
-	if insert.History.Watched && shrinks && settled && past.Expected < count.Expected {
+	if runs.Watched && shrinks && settled && past.Expected < count.Expected {
 		insert.Partitions, insert.Evidence = hive.Range{Low: past.Low, Expected: past.Expected, High: count.High}, hive.ByHistory
 		return
 	}
@@ -181,23 +180,23 @@ func (co *Counter) weigh(insert *hive.Insert, d formula.Domain, settled, shrinks
 	if evidence != hive.NoEvidence {
 		insert.Partitions, insert.Evidence = count, evidence
 	} else if insert.Table != nil {
-		co.countFromTarget(insert)
+		co.countFromTarget(insert, runs)
 	}
 }
 
 // learnFromKill raises a count to what the last run had reached when a limit killed it.
-func learnFromKill(insert *hive.Insert, settings conf.Values) {
-	count, killed := insert.History.PartitionsAfterKill(settings.Int(conf.MaxPartitions))
+func learnFromKill(insert *hive.Insert, runs history, settings conf.Values) {
+	count, killed := runs.partitionsAfterKill(settings.Int(conf.MaxPartitions))
 	if killed && (!insert.Counted() || count.Expected > insert.Partitions.Expected) {
 		count.High = max(count.High, insert.Partitions.High)
-		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = count, hive.ByHistory, !insert.History.Kill.All, true
+		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = count, hive.ByHistory, !runs.Kill.All, true
 	}
 }
 
 // countFromTarget goes by what the target holds, where nothing else tells.
-func (co *Counter) countFromTarget(insert *hive.Insert) {
-	present, past := insert.Table.Recorded.Partitions, insert.History
-	switch rough, like := past.RoughPartitions(); {
+func (co *Counter) countFromTarget(insert *hive.Insert, past history) {
+	present := insert.Table.Recorded.Partitions
+	switch rough, like := past.roughPartitions(); {
 	case insert.Implied && insert.Action != hql.Inserts && !co.Tables.Own(insert.Table.Name).Gains():
 		insert.Partitions, insert.Evidence = hive.Range{Expected: present, High: present}, hive.BySource
 	case like:

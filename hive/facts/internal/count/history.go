@@ -10,47 +10,46 @@ import (
 )
 
 // recall finds the earlier runs of a write: those that were watched, or else those that its target shows.
-func (co *Counter) recall(ctx context.Context, s *hive.Statement, i int) error {
-	watched := hive.WatchedHistory(co.catalog.History.Watched(s.Identity.Job), i, s.Identity.Plan)
+func (co *Counter) recall(ctx context.Context, s *hive.Statement, i int) (history, error) {
+	watched := watchedHistory(co.catalog.History.Watched(s.Identity.Job), i, s.Identity.Plan)
 	if watched.Watched || watched.Kill != nil {
 		watched.Units, watched.InputBytes = s.Measure(i)
-		s.Inserts[i].History = watched
-		return nil
+		return watched, nil
 	}
 	return co.recallFromTarget(ctx, s, i)
 }
 
-func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i int) error {
+func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i int) (history, error) {
 	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
 	target := insert.Table
 	if target == nil || target.Recorded.Partitions == 0 || target.Format == hive.Iceberg ||
 		insert.UnknownSpec || co.Tables.Own(target.Name).UnknownToServer() {
-		return nil
+		return history{}, nil
 	}
 	groups := s.Job.Groups(i, len(insert.DynamicColumns))
 	q := recurrenceOf(insert, groups)
-	history := hive.History{Units: int64(groups.Count())}
+	past := history{Units: int64(groups.Count())}
 	if len(q.Clock) == 0 {
-		history.Units = 1
+		past.Units = 1
 	}
 	if len(feeds) == 1 && len(feeds[0].Scans) > 0 {
 		input := s.Job.Inputs[feeds[0].Scans[0]]
 		if _, bytes, origin := input.Totals(); origin.Live() {
-			history.InputBytes = bytes
+			past.InputBytes = bytes
 			followSource(&q, input)
 		}
 	}
 	// A partition that is added to holds many runs, which only its source can tell apart.
 	at, spelled := s.Clause(i)
 	appends := !spelled || !s.Command.Inserts[at].Overwrite
-	if history.Units == 0 || len(q.Clock) == 0 && !insert.Dynamic() || appends && q.Source == nil && !insert.Dynamic() {
-		return nil
+	if past.Units == 0 || len(q.Clock) == 0 && !insert.Dynamic() || appends && q.Source == nil && !insert.Dynamic() {
+		return history{}, nil
 	}
 	var err error
-	if history.Runs, err = co.catalog.History.InTarget(ctx, q); !dwarfs(history, feeds) {
-		insert.History = history
+	if past.Runs, err = co.catalog.History.InTarget(ctx, q); dwarfs(past, feeds) {
+		return history{}, err
 	}
-	return err
+	return past, err
 }
 
 // clockValue matches a date, an hour or a serial number.
@@ -119,7 +118,7 @@ func followSource(q *catalog.Recurrence, input *hive.Input) {
 }
 
 // dwarfs reports a run that keeps every row of an input so large that no past output can have come from its like.
-func dwarfs(h hive.History, feeds []hive.Feed) bool {
+func dwarfs(h history, feeds []hive.Feed) bool {
 	const bestCompression = 30
 	if len(feeds) != 1 || feeds[0].Shrinks || len(h.Runs) == 0 {
 		return false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
@@ -17,7 +18,7 @@ func (co *Counter) Spreads(ctx context.Context, s *hive.Statement, job *hive.Job
 			continue
 		}
 		c := co.columns.valuesIn(ctx, job, hive.Feed{})
-		column, _ := route.Keys[0].Plain()
+		column, _ := expr.Plain(route.Keys[0])
 		spread := hive.Spread{Key: input.Table.Name + "." + column.Name}
 		if d := c.values(route.Keys[0]); d.Known() && !d.Evidence.Hint() {
 			spread.Values = d.Count.Expected
@@ -50,7 +51,7 @@ func (co *Counter) largestRoute(job *hive.Job, stage hive.Stage) (found hive.Rou
 		if len(route.Keys) != 1 || route.Thinned {
 			continue
 		}
-		if column, plain := route.Keys[0].Plain(); plain {
+		if column, plain := expr.Plain(route.Keys[0]); plain {
 			candidate := job.Inputs[column.Scan]
 			if _, bytes, _ := candidate.Totals(); bytes > most && len(candidate.Fills) == 0 {
 				found, input, most = route, candidate, bytes

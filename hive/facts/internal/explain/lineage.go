@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 )
 
@@ -37,7 +38,7 @@ func joined(l, other hive.Lineage, keys []hive.Expr) hive.Lineage {
 	if len(keys) != 1 || other.Multiplied || len(other.Lookups) > 0 {
 		return multiplied(l)
 	}
-	key, plain := keys[0].Plain()
+	key, plain := expr.Plain(keys[0])
 	if !plain {
 		return multiplied(l)
 	}
@@ -52,7 +53,7 @@ func (r row) storing(values []hive.Expr) *hive.Lineage {
 	l := r.lineage
 	l.Stored = make([]hive.Column, len(values))
 	for i, value := range values {
-		l.Stored[i], _ = value.Plain()
+		l.Stored[i], _ = expr.Plain(value)
 	}
 	return &l
 }

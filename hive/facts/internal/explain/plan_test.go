@@ -248,7 +248,7 @@ func FuzzPlan(f *testing.F) {
 		r := readerOf(text)
 		r.Constants()
 		plan, err := r.Plan(optionsFor(hivetest.Hive4, []Target{{DynamicColumns: 2}, {Table: "default.dst", DynamicColumns: 1}}))
-		if err == nil && !plan.Consistent() {
+		if err == nil && !Consistent(plan) {
 			t.Errorf("the plan refers to parts that it does not have: %+v", plan)
 		}
 	})

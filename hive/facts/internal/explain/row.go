@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 )
 
 // row is what is known of the rows that leave an operator.
@@ -81,7 +82,7 @@ func (r row) carrying(columns []hive.Expr) hive.Flow {
 		flow.Width = float64(max(len(columns), 1)) / float64(r.tableWidth)
 	}
 	flow.Reshaped = len(columns) != r.tableWidth || slices.ContainsFunc(columns, func(e hive.Expr) bool {
-		_, plain := e.Plain()
+		_, plain := expr.Plain(e)
 		return !plain
 	})
 	return flow

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -142,7 +143,7 @@ func (b *builder) fanout(keys, partitionColumns []hive.Expr) (fanout int64, bySo
 		if strings.Contains(rest, "«") {
 			fanout = min(fanout*min(formula.MostValues(key.Text), mostFanout), mostFanout)
 		}
-		bySourcePartition = bySourcePartition && b.plan.OfPartitionColumns(key)
+		bySourcePartition = bySourcePartition && expr.OfPartitionColumns(&b.plan, key)
 	}
 	return fanout, fanout == 0 && bySourcePartition
 }

@@ -66,7 +66,7 @@ func Keyword(name string) bool {
 // SQL returns a value as a statement can hold it, with something in the place of each of its columns.
 func SQL(value hive.Expr, column func(hive.Column) string) string {
 	return rewrite(value.Text, func(token string, _ bool) string {
-		if at := slices.IndexFunc(value.Columns, func(c hive.Column) bool { return c.Placeholder() == token }); at >= 0 {
+		if at := slices.IndexFunc(value.Columns, func(c hive.Column) bool { return c.Expr().Text == token }); at >= 0 {
 			return column(value.Columns[at])
 		}
 		return cmp.Or(castFunctions[token], token)

@@ -31,7 +31,7 @@ func New(feed hive.Feed, column func(hive.Column) Domain) *Counter {
 
 func (c *Counter) parse(e hive.Expr) *expr.Node {
 	for _, column := range e.Columns {
-		c.columns[column.Placeholder()] = column
+		c.columns[column.Expr().Text] = column
 	}
 	return expr.Parse(e.Text)
 }

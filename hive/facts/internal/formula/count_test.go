@@ -31,7 +31,7 @@ func planned(text string) hive.Expr {
 		if i > 0 {
 			size := strings.IndexFunc(part+" ", func(r rune) bool { return r < 'a' || r > 'z' })
 			column := hive.Column{Name: part[:size]}
-			e.Columns, part = append(e.Columns, column), column.Placeholder()+part[size:]
+			e.Columns, part = append(e.Columns, column), column.Expr().Text+part[size:]
 		}
 		e.Text += part
 	}

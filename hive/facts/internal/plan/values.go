@@ -2,11 +2,10 @@ package plan
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -18,7 +17,7 @@ func (in *Inputs) fillValues(ctx context.Context, job *hive.Job) error {
 		for _, sink := range stage.Sinks {
 			for _, feed := range sink.Feeds {
 				for _, value := range feed.Columns {
-					if value.Constant() || !job.Plan.OfPartitionColumns(value) || job.Values[value.Text] != nil {
+					if value.Constant() || !expr.OfPartitionColumns(job.Plan, value) || job.Values[value.Text] != nil {
 						continue
 					}
 					var err error
@@ -30,14 +29,6 @@ func (in *Inputs) fillValues(ctx context.Context, job *hive.Job) error {
 		}
 	}
 	return nil
-}
-
-// A plan writes a cast as a function that SQL does not have.
-var castFunction = regexp.MustCompile(`\bUDFTo(Integer|Long|String|Double|Float|Short|Byte|Boolean)\(`)
-
-var sqlCasts = map[string]string{
-	"Integer": "int(", "Long": "bigint(", "String": "string(", "Double": "double(",
-	"Float": "float(", "Short": "smallint(", "Byte": "tinyint(", "Boolean": "boolean(",
 }
 
 // valuesOf returns a value for each partition of the input, or nil if unknown.
@@ -55,26 +46,22 @@ func (in *Inputs) valuesOf(ctx context.Context, value hive.Expr, input *hive.Inp
 		}
 	}
 	values := make([]string, len(input.Partitions))
-	if column, plain := value.Plain(); plain {
+	if column, plain := expr.Plain(value); plain {
 		for i, partition := range input.Partitions {
 			values[i] = valueOf(column, partition)
 		}
 		return values, nil
 	}
-	form := castFunction.ReplaceAllStringFunc(value.Text, func(call string) string { return sqlCasts[call[len("UDFTo"):len(call)-1]] })
-	if in.catalog.IsOffline() || hql.CheckPredicate(placeholder.ReplaceAllString(form, "c")) != nil {
+	form := expr.SQL(value, func(hive.Column) string { return "c" })
+	if in.catalog.IsOffline() || hql.CheckPredicate(form) != nil {
 		return nil, nil //nolint:nilerr // Such a form is not sent.
 	}
 	// The compiler works a value out by calling its functions.
-	if allowed, err := in.views.mayCall(ctx, hql.Parse(build.Constants([]string{placeholder.ReplaceAllString(form, "c")})), nil); !allowed {
+	if allowed, err := in.views.mayCall(ctx, hql.Parse(build.Constants([]string{form})), nil); !allowed {
 		return nil, err
 	}
 	for i, partition := range input.Partitions {
-		var pairs []string
-		for _, column := range value.Columns {
-			pairs = append(pairs, column.Placeholder(), build.PartitionValue(valueOf(column, partition)))
-		}
-		values[i] = strings.NewReplacer(pairs...).Replace(form)
+		values[i] = expr.SQL(value, func(c hive.Column) string { return build.PartitionValue(valueOf(c, partition)) })
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
 	results, err := in.catalog.Plans.Evaluate(ctx, distinct)
@@ -89,5 +76,3 @@ func (in *Inputs) valuesOf(ctx context.Context, value hive.Expr, input *hive.Inp
 	}
 	return values, nil
 }
-
-var placeholder = regexp.MustCompile(`«[^»]*»`)

@@ -29,10 +29,10 @@ func (j *Judge) OnTargets(ctx context.Context, s *hive.Statement, a Planned) (hi
 		return gap, err
 	}
 	if s.Command.Kind == hql.CreateTable {
-		return j.nameColumns(ctx, s, a.Cover, a.Plan.Types(0))
+		return j.nameColumns(ctx, s, a.Cover, queryTypes(a.Plan, 0))
 	}
 	for i, insert := range s.Inserts {
-		types := a.Plan.Types(i)
+		types := queryTypes(a.Plan, i)
 		if a.Cover.Function != "" && types != nil {
 			types = make([]string, len(types)) // Those of a stand-in are a guess.
 		}
@@ -181,4 +181,16 @@ func (j *Judge) nameColumns(ctx context.Context, s *hive.Statement, c *standin.C
 	}
 	table.Columns = slices.DeleteFunc(slices.Clone(names), table.IsPartitionColumn)
 	return gap, nil
+}
+
+// queryTypes returns those of the columns that an insert's bare query gives, or nil.
+func queryTypes(p *hive.Plan, insert int) []string {
+	for _, stage := range p.Stages {
+		for _, sink := range stage.Sinks {
+			if sink.Insert == insert {
+				return sink.Types
+			}
+		}
+	}
+	return nil
 }

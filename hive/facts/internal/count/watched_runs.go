@@ -1,30 +1,32 @@
-package hive
+package count
 
 import (
 	"math"
 	"slices"
+
+	"github.com/hiveset/hiveset/hive"
 )
 
 // mostWatchedRuns is a working week: older runs say more of how a job was than of how it is.
 const mostWatchedRuns = 5
 
-// WatchedHistory returns what a job's runs, the oldest first, show of one of its writes.
-// Plan is today's [Identity.Plan]. The caller fills in Units and InputBytes.
-func WatchedHistory(runs []Run, write int, plan string) History {
-	var h History
+// watchedHistory returns what a job's runs, the oldest first, show of one of its writes.
+// Plan is today's [hive.Identity.Plan]. The caller fills in Units and InputBytes.
+func watchedHistory(runs []hive.Run, write int, plan string) history {
+	var h history
 	latestPlan := ""
 	for _, run := range slices.Backward(runs) {
 		if write >= len(run.Writes) || len(h.Runs) == mostWatchedRuns {
 			continue
 		}
 		w := run.Writes[write]
-		past := PastRun{InputBytes: w.InputBytes, Units: w.Units, Partitions: w.partitions()}
+		past := hive.PastRun{InputBytes: w.InputBytes, Units: w.Units, Partitions: partitionsIn(w.Sizes)}
 		switch {
 		case w.Reached > 0 && len(h.Runs) == 0 && h.Kill == nil:
 			h.Kill = &w
 		case past.Bytes() == 0: // It was not seen, or had no rows.
 		case len(h.Runs) == 0:
-			h.Runs, h.Watched, latestPlan = []PastRun{past}, true, run.Plan
+			h.Runs, h.Watched, latestPlan = []hive.PastRun{past}, true, run.Plan
 			h.PlanChanged = plan != "" && run.Plan != "" && plan != run.Plan
 		case run.Plan == latestPlan:
 			h.Runs = slices.Insert(h.Runs, 0, past)
@@ -34,7 +36,7 @@ func WatchedHistory(runs []Run, write int, plan string) History {
 }
 
 // SeenSlots returns the slots that the latest of a job's recent runs to show any has shown, or 0.
-func SeenSlots(runs []Run) int {
+func SeenSlots(runs []hive.Run) int {
 	for _, run := range slices.Backward(runs[max(len(runs)-mostWatchedRuns, 0):]) {
 		if run.Slots > 0 {
 			return run.Slots
@@ -66,7 +68,7 @@ const (
 
 // scaled returns today's value of a figure: the latest run's, grown with the input
 // as the runs have grown with theirs, in a range that holds each run's like estimate.
-func (h History) scaled(figure func(PastRun) int64, g growth) Range {
+func (h history) scaled(figure func(hive.PastRun) int64, g growth) hive.Range {
 	units := float64(max(h.Units, 1))
 	// Both are logarithms, for one unit: how much smaller a run's input was than today's, and its figure.
 	var behind, figures []float64
@@ -106,19 +108,19 @@ func fittedPower(behind, figures []float64, usual float64) float64 {
 	return (products + usualWeight*usual) / (squares + usualWeight)
 }
 
-func roundedRange(low, expected, high float64) Range {
-	whole := func(x float64) int64 { return int64(min(max(math.Round(x), 1), MostBytes)) }
-	return Range{whole(low), whole(expected), whole(high)}
+func roundedRange(low, expected, high float64) hive.Range {
+	whole := func(x float64) int64 { return int64(min(max(math.Round(x), 1), hive.MostBytes)) }
+	return hive.Range{Low: whole(low), Expected: whole(expected), High: whole(high)}
 }
 
 // unseenFactor is how many more partitions than it had begun a killed run may have had to write.
 const unseenFactor = 4
 
-// PartitionsAfterKill returns how many partitions today's run writes, or false unless the last one was
+// partitionsAfterKill returns how many partitions today's run writes, or false unless the last one was
 // killed. Limit is the most that the session allows, which a run that was killed early may well have wanted.
-func (h History) PartitionsAfterKill(limit int64) (Range, bool) {
+func (h history) partitionsAfterKill(limit int64) (hive.Range, bool) {
 	if h.Kill == nil {
-		return Range{}, false
+		return hive.Range{}, false
 	}
 	units := float64(max(h.Units, 1)) / float64(max(h.Kill.Units, 1))
 	count, grown := float64(h.Kill.Reached)*units, 1.0
@@ -136,20 +138,12 @@ func (h History) PartitionsAfterKill(limit int64) (Range, bool) {
 	return roundedRange(count/(1+loneMargin), count, high), true
 }
 
-// Measure returns what a write's runs are compared by: its [History.Units], and the bytes that it reads or 0.
-func (s *Statement) Measure(write int) (units, inputBytes int64) {
-	units = int64(s.Job.Groups(write, len(s.Inserts[write].DynamicColumns)).Count())
-	var scans []int
-	for _, feed := range s.Job.Plan.Feeds(write) {
-		scans = append(scans, feed.Scans...)
-	}
-	for _, scan := range slices.Compact(slices.Sorted(slices.Values(scans))) {
-		input := s.Job.Inputs[scan]
-		_, bytes, origin := input.Totals()
-		if origin == FromNowhere || len(input.Fills) > 0 || s.Job.Sketched {
-			return max(units, 1), 0
+// partitionsIn undoes hive.SizeClasses, sharing each class out evenly.
+func partitionsIn(classes []hive.SizeClass) (all []hive.Contents) {
+	for _, c := range classes {
+		for i := range c.Partitions {
+			all = append(all, hive.Contents{Files: (c.Files + i) / c.Partitions, Bytes: (c.Bytes + i) / c.Partitions})
 		}
-		inputBytes += bytes
 	}
-	return max(units, 1), inputBytes
+	return all
 }
