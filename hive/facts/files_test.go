@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -67,7 +66,7 @@ func TestOnHiveResetClearsWhatHiveClears(t *testing.T) {
 	const sets = `SET tez.grouping.min-size=7; SET mapred.max.split.size=7; SET hive.merge.size.per.task=7; SET hive.mapred.mode=nonstrict;
 		SET mapred.input.dir.recursive=true; SET hive.tez.container.size=7; SET mapreduce.job.reduces=7;`
 	keys := []*conf.Key{conf.GroupMinSize, conf.MaxSplit, conf.MergeSize, conf.MapredMode, conf.RecursiveInput, conf.ContainerMemory, conf.Reducers}
-	server := hivetest.Shared(t)
+	server := filledServer(t)
 	for _, reset := range []string{
 		"RESET", "RESET tez.grouping.min-size mapred.max.split.size mapred.reduce.tasks hive.tez.container.size", "RESET -d hive.tez.container.size",
 	} {

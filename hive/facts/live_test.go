@@ -10,24 +10,38 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hs2"
 )
 
 func TestMain(m *testing.M) { os.Exit(hivetest.Main(m)) }
 
-var filled sync.Once
+var (
+	filled  sync.Once
+	servers = map[*testing.T]*hivetest.Server{}
+)
 
-// filledServer returns the shared server, with these tables in the database dw.
+// filledServer returns a test's one server, which has a transcript unless the test has called liveServer first.
+func filledServer(t *testing.T) *hivetest.Server {
+	if servers[t] == nil {
+		if !testing.Short() {
+			liveServer(t)
+		}
+		servers[t] = hivetest.Transcribed(t, nil)
+	}
+	return servers[t]
+}
+
+// liveServer returns the shared server, with these tables in the database dw.
 //
 //	src    days 2024-01-30, -31 and 2024-02-01; each has two files of 20 rows and 200 bytes
 //	flat   one such file, in which ids are 10 to 29 and regions r0 to r4
 //	dim    five regions in two zones; 30 bytes
 //	late   a view of src from 2024-01-31
 //	seven  a target with seven partitions; the other tables are empty
-func filledServer(t *testing.T) *hivetest.Server {
+func liveServer(t *testing.T) *hivetest.Server {
 	server := hivetest.Shared(t)
+	servers[t] = server
 	filled.Do(func() {
 		const text = " ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
 		execute(t, connect(t, server, nil), "CREATE DATABASE dw", "USE dw",
@@ -60,14 +74,16 @@ func twentyRows() (rows string) {
 }
 
 func addFile(t *testing.T, server *hivetest.Server, path, text string) {
-	must(t, os.WriteFile(filepath.Join(server.Warehouse, "dw.db", path), []byte(text), 0o600))
+	path = filepath.Join(server.Warehouse, "dw.db", path)
+	must(t, os.MkdirAll(filepath.Dir(path), 0o750))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
 }
 
 // connect opens a session, which adds each statement to sent, if not nil.
 func connect(t *testing.T, server *hivetest.Server, sent *[]string) *hs2.Session {
 	url, err := hs2.ParseURL(server.URL(""))
 	must(t, err)
-	session, err := hs2.Dial(t.Context(), hs2.Config{URL: url, Trace: func(statement string, _ time.Duration) {
+	session, err := hs2.Dial(t.Context(), hs2.Config{URL: url, User: "etl", Trace: func(statement string, _ time.Duration) {
 		if sent != nil {
 			*sent = append(*sent, statement)
 		}
@@ -90,10 +106,10 @@ func execute(t *testing.T, session *hs2.Session, statements ...string) (lines []
 }
 
 func inspector(t *testing.T, options Options, sent *[]string) *Source {
-	c, err := catalog.Open(t.Context(), connect(t, filledServer(t), sent), catalog.Options{})
-	must(t, err)
 	options.Database = "dw"
-	return over(c, options)
+	source, err := Connect(t.Context(), connect(t, filledServer(t), sent), Asking{}, options)
+	must(t, err)
+	return source
 }
 
 // lasting lists all that a client could leave behind: files, databases, tables, partitions and functions.

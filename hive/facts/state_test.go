@@ -16,7 +16,7 @@ import (
 var harmless = regexp.MustCompile(`^(SET|RESET|USE|SHOW|DESCRIBE|EXPLAIN|dfs -count|dfs -ls) `)
 
 func TestOnHiveFollowsAScriptAndLeavesNothing(t *testing.T) {
-	server := filledServer(t)
+	server := liveServer(t)
 	steps := []struct {
 		sql            string
 		gap            hive.GapKind
@@ -83,6 +83,9 @@ func TestOnHiveFollowsAScriptAndLeavesNothing(t *testing.T) {
 			if !harmless.MatchString(statement) || strings.Contains(statement, "system:") || !utf8.ValidString(statement) {
 				t.Errorf("sent %q", statement)
 			}
+			if strings.Contains(statement, server.Warehouse+"/out") && strings.Contains(statement, "FROM dim") {
+				t.Errorf("%q creates the directory", statement)
+			}
 		}
 	}
 	if _, err := os.Stat(filepath.Dir(hql.BranchDirectory(0))); err == nil {
@@ -94,7 +97,7 @@ func TestOnHiveFollowsAScriptAndLeavesNothing(t *testing.T) {
 func TestOnHiveSubstitutesAsHiveDoes(t *testing.T) {
 	sets := []string{"SET hivevar:a=1", "SET b=2", "SET hiveconf:c=${a}${hiveconf:b}", "SET hivevar:a=3", "SET hivevar:n1=x", "SET hivevar:d=1"}
 	const text = "'${a} ${hivevar:a} ${hiveconf:c} ${n${d}} ${hiveconf:hive.tez.container.size} ${system:java.version} ${env:PATH}'"
-	want := execute(t, connect(t, filledServer(t), nil), append(sets, "SELECT "+text)...)
+	want := execute(t, connect(t, liveServer(t), nil), append(sets, "SELECT "+text)...)
 	s := follow(t, inspector(t, Options{}, nil), strings.Join(sets, ";\n")+";\nINSERT INTO dst PARTITION (p="+text+") SELECT id FROM flat")[0]
 	check(t, "value", s.Inserts[0].Static, want)
 	check(t, "gap", s.Gap, hive.Gap{})

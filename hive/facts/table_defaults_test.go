@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -29,12 +28,9 @@ func TestOnHiveANewTableIsWhatHiveMakesOfIt(t *testing.T) {
 		script = fmt.Sprintf(script, name)
 		statements := follow(t, inspector(t, Options{}, nil), script+";INSERT INTO "+name+" VALUES (1);")
 		foreseen := statements[len(statements)-1].Inserts[0].Table
-		session := connect(t, server, nil)
-		execute(t, session, strings.Split(script, ";")...)
-		c, err := catalog.Open(t.Context(), session, catalog.Options{})
-		must(t, err)
-		made, err := c.Tables.Describe(t.Context(), name)
-		must(t, err)
+		execute(t, connect(t, server, nil), strings.Split(script, ";")...)
+		sets, _, _ := strings.Cut(script, "CREATE")
+		made := follow(t, inspector(t, Options{}, nil), sets+"INSERT INTO "+name+" VALUES (1);")[0].Inserts[0].Table
 		check(t, script, fmt.Sprint(foreseen.Format, " ", foreseen.Transactions), fmt.Sprint(made.Format, " ", made.Transactions))
 		execute(t, connect(t, server, nil), strings.Split(locks+"DROP TABLE "+name, ";")...)
 	}

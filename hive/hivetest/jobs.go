@@ -46,7 +46,10 @@ var limitBroken = regexp.MustCompile(`total number of created files now is \d+, 
 // Jobs returns the jobs that ran after a log offset, in order. It sees every session's jobs,
 // and a kill reason is only sure to be on the right job if statements ran one at a time.
 func (s *Server) Jobs(offset int64) []Job {
-	var jobs []Job
+	return Observed(s, "jobs", func() []Job { return s.loggedJobs(offset) })
+}
+
+func (s *Server) loggedJobs(offset int64) (jobs []Job) {
 	for line := range strings.Lines(s.LogSince(offset)) {
 		if _, record, ok := strings.Cut(line, recordMarker); ok {
 			jobs = applyRecord(jobs, []byte(record))

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/transcript"
 )
 
 // Options says how a server differs from the default one.
@@ -44,6 +46,8 @@ type Server struct {
 
 	onHDFS bool
 	jvm    *daemon
+	// transcript is nil unless the server is Transcribed.
+	transcript *transcript.Server
 }
 
 // Start starts a server and returns once it accepts connections.

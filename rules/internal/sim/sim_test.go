@@ -67,6 +67,8 @@ func TestRun(t *testing.T) {
 		{"small files are merged", sixDays("region"), hive.Table{}, 5, nil, figures{15, 0, 5, 75, 5}},
 		// Seven files reach 50 MB: 7 + 7 + 1.
 		{"a merge closes a file past its size", sixDays("region"), hive.Table{}, 5, settings{conf.MergeSize: "50000000"}, figures{15, 0, 5, 75, 15}},
+		// Hive fills a file to the greater of the size and the average, 16 MB: 7 x 2 + 1.
+		{"a merge's size is at least the average", sixDays("region"), hive.Table{}, 5, settings{conf.MergeSize: "1000000"}, figures{15, 0, 5, 75, 40}},
 		{"files of 20 MB are not small", sixDays("region"), hive.Table{}, 2, nil, figures{15, 0, 2, 30, 30}},
 		{"ACID files are never merged", sixDays("region"), hive.Table{Transactions: hive.FullACID}, 5, nil, figures{15, 0, 5, 75, 75}},
 		{"600 MB make three reducers", shuffled(sixDays("region"), anyReducer), hive.Table{}, 5, nil, figures{15, 3, 5, 15, 15}},

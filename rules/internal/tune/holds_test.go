@@ -69,6 +69,25 @@ func TestOnlyKeysThatAreKnownToKeepTheRowsChange(t *testing.T) {
 	}
 }
 
+func TestTheBucketsOfATargetDecideItsReducers(t *testing.T) {
+	// With an estimate this far short of the files, Tez's reducers are otherwise fixed.
+	for target, fixed := range map[string]bool{"t": true, "bucketed": false} {
+		s := newSite("tez")
+		s.estimate = 1000
+		verdict := s.last(t, "INSERT INTO "+target+" SELECT id, url FROM clicks DISTRIBUTE BY id")
+		counts := func(setting report.Setting) bool {
+			key := conf.Lookup(setting.Key)
+			return key == conf.Reducers && setting.Changed() || !fixed && key == conf.MaxReducers
+		}
+		if slices.ContainsFunc(verdict.Settings, counts) != fixed {
+			t.Errorf("%s: want the reducers counted: %t; got %q", target, fixed, changes(verdict.Settings))
+		}
+	}
+	if got := changedKinds(newSite("hive=1.2").last(t, "INSERT INTO bucketed SELECT id, url FROM visits").Settings); got != "" {
+		t.Errorf("Hive 1 may leave the buckets to the script, yet the block changes %q", got)
+	}
+}
+
 func TestFewerWritersStandInForAMergeThatIsRuledOut(t *testing.T) {
 	verdict := newSite("least", plainFormat, noMapMerge).last(t, "INSERT INTO csv SELECT id, url FROM forty")
 	wantFigure(t, "files as written", verdict.AsWritten.FilesLeft, 40)

@@ -184,6 +184,8 @@ func TestMergeFollowsTheTargetFileSize(t *testing.T) {
 		"hive.merge.mapfiles=true", "hive.merge.mapredfiles=true", "hive.merge.size.per.task=100000000", "hive.merge.smallfiles.avgsize=80000000")
 	// Hive fills a file to the greater of the two, so a larger average would undo the script's size.
 	wantSettings(t, s.last(t, "SET hive.merge.size.per.task=50000000;"+load("orders", "region")).Settings, "hive.merge.smallfiles.avgsize=40000000")
+	// An average of 0 would turn the merge off.
+	wantSettings(t, s.last(t, "SET hive.merge.size.per.task=1;"+load("orders", "region")).Settings, "hive.merge.smallfiles.avgsize=1")
 }
 
 func TestStrictModeIsLiftedOnlyWhereNeeded(t *testing.T) {

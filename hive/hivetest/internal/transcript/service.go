@@ -1,0 +1,161 @@
+package transcript
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	"github.com/beltran/gohive/hiveserver"
+)
+
+const (
+	saslStart, saslComplete = 1, 5
+	// logFetch is the fetchType that reads an operation's log.
+	logFetch = 1
+)
+
+// A failure in SASL shows in the first call after it.
+func writeSASL(w io.Writer, status byte, text string) {
+	_, _ = w.Write(append(binary.BigEndian.AppendUint32([]byte{status}, uint32(len(text))), text...))
+}
+
+func readSASL(r io.Reader) string {
+	var head [5]byte
+	_, _ = io.ReadFull(r, head[:])
+	text, _ := io.ReadAll(io.LimitReader(r, int64(binary.BigEndian.Uint32(head[1:]))))
+	return string(text)
+}
+
+func protocolOver(conn net.Conn) thrift.TProtocol {
+	return thrift.NewTBinaryProtocolConf(thrift.NewTFramedTransportConf(thrift.NewStreamTransportRW(conn), nil), nil)
+}
+
+// service answers, on one connection, the calls that our client and our relay make. Beeline makes others.
+type service struct {
+	hiveserver.TCLIService
+	*Server
+	user string
+	// life ends with the connection, and so do the sessions that were opened on it.
+	life context.Context
+}
+
+type operation struct {
+	answer
+	rowsRead, logRead bool
+}
+
+func (s *Server) serve(ctx context.Context, conn net.Conn) {
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	readSASL(conn)
+	login := append(strings.Split(readSASL(conn), "\x00"), "")
+	writeSASL(conn, saslComplete, "")
+	processor, p := hiveserver.NewTCLIServiceProcessor(&service{Server: s, life: ctx, user: s.Anonymize(login[1])}), protocolOver(conn)
+	for more := true; more; {
+		more, _ = processor.Process(ctx, p, p)
+	}
+}
+
+func newID() *hiveserver.THandleIdentifier {
+	return &hiveserver.THandleIdentifier{GUID: []byte(rand.Text())}
+}
+
+// held returns what a handle stands for, on whichever connection it was made.
+func held[T any](s *service, id *hiveserver.THandleIdentifier) *T {
+	value, _ := s.handles.Load(string(id.GUID))
+	return value.(*T)
+}
+
+var success = &hiveserver.TStatus{}
+
+func (s *service) OpenSession(ctx context.Context, r *hiveserver.TOpenSessionReq) (_ *hiveserver.TOpenSessionResp, err error) {
+	id, opened := newID(), &session{user: s.user, set: map[string]string{}, fresh: s.fresh}
+	opened.database = cmp.Or(r.Configuration["use:database"], "default")
+	for key, value := range r.Configuration {
+		if key, sets := strings.CutPrefix(key, "set:"); sets {
+			opened.set[nameOf(key)] = value
+		}
+	}
+	if s.Real != "" {
+		if opened.upstream, err = dial(ctx, s.Real, s.user, r); err != nil {
+			return nil, err
+		}
+		context.AfterFunc(s.life, opened.upstream.close)
+	}
+	s.handles.Store(string(id.GUID), opened)
+	return &hiveserver.TOpenSessionResp{Status: success, ServerProtocolVersion: r.ClientProtocol, SessionHandle: &hiveserver.TSessionHandle{SessionId: id}}, nil
+}
+
+func (*service) CloseSession(context.Context, *hiveserver.TCloseSessionReq) (*hiveserver.TCloseSessionResp, error) {
+	return &hiveserver.TCloseSessionResp{Status: success}, nil
+}
+
+func (s *service) GetInfo(_ context.Context, r *hiveserver.TGetInfoReq) (*hiveserver.TGetInfoResp, error) {
+	text := "Apache Hive"
+	if r.InfoType == hiveserver.TGetInfoType_CLI_DBMS_VER {
+		text = s.Version
+	}
+	return &hiveserver.TGetInfoResp{Status: success, InfoValue: &hiveserver.TGetInfoValue{StringValue: &text}}, nil
+}
+
+func (s *service) ExecuteStatement(ctx context.Context, r *hiveserver.TExecuteStatementReq) (*hiveserver.TExecuteStatementResp, error) {
+	in := held[session](s, r.SessionHandle.SessionId)
+	s.mu.Lock()
+	q := in.question(r.Statement, r.ConfOverlay)
+	s.mu.Unlock()
+	a, err := s.answer(q, func() (answer, error) { return in.upstream.ask(ctx, *r) })
+	if err != nil {
+		return nil, err
+	}
+	if f := a.Refused; f != nil {
+		status := &hiveserver.TStatus{StatusCode: hiveserver.TStatusCode_ERROR_STATUS, ErrorCode: &f.Code, ErrorMessage: &f.Message}
+		return &hiveserver.TExecuteStatementResp{Status: status}, nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if a.ok() {
+		in.follow(r.Statement)
+	}
+	id := newID()
+	s.handles.Store(string(id.GUID), &operation{answer: a})
+	return &hiveserver.TExecuteStatementResp{Status: success, OperationHandle: &hiveserver.TOperationHandle{OperationId: id, HasResultSet: a.Columns != nil}}, nil
+}
+
+func (s *service) GetOperationStatus(_ context.Context, r *hiveserver.TGetOperationStatusReq) (*hiveserver.TGetOperationStatusResp, error) {
+	reply := &hiveserver.TGetOperationStatusResp{Status: success, OperationState: new(hiveserver.TOperationState_FINISHED_STATE)}
+	if f := held[operation](s, r.OperationHandle.OperationId).Failed; f != nil {
+		reply.OperationState, reply.ErrorCode, reply.ErrorMessage = new(hiveserver.TOperationState_ERROR_STATE), &f.Code, &f.Message
+	}
+	return reply, nil
+}
+
+// FetchResults gives all rows in the first batch.
+func (s *service) FetchResults(_ context.Context, r *hiveserver.TFetchResultsReq) (*hiveserver.TFetchResultsResp, error) {
+	op := held[operation](s, r.OperationHandle.OperationId)
+	columns, read, rows := op.Columns, &op.rowsRead, &hiveserver.TRowSet{}
+	if r.FetchType == logFetch {
+		columns, read = [][]string{op.Log}, &op.logRead
+	}
+	for _, values := range columns {
+		if *read && r.Orientation != hiveserver.TFetchOrientation_FETCH_FIRST {
+			values = nil
+		}
+		rows.Columns = append(rows.Columns, &hiveserver.TColumn{StringVal: &hiveserver.TStringColumn{Values: values}})
+	}
+	*read = true
+	return &hiveserver.TFetchResultsResp{Status: success, Results: rows}, nil
+}
+
+func (*service) CancelOperation(context.Context, *hiveserver.TCancelOperationReq) (*hiveserver.TCancelOperationResp, error) {
+	return &hiveserver.TCancelOperationResp{Status: success}, nil
+}
+
+func (*service) CloseOperation(context.Context, *hiveserver.TCloseOperationReq) (*hiveserver.TCloseOperationResp, error) {
+	return &hiveserver.TCloseOperationResp{Status: success}, nil
+}
