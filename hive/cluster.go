@@ -21,3 +21,14 @@ func (c Cluster) Or(other Cluster) Cluster {
 	c.Nodes, c.Racks = cmp.Or(c.Nodes, other.Nodes), cmp.Or(c.Racks, other.Racks)
 	return c
 }
+
+// Submission is how a statement's jobs ask YARN for containers.
+type Submission struct {
+	// Queue is a path or its last part; "" is the default queue.
+	Queue            string
+	MasterMB, TaskMB int64
+	// SeenSlots is what the mappers of an earlier run showed of the queue, or 0.
+	SeenSlots int
+	// OwnJVMs is true where each task is known to get a JVM of its own.
+	OwnJVMs bool
+}

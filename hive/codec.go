@@ -19,13 +19,13 @@ const (
 	LZ4     Codec = "lz4"
 	Zstd    Codec = "zstd"
 	LZO     Codec = "lzo"
-	// Lzop is LZO in the file format of the program of that name.
-	Lzop Codec = "lzop"
+	// lzop is LZO in the file format of the program of that name.
+	lzop Codec = "lzop"
 	XZ   Codec = "xz"
 )
 
 var codecsBySuffix = map[string]Codec{
-	".gz": Gzip, ".deflate": Deflate, ".bz2": Bzip2, ".snappy": Snappy, ".lz4": LZ4, ".zst": Zstd, ".lzo": Lzop, ".lzo_deflate": LZO,
+	".gz": Gzip, ".deflate": Deflate, ".bz2": Bzip2, ".snappy": Snappy, ".lz4": LZ4, ".zst": Zstd, ".lzo": lzop, ".lzo_deflate": LZO,
 }
 
 // CodecOfName returns the codec through which Hadoop reads a text file of this name.
@@ -48,7 +48,7 @@ func (c Codec) Suffix() string {
 
 var codecClasses = map[Codec]string{
 	Gzip: "GzipCodec", Deflate: "DefaultCodec", Bzip2: "BZip2Codec", Snappy: "SnappyCodec", LZ4: "Lz4Codec", Zstd: "ZStandardCodec",
-	LZO: "LzoCodec", Lzop: "LzopCodec",
+	LZO: "LzoCodec", lzop: "LzopCodec",
 }
 
 // Class returns Hadoop's class for the codec, or "" if it has none.
@@ -56,7 +56,7 @@ func (c Codec) Class() string {
 	switch name := codecClasses[c]; {
 	case name == "":
 		return ""
-	case c == LZO || c == Lzop:
+	case c == LZO || c == lzop:
 		return "com.hadoop.compression.lzo." + name
 	default:
 		return "org.apache.hadoop.io.compress." + name

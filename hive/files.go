@@ -1,5 +1,7 @@
 package hive
 
+import "strings"
+
 // File is one data file: its length and whether a reader can start in the
 // middle of it. It takes eight bytes, because listings run to millions.
 type File int64
@@ -38,4 +40,9 @@ func (c *Contents) Add(f File) {
 	c.Files++
 	c.Bytes += f.Bytes()
 	c.List = append(c.List, f)
+}
+
+// Hidden reports whether Hadoop skips a file, given its name or relative path.
+func Hidden(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") || strings.Contains(name, "/_") || strings.Contains(name, "/.")
 }

@@ -48,7 +48,7 @@ type Directory struct {
 	Modified string `json:"modified,omitempty"`
 	// Codecs holds those of listed text files, that of the most bytes first. It is nil where none is compressed.
 	Codecs []Codec `json:"codecs,omitempty"`
-	// Fingerprints are kept for an audit. Each is a sum of Fingerprint over
+	// Fingerprints are kept for an audit. Each is a sum of the CRC-32 of the paths of
 	// the files that hold rows, under one guess at which do.
 	Fingerprints []int64 `json:"fingerprints,omitempty"`
 	// Names are kept for an audit, and are those of List.

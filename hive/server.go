@@ -13,9 +13,6 @@ import (
 // Version is a Hive release, such as "3.1.3" or "3.1.3000.7.1.9".
 type Version string
 
-// DefaultVersion is assumed when no server and no flag names one.
-const DefaultVersion Version = "3.1"
-
 var versionForm = regexp.MustCompile(`^([1-9]\d?)(\.\d[\w.-]*)?$`)
 
 // ParseVersion checks a version as a user typed it.
@@ -46,8 +43,8 @@ type Server struct {
 	// Refusals holds, by spelling, the keys that a session cannot change.
 	Refusals map[string]Refusal `json:"refusals,omitempty"`
 	Cluster  Cluster            `json:"cluster,omitzero"`
-	// Scheduler is nil unless a ResourceManager has answered.
-	Scheduler *Scheduler `json:"scheduler,omitempty"`
+	// Scheduler tells how many of a job's tasks fit in its queue. It is nil unless a ResourceManager has answered.
+	Scheduler interface{ Slots(Submission) Cluster } `json:"-"`
 	// Assumed is true where there is no server, and all this is a version's defaults.
 	Assumed bool `json:"-"`
 }

@@ -41,13 +41,3 @@ type HotKey struct {
 	// Share is its fraction of the rows; 0 is unknown.
 	Share float64 `json:"share,omitempty"`
 }
-
-// Extent is the least and the greatest value of a column of whole numbers, or of dates as days after 1970-01-01.
-type Extent struct {
-	Known bool  `json:"known,omitempty"`
-	Least int64 `json:"least,omitempty"`
-	Most  int64 `json:"most,omitempty"`
-	Dates bool  `json:"dates,omitempty"`
-	// HasNull is true where some row has no value.
-	HasNull bool `json:"has_null,omitempty"`
-}

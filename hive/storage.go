@@ -1,14 +1,10 @@
 package hive
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Storage is how a table's rows become bytes, and its bytes rows.
@@ -34,23 +30,6 @@ var storagePrefixes = []string{
 	"hive.serialization.", "hive.lazysimple.", "hive.io.", "hive.exec.", "mapred.", "mapreduce.", "io.",
 }
 
-// NestedOrBinary reports such a type in a list of types.
-func NestedOrBinary(types string) bool {
-	return strings.Contains(types, "<") || strings.Contains(types, "binary")
-}
-
-// StorageOf returns the storage of a table with these properties, as a plan lists them.
-func StorageOf(properties map[string]string) *Storage {
-	s := &Storage{
-		SerDe: properties["serialization.lib"], OutputFormat: properties["file.outputformat"],
-		NestedOrBinary: NestedOrBinary(properties["columns.types"]),
-	}
-	for key, value := range properties {
-		s.Note(key, value)
-	}
-	return s
-}
-
 // Note keeps a property if it bears on storage. Others may hold secrets.
 func (s *Storage) Note(key, value string) {
 	bears := strings.HasSuffix(key, ".delim") || slices.ContainsFunc(storagePrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
@@ -71,19 +50,8 @@ func (s *Storage) Skips(property string) bool {
 	return s != nil && strings.Trim(s.Properties[property], "0 ") != ""
 }
 
-// StripeBytes returns the size that the table asks of its ORC stripes, or 0.
-func (s *Storage) StripeBytes() int64 {
-	if s == nil {
-		return 0
-	}
-	bytes, _ := strconv.ParseInt(s.Properties["orc.stripe.size"], 10, 64)
-	return min(max(bytes, 0), MostBytes)
-}
-
 const (
-	lazySerDe     = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
-	columnarSerDe = "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe"
-	hiveJSONSerDe = "org.apache.hadoop.hive.serde2.JsonSerDe"
+	textSerDe     = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
 	hiveFormats   = "org.apache.hadoop.hive.ql.io."
 	hadoopFormats = "org.apache.hadoop.mapred."
 )
@@ -93,15 +61,15 @@ const (
 // lose data: JSON drops unknown fields, OpenCSV eats backslashes, and a regex cannot write.
 var nativeForms = map[Format]struct{ serDes, outputFormats []string }{
 	Text: {
-		[]string{lazySerDe},
+		[]string{textSerDe},
 		[]string{hiveFormats + "HiveIgnoreKeyTextOutputFormat", hiveFormats + "IgnoreKeyTextOutputFormat"},
 	},
 	Sequence: {
-		[]string{lazySerDe, "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"},
+		[]string{textSerDe, "org.apache.hadoop.hive.serde2.lazybinary.LazyBinarySerDe"},
 		[]string{hiveFormats + "HiveSequenceFileOutputFormat", hadoopFormats + "SequenceFileOutputFormat"},
 	},
 	RCFile: {
-		[]string{"org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", columnarSerDe},
+		[]string{"org.apache.hadoop.hive.serde2.columnar.LazyBinaryColumnarSerDe", "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe"},
 		[]string{hiveFormats + "RCFileOutputFormat"},
 	},
 	Avro:    {[]string{"org.apache.hadoop.hive.serde2.avro.AvroSerDe"}, []string{hiveFormats + "avro.AvroContainerOutputFormat"}},
@@ -118,22 +86,43 @@ func DefaultStorage(format Format) *Storage {
 	return &Storage{SerDe: form.serDes[0], OutputFormat: form.outputFormats[0]}
 }
 
-// Redefined returns the storage with what a CREATE TABLE statement says on top.
-func (s *Storage) Redefined(d *hql.Definition) *Storage {
-	if s == nil {
-		return nil
+// WholeFilesOnly says why the table's rows may depend on where its files begin and end, or returns "".
+func (t *Table) WholeFilesOnly(settings conf.Values) string {
+	if t.Storage == nil {
+		return "is stored in a way that is not known: the script alters it, or the snapshot does not tell"
 	}
-	out := *s
-	out.Properties = maps.Clone(s.Properties)
-	out.SerDe, out.OutputFormat = cmp.Or(d.SerDe, s.SerDe), cmp.Or(d.OutputFormat, s.OutputFormat)
-	if d.StoredAs == "jsonfile" {
-		out.SerDe = hiveJSONSerDe
+	_, native := nativeForms[t.Format]
+	_, ownDelimiter := t.Storage.Properties[conf.RecordDelimiter.Name]
+	switch {
+	case !native:
+		return "has an input format or storage handler that hiveset has not been tested on"
+	case t.Storage.Skips(HeaderLines) || t.Storage.Skips(FooterLines):
+		return "skips header or footer lines of each file"
+	case t.Format == Text && (ownDelimiter || settings.Text(conf.RecordDelimiter) != ""):
+		return "is read with its own record delimiter"
 	}
-	out.NestedOrBinary, out.ListBucketed = s.NestedOrBinary || d.NestedOrBinary, s.ListBucketed || d.ListBucketed
-	for _, properties := range []map[string]string{d.SerDeProperties, d.Properties} {
-		for key, value := range properties {
-			out.Note(key, value)
+	return ""
+}
+
+// otherRowSerDes make each row from one record, though they may not write it back.
+var otherRowSerDes = []string{
+	"org.apache.hadoop.hive.serde2.JsonSerDe", "org.apache.hive.hcatalog.data.JsonSerDe", "org.apache.hadoop.hive.serde2.OpenCSVSerde",
+	"org.apache.hadoop.hive.serde2.RegexSerDe", "org.apache.hadoop.hive.contrib.serde2.RegexSerDe",
+	"org.apache.hadoop.hive.serde2.MultiDelimitSerDe", "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe",
+}
+
+// ReadsRowByRow reports a SerDe that is known to make each row from one record.
+func ReadsRowByRow(serDe string) bool {
+	for _, form := range nativeForms {
+		if slices.Contains(form.serDes, serDe) {
+			return true
 		}
 	}
-	return &out
+	return slices.Contains(otherRowSerDes, serDe)
+}
+
+// NativeForms returns the SerDes that write back what they have read of the format, and the output formats that
+// write it. It returns none for a format that hiveset has not been tested on.
+func (f Format) NativeForms() (serDes, outputFormats []string) {
+	return nativeForms[f].serDes, nativeForms[f].outputFormats
 }

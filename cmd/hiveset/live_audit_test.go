@@ -207,7 +207,7 @@ func (s *auditSite) repairAndCompare(url string, want map[string]verdictOn) {
 		if len(table.Remedies) == 0 && !slices.Equal(before, after) {
 			s.Errorf("%s was touched: %q became %q", table.Name, before, after)
 		}
-		if strings.HasSuffix(table.Name, ".zipped") && hive.SplittableName(after[0]) {
+		if strings.HasSuffix(table.Name, ".zipped") && hive.CodecOfName(after[0]) == hive.Uncompressed {
 			s.Errorf("%s is no longer compressed", after[0])
 		}
 	}

@@ -5,8 +5,10 @@ package conf
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Engine is a value of hive.execution.engine.
@@ -125,3 +127,8 @@ func (k *Key) Check(value string) error {
 // Lookup returns the key with the given spelling, or nil. Hadoop's keys are
 // case-sensitive, and so is this.
 func Lookup(name string) *Key { return bySpelling[name] }
+
+// Names returns every spelling of every known key. The slice must not be changed.
+func Names() []string { return sortedNames() }
+
+var sortedNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(bySpelling)) })

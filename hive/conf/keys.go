@@ -40,9 +40,9 @@ var (
 	GroupWaves      = define(Key{Name: "tez.grouping.split-waves", Type: Float, Default: "1.7", only: Tez, sizing: true})
 	BlockSize       = define(Key{Name: "dfs.block.size", Modern: "dfs.blocksize", Default: "134217728", sizing: true})
 	LocalBlockSize  = define(Key{Name: "fs.local.block.size", Default: "33554432", sizing: true})
-	S3BlockSize     = define(Key{Name: "fs.s3a.block.size", Default: "33554432", sizing: true})
-	EMRBlockSize    = define(Key{Name: "fs.s3n.block.size", Default: "67108864"})
-	GCSBlockSize    = define(Key{Name: "fs.gs.block.size", Default: "67108864"})
+	s3BlockSize     = define(Key{Name: "fs.s3a.block.size", Default: "33554432", sizing: true})
+	emrBlockSize    = define(Key{Name: "fs.s3n.block.size", Default: "67108864"})
+	gcsBlockSize    = define(Key{Name: "fs.gs.block.size", Default: "67108864"})
 	azureBlockSize  = define(Key{Name: "fs.azure.block.size"})
 	ORCStoreSplit   = define(Key{Name: "hive.exec.orc.blob.storage.split.size", Type: Size, Default: "134217728", since: 4})
 	Replication     = define(Key{Name: "dfs.replication", Type: Int, Default: "3", sizing: true})
@@ -50,8 +50,8 @@ var (
 
 // Azure's two connectors read one key, each with a default of its own.
 var (
-	ABFSBlockSize = &Key{Name: azureBlockSize.Name, Default: "268435456"}
-	WASBBlockSize = &Key{Name: azureBlockSize.Name, Default: "536870912"}
+	abfsBlockSize = &Key{Name: azureBlockSize.Name, Default: "268435456"}
+	wasbBlockSize = &Key{Name: azureBlockSize.Name, Default: "536870912"}
 )
 
 // Keys that size reducers.
@@ -98,7 +98,7 @@ var (
 	SkewedGroupBy   = define(Key{Name: "hive.groupby.skewindata", Type: Bool, Default: "false"})
 	FlattenUnion    = define(Key{Name: "hive.tez.union.flatten.subdirectories", Type: Bool, Default: "false", only: Tez, since: 4})
 	FetchConversion = define(Key{Name: "hive.fetch.task.conversion", Default: "more", choices: []string{"none", "minimal", "more"}})
-	RecordDelimiter = define(Key{Name: RecordDelimiterName})
+	RecordDelimiter = define(Key{Name: "textinputformat.record.delimiter"})
 	MapredMode      = define(Key{Name: "hive.mapred.mode"})
 	Substitution    = define(Key{Name: "hive.variable.substitute", Type: Bool, Default: "true", sizing: true})
 	JVMReuse        = define(Key{Name: "mapred.job.reuse.jvm.num.tasks", Modern: "mapreduce.job.jvm.numtasks", Type: Int, Default: "1", only: "hadoop1", sizing: true})
@@ -113,13 +113,4 @@ var Tunable = []*Key{
 	BytesPerReducer, MaxReducers, Reducers, AutoReducers,
 	DynamicPartition, DynamicMode, SortPartitions, SortThreshold,
 	MaxPartitions, MaxPartitionsPerTask, MaxCreatedFiles,
-}
-
-// SortKey returns the key that turns sorted dynamic partitioning on and off in
-// a major version of Hive, with its two values.
-func SortKey(major int) (key *Key, on, off string) {
-	if SortThreshold.ExistsIn(major) {
-		return SortThreshold, "1", "-1"
-	}
-	return SortPartitions, "true", "false"
 }

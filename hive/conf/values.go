@@ -83,6 +83,3 @@ func (v Values) BlockBytes(key *Key) int64 {
 	}
 	return Values{}.Int(key)
 }
-
-// ReadsNested reports whether a job reads the files in subdirectories.
-func (v Values) ReadsNested() bool { return v.Engine() == Tez || v.Bool(RecursiveInput) }

@@ -82,7 +82,8 @@ func (r *dryRun) readsDelicate(ctx context.Context, s *hive.Statement) (string, 
 		if err != nil {
 			return "", err
 		}
-		if table != nil && !table.View && table.Storage != nil && table.Tolerance(s.Untuned).NoCombine != "" {
+		if table != nil && !table.View && table.Storage != nil &&
+			(table.WholeFilesOnly(s.Untuned) != "" || !hive.ReadsRowByRow(table.Storage.SerDe)) {
 			return table.Name, nil
 		}
 	}

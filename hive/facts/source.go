@@ -26,7 +26,7 @@ type Options struct {
 	LookupEnv func(string) (string, bool)
 	// Engine replaces the server's, unless it is "".
 	Engine conf.Engine
-	// Version is assumed when there is no catalog; "" is hive.DefaultVersion.
+	// Version is assumed when there is no catalog; "" is defaultVersion.
 	Version hive.Version
 	// Partitions is how many partitions a dynamic insert writes; 0 is unknown.
 	Partitions int64
@@ -72,10 +72,13 @@ type Asking struct {
 	Runs func(job string) []hive.Run
 }
 
+// defaultVersion is assumed when no server and no flag names one.
+const defaultVersion = "3.1"
+
 // Offline returns a source that knows only what the text says.
 func Offline(options Options) *Source {
 	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
-	return over(catalog.Offline(cmp.Or(options.Version, hive.DefaultVersion), options.Secrets), options)
+	return over(catalog.Offline(cmp.Or(options.Version, defaultVersion), options.Secrets), options)
 }
 
 // Connect returns a source that asks a server.
@@ -154,9 +157,9 @@ func (in *Source) Discover(ctx context.Context, d Discovery) error {
 }
 
 // Warehouse returns every table of the databases, or of all, under these settings.
-// Done, if not nil, is told of each database that has been read.
-func (in *Source) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, done func(database string, tables int)) (*warehouse.Warehouse, error) {
-	return in.catalog.Warehouse(ctx, databases, settings, done)
+// Switches are further keys to read and try. Done, if not nil, is told of each database that has been read.
+func (in *Source) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, switches []*conf.Key, done func(database string, tables int)) (*warehouse.Warehouse, error) {
+	return in.catalog.Warehouse(ctx, databases, settings, switches, done)
 }
 
 // Save writes what has been learnt as a snapshot.

@@ -9,6 +9,7 @@ import (
 	"path"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 // Listing is what FileInputFormat finds, in the order in which it does.
@@ -52,7 +53,7 @@ func readLocal(name string) ([]fs.FileInfo, error) {
 
 func (l *Listing) walk(ctx context.Context, name string, info fs.FileInfo, read func(string) ([]fs.FileInfo, error)) error {
 	if !info.IsDir() {
-		l.Add(hive.NewFile(info.Size(), hive.SplittableName(info.Name())))
+		l.Add(hive.NewFile(info.Size(), ls.Splittable(info.Name())))
 		if blocks, ok := info.(interface{ BlockSize() int64 }); ok && info.Size() >= l.largest {
 			l.BlockBytes, l.largest = blocks.BlockSize(), info.Size()
 		}

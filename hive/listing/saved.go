@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 // logLine matches what Hadoop writes to stderr, which is often saved along.
@@ -54,7 +55,7 @@ func Read(r io.Reader) (*Listing, error) {
 }
 
 func (s *saved) line(line string) error {
-	entry, ok := hive.ParseListingLine(line)
+	entry, ok := ls.Parse(line)
 	switch {
 	case ok:
 	case line == "" || logLine.MatchString(line):
@@ -76,7 +77,7 @@ func (s *saved) line(line string) error {
 		s.parents = append(s.parents, parent)
 	}
 	s.entries = append(s.entries, savedEntry{
-		file: hive.NewFile(entry.Bytes, hive.SplittableName(name)), parent: int32(len(s.parents) - 1),
+		file: hive.NewFile(entry.Bytes, ls.Splittable(name)), parent: int32(len(s.parents) - 1),
 		directory: entry.Directory, hidden: hive.Hidden(name),
 	})
 	return nil

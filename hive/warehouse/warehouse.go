@@ -13,7 +13,7 @@ import (
 
 // Warehouse is the tables of some databases, at one moment.
 type Warehouse struct {
-	// Server's settings and refusals include the keys in Switches.
+	// Server's settings and refusals include the keys that a repair may set.
 	Server hive.Server
 	// Now is on the server's clock, as file times are. It is zero when unknown.
 	Now        time.Time
@@ -33,7 +33,7 @@ type Table struct {
 	PartitionTypes []string `json:"partition_types,omitempty"`
 	// ColumnTypes is as in a plan, such as "int:array<string>".
 	ColumnTypes string `json:"column_types,omitempty"`
-	// Properties holds those of KeptProperties that the table has.
+	// Properties holds the few that a repair depends on: others may hold secrets.
 	Properties   map[string]string `json:"properties,omitempty"`
 	Partitions   []Partition       `json:"partitions,omitempty"`
 	Materialized bool              `json:"materialized,omitempty"`
@@ -78,45 +78,12 @@ type LeftFile struct {
 
 // Table properties that a repair depends on.
 const (
-	SerDe            = "serialization.lib"
-	Encoding         = "serialization.encoding"
 	Purge            = "external.table.purge"
 	AutoPurge        = "auto.purge"
-	HeaderLines      = hive.HeaderLines
-	FooterLines      = hive.FooterLines
-	RecordDelimiter  = conf.RecordDelimiterName
 	SparkProvider    = "spark.sql.sources.provider"
 	BucketingVersion = "bucketing_version"
 	AvroSchema       = "avro.schema.literal"
 )
-
-// KeptProperties lists the only properties that are kept: others may hold secrets.
-var KeptProperties = []string{SerDe, Encoding, Purge, AutoPurge, HeaderLines, FooterLines, RecordDelimiter, SparkProvider, BucketingVersion}
-
-// Keys that only a repair script sets.
-var (
-	ArchiveEnabled         = &conf.Key{Name: "hive.archive.enabled", Type: conf.Bool, Default: "false"}
-	ConcatenateExternal    = &conf.Key{Name: "hive.concatenate.external.table", Type: conf.Bool, Default: "false"}
-	TrustBuckets           = &conf.Key{Name: "hive.optimize.bucketingsorting", Type: conf.Bool, Default: "true"}
-	Vectorized             = &conf.Key{Name: "hive.vectorized.execution.enabled", Type: conf.Bool, Default: "false"}
-	CheckBucketedLoads     = &conf.Key{Name: "hive.strict.checks.bucketing", Type: conf.Bool, Default: "true"}
-	CheckPartitionTypes    = &conf.Key{Name: "hive.typecheck.on.insert", Type: conf.Bool, Default: "true"}
-	CheckFileFormat        = &conf.Key{Name: "hive.fileformat.check", Type: conf.Bool, Default: "true"}
-	GatherColumnStatistics = &conf.Key{Name: "hive.stats.column.autogather", Type: conf.Bool, Default: "false"}
-	DefaultPartitionName   = &conf.Key{Name: "hive.exec.default.partition.name", Default: hive.DefaultPartition}
-	OutputCodec            = &conf.Key{Name: "mapreduce.output.fileoutputformat.compress.codec", Default: "org.apache.hadoop.io.compress.DefaultCodec"}
-	OutputCompressionType  = &conf.Key{Name: "mapreduce.output.fileoutputformat.compress.type", Default: "RECORD"}
-	RecursiveInput         = &conf.Key{Name: conf.RecursiveInput.Modern, Type: conf.Bool, Default: "false"}
-	OutputExtension        = &conf.Key{Name: "hive.output.file.extension"}
-	AvroCodec              = &conf.Key{Name: conf.AvroCodec, Default: "deflate"}
-)
-
-// Switches lists the keys, beyond conf.Tunable, that a repair script may set.
-var Switches = []*conf.Key{
-	ArchiveEnabled, ConcatenateExternal, TrustBuckets, conf.CompressOutput,
-	Vectorized, CheckBucketedLoads, CheckPartitionTypes, CheckFileFormat, GatherColumnStatistics, DefaultPartitionName,
-	OutputCodec, OutputCompressionType, AvroCodec, RecursiveInput, OutputExtension,
-}
 
 var stageable = regexp.MustCompile(`^[a-z][\w+.-]*:(?://(?:[\w.-]+@)?[\w.-]*(?::\d+)?)?(?:/[\w=.@~-]+)+/?$`)
 
@@ -134,3 +101,6 @@ func (t *Table) Consistent() bool {
 	}
 	return t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == len(t.PartitionColumns)
 }
+
+// Vectorized is off while tables are planned, and while they are rewritten.
+var Vectorized = &conf.Key{Name: "hive.vectorized.execution.enabled", Type: conf.Bool, Default: "false"}

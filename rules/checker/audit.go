@@ -19,7 +19,7 @@ func (c *Checker) Audit(ctx context.Context, databases ...string) (_ *report.Aud
 	if err != nil {
 		return nil, err
 	}
-	found, err := c.source.Warehouse(ctx, databases, withEngine(c.start), c.config.Audited)
+	found, err := c.source.Warehouse(ctx, databases, withEngine(c.start), audit.Switches, c.config.Audited)
 	if err != nil {
 		return nil, err
 	}

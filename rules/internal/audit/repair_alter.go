@@ -20,7 +20,7 @@ func archiveOf(bytes int64) hive.Contents {
 	return hive.Contents{Files: archiveOverheadFiles + piecesOf(bytes, archivePartBytes), Bytes: bytes}
 }
 
-var archiveWishes = []wish{{warehouse.ArchiveEnabled, "true"}}
+var archiveWishes = []wish{{archiveEnabled, "true"}}
 
 func (a *auditor) archivable(table *warehouse.Table, d *auditedDirectory, age time.Duration) bool {
 	cold := a.goals.ArchiveOlderThan > 0 && age >= a.goals.ArchiveOlderThan

@@ -27,7 +27,7 @@ var codecNames = map[hive.Format]map[hive.Codec]string{
 
 // codecProperty returns the table property under which a format is written with the codec. The value is "" if there is none.
 func codecProperty(format hive.Format, codec hive.Codec) (key, value string) {
-	keys := map[hive.Format]string{hive.ORC: "orc.compress", hive.Parquet: "parquet.compression", hive.Avro: warehouse.AvroCodec.Name}
+	keys := map[hive.Format]string{hive.ORC: "orc.compress", hive.Parquet: "parquet.compression", hive.Avro: avroCodec.Name}
 	return keys[format], codecNames[format][codec]
 }
 
@@ -39,11 +39,11 @@ func (a *auditor) codecWishes(table *warehouse.Table, codec hive.Codec) []wish {
 	case codec == hive.Uncompressed:
 		return []wish{{conf.CompressOutput, "false"}}
 	case table.Format == hive.Avro:
-		return []wish{{conf.CompressOutput, "true"}, {warehouse.AvroCodec, codecNames[hive.Avro][codec]}}
+		return []wish{{conf.CompressOutput, "true"}, {avroCodec, codecNames[hive.Avro][codec]}}
 	}
-	wishes := []wish{{conf.CompressOutput, "true"}, {warehouse.OutputCodec, codec.Class()}}
+	wishes := []wish{{conf.CompressOutput, "true"}, {outputCodec, codec.Class()}}
 	if table.Format == hive.Sequence {
-		wishes = append(wishes, wish{warehouse.OutputCompressionType, "BLOCK"})
+		wishes = append(wishes, wish{outputCompressionType, "BLOCK"})
 	}
 	return wishes
 }

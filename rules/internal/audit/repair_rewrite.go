@@ -10,6 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/warehouse"
 	"github.com/hiveset/hiveset/rules/internal/build"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
@@ -22,9 +23,9 @@ func (a *auditor) rewriteSession() []wish {
 	sortKey, _, unsorted := a.server.SortKey()
 	return []wish{
 		{conf.DynamicPartition, "true"}, {conf.DynamicMode, "nonstrict"}, {sortKey, unsorted},
-		{conf.MergeMapredFiles, "false"}, {a.mergeSwitch(), "false"}, {warehouse.TrustBuckets, "false"},
-		{warehouse.Vectorized, "false"}, {warehouse.RecursiveInput, "true"},
-		{warehouse.GatherColumnStatistics, "false"},
+		{conf.MergeMapredFiles, "false"}, {a.mergeSwitch(), "false"}, {trustBuckets, "false"},
+		{warehouse.Vectorized, "false"}, {recursiveInput, "true"},
+		{gatherColumnStatistics, "false"},
 	}
 }
 
@@ -39,9 +40,9 @@ func (a *auditor) mergeSwitch() *conf.Key {
 // count, miss rows or, if Hive took each file for a whole bucket, misplace them.
 func (a *auditor) rewriteNeeds(table *warehouse.Table, d *auditedDirectory) []wish {
 	needs := append(a.codecWishes(table, d.codec(table)),
-		wish{warehouse.Vectorized, "false"}, wish{warehouse.RecursiveInput, "true"}, wish{warehouse.OutputExtension, ownTag})
+		wish{warehouse.Vectorized, "false"}, wish{recursiveInput, "true"}, wish{outputExtension, ownTag})
 	if table.Buckets > 0 {
-		needs = append(needs, wish{conf.Reducers, "-1"}, wish{warehouse.TrustBuckets, "false"})
+		needs = append(needs, wish{conf.Reducers, "-1"}, wish{trustBuckets, "false"})
 	} else {
 		needs = append(needs, wish{conf.Reducers, "1"})
 	}
@@ -55,7 +56,7 @@ func (a *auditor) rewriteNeeds(table *warehouse.Table, d *auditedDirectory) []wi
 }
 
 // namingDefault lets a PARTITION clause name the partition of NULL.
-var namingDefault = []wish{{warehouse.DefaultPartitionName, "hiveset_unused"}, {warehouse.CheckPartitionTypes, "false"}}
+var namingDefault = []wish{{defaultPartitionName, "hiveset_unused"}, {checkPartitionTypes, "false"}}
 
 // naming returns statements that have a PARTITION clause for the directory, with what those need around them.
 func (a *auditor) naming(d *auditedDirectory, statements ...string) []string {
@@ -89,16 +90,16 @@ func (a *auditor) rewriteStep(table *warehouse.Table, batch []*auditedDirectory)
 	}
 	s.Settings = a.granted(append(a.splitsFor(s), a.codecWishes(table, codec)...)...)
 	s.Risks = rewriteRisks(codec)
-	s.unproven = !byLines(table) && table.Tolerance(a.server.Settings).NoRewrite != "" || slices.ContainsFunc(batch, (*auditedDirectory).needsUTF8)
+	s.unproven = !byLines(table) && storage.OfTable(&table.Table, a.server.Settings).NoRewrite != "" || slices.ContainsFunc(batch, (*auditedDirectory).needsUTF8)
 	spread, reducers := a.spreadOf(table, batch, s)
 	digest, _ := rowDigest(table)
 
 	s.add("Fails if the step has run before, or its files are gone: audit again then", sql.RequireFiles())
 	s.add("Copy", slices.Concat(
 		[]string{sql.RemoveWork()}, sql.DropTables(), sql.CreateTables(copyProperties(table, codec)), a.naming(batch[0], sql.AddPartitions()...),
-		a.sets(wish{conf.Reducers, strconv.FormatInt(reducers, 10)}, wish{warehouse.OutputExtension, sql.Suffix}),
+		a.sets(wish{conf.Reducers, strconv.FormatInt(reducers, 10)}, wish{outputExtension, sql.Suffix}),
 		[]string{sql.FillCopy(spread)},
-		a.sets(wish{conf.Reducers, "-1"}, wish{warehouse.OutputExtension, a.server.Settings.Text(warehouse.OutputExtension)}),
+		a.sets(wish{conf.Reducers, "-1"}, wish{outputExtension, a.server.Settings.Text(outputExtension)}),
 	)...)
 	s.add("Read the copy back", sql.SumCopy(digest))
 	s.assertFiles(sql, batch...)

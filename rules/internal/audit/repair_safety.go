@@ -15,6 +15,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 )
 
 // tableObstacle says why no statement of ours may name the table, or returns "".
@@ -71,7 +72,7 @@ func keepsSpelling(kind, value string) bool {
 // rewriteObstacle says why reading the table and writing it back could change
 // or lose something, or returns "".
 func (a *auditor) rewriteObstacle(table *warehouse.Table) string {
-	tolerance := table.Tolerance(a.server.Settings)
+	tolerance := storage.OfTable(&table.Table, a.server.Settings)
 	if tolerance.Damages {
 		return "it " + tolerance.NoRewrite
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/warehouse"
 	"github.com/hiveset/hiveset/rules/internal/build"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -51,7 +52,7 @@ func (a *auditor) undoStopped(table *warehouse.Table, directories []*auditedDire
 }
 
 // loading has a LOAD only move files. With the first check on, Hive 3 would turn it into a job that writes the rows once more.
-var loading = []wish{{warehouse.CheckBucketedLoads, "false"}, {warehouse.CheckFileFormat, "false"}}
+var loading = []wish{{checkBucketedLoads, "false"}, {checkFileFormat, "false"}}
 
 func (a *auditor) undoSwap(swap stoppedSwap, directories []*auditedDirectory) step {
 	s, sql := step{RepairStep: newRepairStep(swap.table, report.Undo)}, repairOf(swap.table, swap.ID)
@@ -112,7 +113,7 @@ func (s stoppedSwap) holdingOriginals() map[string]report.Leftover {
 // mayHoldTwice reports an original that may still be in the table too: a store moves a file by a copy and a delete.
 func (s stoppedSwap) mayHoldTwice(d *auditedDirectory, originals []warehouse.LeftFile) bool {
 	sizes := d.sizes()
-	return hive.CopiesToRename(s.table.Location) && slices.ContainsFunc(originals, func(file warehouse.LeftFile) bool {
+	return storage.CopiesToRename(s.table.Location) && slices.ContainsFunc(originals, func(file warehouse.LeftFile) bool {
 		bytes, taken := sizes[file.Name]
 		return taken && bytes == file.Bytes
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
@@ -143,7 +144,7 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		if pool < 0 {
 			pool, pools = len(pools), append(pools, p)
 		}
-		dir := split.Dir{Contents: p.contents(s.major), Pool: pool, Format: splitFormat(p.format, p.table), StripeBytes: p.table.Storage.StripeBytes()}
+		dir := split.Dir{Contents: p.contents(s.major), Pool: pool, Format: splitFormat(p.format, p.table), StripeBytes: stripeBytes(p.table.Storage)}
 		dir.Sum()
 		in.dirs, in.readers = append(in.dirs, dir), append(in.readers, p.readers)
 		in.files += float64(p.directory.Files)
@@ -160,8 +161,8 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 		switch {
 		case hive.OnHDFS(p.location) || p.directory.Origin == hive.FromFlags:
 			in.cluster.SingleHost, in.blockSize = false, conf.BlockSize
-		case in.cluster.SingleHost && hive.StoreBlockSize(p.location) != nil:
-			in.blockSize = hive.StoreBlockSize(p.location)
+		case in.cluster.SingleHost && conf.StoreBlockSize(p.location) != nil:
+			in.blockSize = conf.StoreBlockSize(p.location)
 		}
 	}
 	if !chunked {
@@ -174,7 +175,7 @@ func (s *Simulator) newMapInput(job *hive.Job, scans []int) *mapInput {
 func (a *Assumptions) chunksIn(p place) (chunks float64, ok bool) {
 	size := a.RowGroupBytes.Expected
 	if p.format == hive.ORC {
-		size = cmp.Or(float64(p.table.Storage.StripeBytes()), a.StripeBytes.Expected)
+		size = cmp.Or(float64(stripeBytes(p.table.Storage)), a.StripeBytes.Expected)
 	}
 	if p.format != hive.ORC && p.format != hive.Parquet || p.directory.List == nil {
 		return 0, false
@@ -197,4 +198,13 @@ func splitFormat(format hive.Format, table *hive.Table) split.Format {
 		return split.Text
 	}
 	return split.Container
+}
+
+// stripeBytes returns the size that the table asks of its ORC stripes, or 0.
+func stripeBytes(s *hive.Storage) int64 {
+	if s == nil {
+		return 0
+	}
+	bytes, _ := strconv.ParseInt(s.Properties["orc.stripe.size"], 10, 64)
+	return min(max(bytes, 0), hive.MostBytes)
 }

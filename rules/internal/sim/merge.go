@@ -3,8 +3,8 @@ package sim
 import (
 	"math"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 )
 
 // merge is the stage that joins a partition's files if their average is small.
@@ -16,7 +16,7 @@ type merge struct {
 
 func (s *simulation) mergeOf(t *target, w *Write) merge {
 	switch {
-	case t.Table != nil && t.Table.MergeObstacle() != "":
+	case t.Table != nil && storage.MergeObstacle(t.Table) != "":
 		return merge{}
 	case s.onSpark() && len(t.sinks) > 1: // Spark merges nothing that the branches of a UNION ALL write themselves.
 		return merge{}
@@ -34,7 +34,7 @@ func (s *simulation) mergeOf(t *target, w *Write) merge {
 }
 
 func (t *target) copiesToRename() bool {
-	return t.Table != nil && hive.CopiesToRename(t.Table.Place())
+	return t.Table != nil && storage.CopiesToRename(storage.Place(t.Table))
 }
 
 // remains is what some partitions hold at the end.

@@ -6,6 +6,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/internal/sim/split"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 )
 
 type splitter int
@@ -30,7 +31,7 @@ type splitting struct {
 func (s *simulation) splitting(in *mapInput) splitting {
 	v := s.settings
 	how := splitting{blockBytes: v.BlockBytes(in.blockSize), replication: int(v.Int(conf.Replication))}
-	if s.major >= 4 && in.location != "" && hive.InBlobStore(in.location, v) {
+	if s.major >= 4 && in.location != "" && storage.InBlobStore(in.location, v) {
 		how.orcPieceBytes = v.Int(conf.ORCStoreSplit)
 	}
 	format := v.Text(conf.InputFormat)

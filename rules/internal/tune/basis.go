@@ -28,10 +28,11 @@ func (b *basis) model(job hive.Submission) sim.Model {
 		assumed = new(b.assumed)
 		assumed.Slots.Expected, assumed.Slots.Low, assumed.Slots.High = seen, min(assumed.Slots.Low, seen), max(assumed.Slots.High, seen)
 	}
-	return sim.Model{
-		Major: b.server.Version.Major(), Cluster: b.server.Cluster.Or(b.server.Scheduler.Slots(job)),
-		Assumptions: assumed, TargetFileBytes: b.goals.TargetFileBytes,
+	cluster := b.server.Cluster
+	if b.server.Scheduler != nil {
+		cluster = cluster.Or(b.server.Scheduler.Slots(job))
 	}
+	return sim.Model{Major: b.server.Version.Major(), Cluster: cluster, Assumptions: assumed, TargetFileBytes: b.goals.TargetFileBytes}
 }
 
 // spelling returns a key as a block writes it, and the server's refusal of it, if any.

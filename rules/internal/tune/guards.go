@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 )
 
 // guard is a key that is turned off where a merge is on.
@@ -39,7 +40,7 @@ func guardsOf(s *statement) (guards []guard) {
 // copyKeyOf returns the key under which a merge copies the parts of a table's files, or nil.
 func copyKeyOf(table *hive.Table) *conf.Key {
 	switch {
-	case table != nil && table.MergeObstacle() != "":
+	case table != nil && storage.MergeObstacle(table) != "":
 		return nil
 	// A table that the script makes without naming a format may get ORC from a server that was not asked.
 	case table == nil || table.Format == hive.ORC || table.Location == "" && table.InputFormat == "textfile":

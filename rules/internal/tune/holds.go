@@ -7,6 +7,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 )
 
 // holds says, for each key that is not known to keep a statement's rows, why.
@@ -95,7 +96,7 @@ func (h holds) addForInputs(s *statement) {
 		if input.Table.Name == "" && input.Table.Storage == nil {
 			continue // It was pruned away, or is read whole for a map join.
 		}
-		tolerance := input.Tolerance(s.Untuned)
+		tolerance := storage.OfInput(input, s.Untuned)
 		h.add(about(input.Table.Name, tolerance.NoCombine), formatKeys...)
 		h.add(about(input.Table.Name, tolerance.NoSplit), slices.Concat(formatKeys, splitKeys)...)
 	}
@@ -126,7 +127,7 @@ func (h holds) addForTargets(s *statement) {
 			continue // The user has named no target.
 		}
 		if insert.Table != nil {
-			h.add(about(insert.Table.Name, insert.Table.Tolerance(s.Untuned).NoRespread), layoutKeys...)
+			h.add(about(insert.Table.Name, storage.OfTable(insert.Table, s.Untuned).NoRespread), layoutKeys...)
 		}
 		if insert.Table != nil && insert.Table.Buckets > 0 && s.major < 2 {
 			h.add("Hive 1 may leave it to the script to fill the buckets of "+insert.Table.Name, layoutKeys...)
@@ -135,7 +136,7 @@ func (h holds) addForTargets(s *statement) {
 		if insert.Table != nil && insert.Table.Buckets > 0 {
 			h.add("the buckets of "+insert.Table.Name+" decide the reducers", conf.Reducers, conf.MaxReducers)
 		}
-		if noMerge == "" && (insert.Table == nil || insert.Table.MergeObstacle() == "") {
+		if noMerge == "" && (insert.Table == nil || storage.MergeObstacle(insert.Table) == "") {
 			noMerge = mergeDoubt(s, i)
 		}
 	}
@@ -161,7 +162,7 @@ func mergeDoubt(s *statement, insert int) string {
 	if table == nil {
 		return "a merge reads the files and writes them again, which " + s.Inserts[insert].Target + " is not known to survive"
 	}
-	if reason := table.Tolerance(s.Untuned).NoRewrite; reason != "" {
+	if reason := storage.OfTable(table, s.Untuned).NoRewrite; reason != "" {
 		return "a merge reads the files and writes them again, and " + about(table.Name, reason)
 	}
 	// Seen on 2.3.9, on both engines: the merge task fails in ProjectionPusher.

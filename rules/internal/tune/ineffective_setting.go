@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -97,7 +98,7 @@ func whyIdleHere(p *checkPass, key *conf.Key) (why, remedy string) {
 	sizesReducers := key == conf.BytesPerReducer || key == conf.MaxReducers || key == conf.Reducers && f.settings.Int(key) > 0
 	switch {
 	case isMergeKey(key.Name) && len(s.Inserts) > 0 && !s.mayMerge():
-		return "for " + s.Inserts[0].Table.MergeObstacle() + ", whose files Hive never merges", removeIt
+		return "for " + storage.MergeObstacle(s.Inserts[0].Table) + ", whose files Hive never merges", removeIt
 	case sizesReducers && !shuffles(s.jobUnder(f.settings)):
 		return "here: the job has no reducers, and no size adds them", removeIt + ", or add DISTRIBUTE BY the partition columns"
 	case key == sortKey && f.settings.Text(key) == on && f.settings.StrictPartitions():

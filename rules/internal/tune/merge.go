@@ -2,9 +2,11 @@ package tune
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -49,11 +51,11 @@ func mergeReason(p *setPass, key *conf.Key) string {
 
 // storeCost says what a merge costs on an object store, or returns "".
 func storeCost(p *setPass) string {
-	copies := func(in hive.Insert) bool { return in.Table != nil && hive.CopiesToRename(in.Table.Place()) }
+	copies := func(in hive.Insert) bool { return in.Table != nil && storage.CopiesToRename(storage.Place(in.Table)) }
 	switch {
 	case !p.search.any(func(s *statement) bool { return slices.ContainsFunc(s.Inserts, copies) }):
 		return ""
-	case p.search.basis.server.Version.OnEMR():
+	case strings.Contains(string(p.search.basis.server.Version), "-amzn"): // EMR
 		return "; on S3 that copies the data once more, and turns EMR's optimized committer off"
 	}
 	return "; this store then copies the data once more"

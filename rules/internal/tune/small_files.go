@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -32,9 +33,9 @@ func checkSmallFiles(p *checkPass) {
 				countText(left, "file"), sizeText(write.Bytes.Expected/left), s.target(i), humanize.Comma(write.Ideal)) + sizeCaveat(write),
 			remedy: "let hiveset change the merge settings that are kept (--override)",
 		}
-		if table := s.Inserts[i].Table; table != nil && table.MergeObstacle() != "" {
-			if table.Format != hive.Iceberg || !p.server.Version.MergesIceberg() {
-				n.message += "; hive.merge.* cannot help " + table.MergeObstacle()
+		if table := s.Inserts[i].Table; table != nil && storage.MergeObstacle(table) != "" {
+			if table.Format != hive.Iceberg || !p.server.Version.AtLeast(4, 2) { // HIVE-28069
+				n.message += "; hive.merge.* cannot help " + storage.MergeObstacle(table)
 			} else {
 				n.message += "; a merge of an Iceberg table, which this release has, is not predicted"
 			}

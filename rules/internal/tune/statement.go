@@ -8,6 +8,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/sim"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -158,7 +159,7 @@ func (s *statement) targetUnnamed() bool {
 func (s *statement) targetUnknown() bool { return s.targetUnnamed() && !s.basis.goals.Merge }
 
 func (s *statement) mayMerge() bool {
-	return s.targetUnnamed() || slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool { return in.Table == nil || in.Table.MergeObstacle() == "" })
+	return s.targetUnnamed() || slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool { return in.Table == nil || storage.MergeObstacle(in.Table) == "" })
 }
 
 func (s *statement) sortsAlready() bool {

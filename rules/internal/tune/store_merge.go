@@ -1,9 +1,9 @@
 package tune
 
 import (
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/storage"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -23,13 +23,13 @@ func shortcutIsFaulty(s *statement, settings conf.Values) bool {
 
 // shortcutLoses reports a write of the kind that is lost, into an object store.
 func shortcutLoses(s *statement, write int, settings conf.Values) bool {
-	return shortcutWouldLose(s, write, settings) && hive.InBlobStore(s.Inserts[write].Table.Place(), settings)
+	return shortcutWouldLose(s, write, settings) && storage.InBlobStore(storage.Place(s.Inserts[write].Table), settings)
 }
 
 // shortcutWouldLose is shortcutLoses wherever the target lies.
 func shortcutWouldLose(s *statement, write int, settings conf.Values) bool {
 	insert := s.Inserts[write]
-	if insert.Table == nil || insert.Table.MergeObstacle() != "" || !shortcutIsFaulty(s, settings) {
+	if insert.Table == nil || storage.MergeObstacle(insert.Table) != "" || !shortcutIsFaulty(s, settings) {
 		return false
 	}
 	if settings.Engine() == conf.Spark {

@@ -14,7 +14,7 @@ var subdirectories = &Rule{
 func checkSubdirectories(p *checkPass) {
 	switches := conf.RecursiveInput.Modern + "=true"
 	if p.statement.major < 2 {
-		switches += " and " + conf.SupportsSubdirectories + "=true"
+		switches += " and hive.mapred.supports.subdirectories=true"
 	}
 	for input := range p.statement.tableInputs {
 		var files, bytes int64

@@ -3,10 +3,12 @@ package accuracy
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/table"
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
@@ -73,7 +75,7 @@ func engineIs(engine conf.Engine) conf.Pair {
 }
 
 func unsorted(major int) conf.Pair {
-	key, _, off := conf.SortKey(major)
+	key, _, off := hive.Server{Version: hive.Version(strconv.Itoa(major))}.SortKey()
 	return conf.Pair{Key: key.Name, Value: off}
 }
 

@@ -153,16 +153,21 @@ func settledFiles(ctx context.Context, session *hs2.Session, dir string) (files 
 	return files, err
 }
 
+var listedFile = regexp.MustCompile(`^-.*? (\d+) \d{4}-\d\d-\d\d \d\d:\d\d (.+)`)
+
 // listFiles returns the sizes of the files under a database, by table and partition.
 func listFiles(ctx context.Context, session *hs2.Session, dir string) (map[string][]int64, error) {
 	files := map[string][]int64{}
 	err := session.Query(ctx, "dfs -ls -R "+dir, func(row []string) error {
-		entry, ok := hive.ParseListingLine(row[0])
-		_, relative, _ := strings.Cut(entry.Path, path.Base(dir)+"/")
-		if ok && !entry.Directory && !hive.Hidden(relative) {
-			files[partitionOf(relative)] = append(files[partitionOf(relative)], entry.Bytes)
+		match := listedFile.FindStringSubmatch(row[0])
+		if match == nil {
+			return nil
 		}
-		return nil
+		bytes, err := strconv.ParseInt(match[1], 10, 64)
+		if _, relative, _ := strings.Cut(match[2], path.Base(dir)+"/"); !hive.Hidden(relative) {
+			files[partitionOf(relative)] = append(files[partitionOf(relative)], bytes)
+		}
+		return err
 	})
 	return files, err
 }

@@ -51,11 +51,11 @@ func scaledSiteOf(version hivetest.Version, store bench.Store) map[string]string
 	site := maps.Clone(scaledSite)
 	if version == hivetest.Hive1 {
 		site["hive.enforce.bucketing"], site["hive.enforce.sorting"] = "true", "true"
-		site[conf.SupportsSubdirectories] = "true"
+		site["hive.mapred.supports.subdirectories"] = "true"
 		delete(site, autogatherKey)
 	}
 	if store == bench.S3 {
-		site[conf.S3BlockSize.Name] = strconv.Itoa(blockBytes)
+		site[conf.StoreBlockSize("s3a:").Name] = strconv.Itoa(blockBytes)
 	}
 	return site
 }

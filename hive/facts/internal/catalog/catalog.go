@@ -85,7 +85,7 @@ func openOver(ctx context.Context, connection querier, version hive.Version, opt
 // Offline returns a catalog that knows how a release is shipped, and nothing else.
 func Offline(version hive.Version, secrets *conf.Secrets) *Catalog {
 	known := emptySnapshot()
-	known.Server, known.NearestKeys = version.Shipped(), nil
+	known.Server.Server, known.NearestKeys = Shipped(version), nil
 	known.lacks.Verdicts = true
 	return newCatalog(known, nil, Options{Secrets: secrets})
 }

@@ -2,11 +2,13 @@ package catalog
 
 import (
 	"cmp"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 const (
@@ -23,16 +25,16 @@ type census struct {
 	// all adds up the fingerprints of the files that are not empty, and bySize those of the small ones.
 	all    int64
 	bySize map[int64]int64
-	sample hive.ListingEntry
+	sample ls.Entry
 	names  []string
 }
 
-func (c *census) add(format hive.Format, entry hive.ListingEntry, path string) {
+func (c *census) add(format hive.Format, entry ls.Entry, path string) {
 	c.names = append(c.names, strings.Clone(path[strings.LastIndexByte(path, '/')+1:]))
 	if entry.Bytes == 0 {
 		return
 	}
-	fingerprint := hive.Fingerprint(path)
+	fingerprint := fingerprintOf(path)
 	c.all += fingerprint
 	if plain := format == hive.Text && hive.CodecOfName(path) == hive.Uncompressed; !plain && entry.Bytes <= mostRowlessBytes {
 		if c.bySize == nil {
@@ -46,7 +48,7 @@ func (c *census) add(format hive.Format, entry hive.ListingEntry, path string) {
 		better = format != hive.Text && entry.Bytes <= mostSampleBytes && (c.sample.Bytes == 0 || entry.Bytes < c.sample.Bytes)
 	}
 	if better {
-		c.sample = hive.ListingEntry{Path: strings.Clone(entry.Path), Bytes: entry.Bytes}
+		c.sample = ls.Entry{Path: strings.Clone(entry.Path), Bytes: entry.Bytes}
 	}
 }
 
@@ -65,3 +67,6 @@ func (c *census) fingerprints() []int64 {
 func byBytes(bytes map[hive.Codec]int64) []hive.Codec {
 	return slices.SortedFunc(maps.Keys(bytes), func(a, b hive.Codec) int { return cmp.Or(cmp.Compare(bytes[b], bytes[a]), cmp.Compare(a, b)) })
 }
+
+// fingerprintOf stands for a file's path, without its file system, as Hive's crc32() does.
+func fingerprintOf(path string) int64 { return int64(crc32.ChecksumIEEE([]byte(path))) }

@@ -75,7 +75,7 @@ func (s *Settings) Discover(ctx context.Context, d Discovery) error {
 	go func() { answers <- cluster.Ask(ctx, request) }()
 	s.discovered = sync.OnceFunc(func() {
 		result := <-answers
-		s.known.Server.Cluster, s.known.Server.Scheduler = result.Cluster, result.Scheduler
+		s.known.Server.Cluster, s.known.Server.Queues = result.Cluster, result.Scheduler
 		if len(result.Failures) > 0 && ctx.Err() == nil {
 			d.Note("ranges are wider, since the cluster's size is not known: " + strings.Join(result.Failures, "; ") +
 				" (give --slots, --nodes and --racks, or --no-discovery)")

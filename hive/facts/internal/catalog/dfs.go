@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
@@ -172,7 +173,7 @@ func (b *batch) arguments(glob bool) string {
 	if glob {
 		return fileSystem + "/{" + strings.Join(paths, ",") + "}"
 	}
-	if hive.StoreBlockSize(b.roots[0]) != nil {
+	if conf.StoreBlockSize(b.roots[0]) != nil {
 		paths = siblingGlobs(paths)
 	}
 	return fileSystem + "/" + strings.Join(paths, " "+fileSystem+"/")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 const (
@@ -217,7 +218,7 @@ func (f *Files) changeTimes(ctx context.Context, table *hive.Table, names []stri
 	_, root := splitLocation(table.Location)
 	err := f.retry(func() error {
 		return f.session.Query(ctx, build.Stat.Of(inDefaultPlaces(table, names).arguments(false)), func(row []string) error {
-			entry, ok := hive.ParseListingLine(row[0])
+			entry, ok := ls.Parse(row[0])
 			_, path := splitLocation(entry.Path)
 			name, under := strings.CutPrefix(path, root+"/")
 			at, err := time.Parse("2006-01-02 15:04", entry.Modified)

@@ -3,7 +3,10 @@ package catalog
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive/internal/spelling"
 
@@ -55,7 +58,29 @@ func (s *Settings) NearestKey(name string) string {
 // HeapMB returns the heap that the server's value of a key of JVM options gives, or 0. The options may hold secrets.
 func (s *Settings) HeapMB(name string) int64 {
 	if s.session != nil {
-		s.known.Heaps[name] = conf.HeapMB(s.session.fresh[name])
+		s.known.Heaps[name] = HeapMB(s.session.fresh[name])
 	}
 	return s.known.Heaps[name]
+}
+
+var largestHeapFlag = regexp.MustCompile(`-Xmx(\d{1,15})([kKmMgG]?)\b`)
+
+// HeapMB returns the heap that a JVM's options give, or 0. The last -Xmx counts.
+func HeapMB(options string) int64 {
+	matches := largestHeapFlag.FindAllStringSubmatch(options, -1)
+	if len(matches) == 0 {
+		return 0
+	}
+	last := matches[len(matches)-1]
+	n, _ := strconv.ParseInt(last[1], 10, 64)
+	return n << 10 >> map[string]int{"": 30, "k": 20, "m": 10, "g": 0}[strings.ToLower(last[2])]
+}
+
+// PartitionFilterCheck returns the key under which a major version of Hive
+// rejects a query that reads all of a table's partitions.
+func PartitionFilterCheck(major int) string {
+	if major < 3 {
+		return "hive.strict.checks.large.query"
+	}
+	return "hive.strict.checks.no.partition.filter"
 }

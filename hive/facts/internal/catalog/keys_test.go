@@ -16,7 +16,7 @@ func TestLiveKeysComeFromTheServer(t *testing.T) {
 		c, err := openOver(t.Context(), connect(t, server.URL(""), ""), version, Options{})
 		must(t, err)
 		key, _, _ := c.Settings.Release().SortKey()
-		want, _, _ := conf.SortKey(hive.Version(server.Version).Major())
+		want, _, _ := hive.Server{Version: hive.Version(server.Version)}.SortKey()
 		check(t, "sorting, called "+string(version), key.Name, want.Name)
 	}
 }

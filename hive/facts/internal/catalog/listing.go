@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 // listing reads the output of `dfs -ls -R`, line by line.
@@ -55,7 +56,7 @@ func newListing(table *hive.Table, partitions []hive.Partition, roots map[string
 }
 
 func (l *listing) line(line string) error {
-	entry, ok := hive.ParseListingLine(line)
+	entry, ok := ls.Parse(line)
 	if !ok {
 		if strings.HasPrefix(line, "Found ") {
 			return nil
@@ -104,13 +105,13 @@ func above[T any](entries map[string]*T, directory string) (*T, string) {
 	return nil, ""
 }
 
-func (l *listing) add(path, name string, entry hive.ListingEntry) {
+func (l *listing) add(path, name string, entry ls.Entry) {
 	p := l.place
 	if entry.Modified > p.Modified {
 		p.Modified = strings.Clone(entry.Modified)
 	}
 	// Other formats compress inside the file, whatever its name.
-	file := hive.NewFile(entry.Bytes, l.table.Format != hive.Text || hive.SplittableName(name))
+	file := hive.NewFile(entry.Bytes, l.table.Format != hive.Text || ls.Splittable(name))
 	if codec := hive.CodecOfName(name); l.table.Format == hive.Text && codec != hive.Uncompressed {
 		if p.compressed == nil {
 			p.compressed = map[hive.Codec]int64{}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -17,12 +16,16 @@ const (
 	defaultProbeDeadline = time.Hour
 )
 
+// Keys that say whether a session has transactions.
+const (
+	Concurrency        = "hive.support.concurrency"
+	TransactionManager = "hive.txn.manager"
+)
+
 const (
 	// With locksOnlyForJobs, EXPLAIN, DESCRIBE and SHOW take no lock under either lock manager.
-	locksOnlyForJobs   = "hive.lock.mapred.only.operation"
-	lockRetries        = "hive.lock.numretries"
-	concurrency        = conf.Concurrency
-	transactionManager = conf.TransactionManager
+	locksOnlyForJobs = "hive.lock.mapred.only.operation"
+	lockRetries      = "hive.lock.numretries"
 	// Without describeLightly, DESCRIBE fetches every partition to add up their sizes.
 	describeLightly = "hive.describe.partitionedtable.ignore.stats"
 
@@ -45,13 +48,13 @@ func (s *session) quieten(ctx context.Context) (*locking, error) {
 		}
 	}
 	quiet, err := s.pin(ctx, locksOnlyForJobs, "true")
-	if err == nil && !quiet && s.fresh[transactionManager] != acidManager { // That one does not start without concurrency.
-		quiet, err = s.pin(ctx, concurrency, "false")
+	if err == nil && !quiet && s.fresh[TransactionManager] != acidManager { // That one does not start without concurrency.
+		quiet, err = s.pin(ctx, Concurrency, "false")
 	}
 	if quiet {
 		return nil, err
 	}
-	return &locking{s.fresh[concurrency]}, err
+	return &locking{s.fresh[Concurrency]}, err
 }
 
 // pin sets a key for the rest of the session, and reports whether the server took it.
@@ -70,14 +73,14 @@ func (p *Plans) LocksTargets(scope Scope) bool {
 	if p.known.Locking == nil {
 		return false
 	}
-	concurrent := strings.EqualFold(p.known.Locking.Concurrency, "true") || strings.EqualFold(scope.Settings[concurrency], "true")
+	concurrent := strings.EqualFold(p.known.Locking.Concurrency, "true") || strings.EqualFold(scope.Settings[Concurrency], "true")
 	return concurrent && p.major() < 4 // Hive 4 takes no lock for an EXPLAIN.
 }
 
 // unlock readies the session for a job of ours. Only the reader of a
 // transactional table needs a lock, and it fails at once instead of queueing.
 func (s *session) unlock(ctx context.Context, transactional bool) error {
-	name, value := concurrency, "false"
+	name, value := Concurrency, "false"
 	if transactional {
 		name, value = lockRetries, "0"
 	}

@@ -65,7 +65,7 @@ func TestOnHiveManyPartitionsAreExplainedInSlices(t *testing.T) {
 
 	plan, err := c.Plans.TablePlan(t.Context(), asJob, "sliced.t")
 	must(t, err)
-	w, err := c.Warehouse(t.Context(), []string{"sliced"}, nil, nil)
+	w, err := c.Warehouse(t.Context(), []string{"sliced"}, nil, nil, nil)
 	must(t, err)
 	check(t, "partitions in the plan and in the audit", []int{len(plan.Scans[0].Partitions), len(w.Tables[0].Partitions)}, []int{11, 11})
 	// Each of the three numbers takes two slices, and NULL one.

@@ -26,7 +26,7 @@ var (
 // here, so they need not be sent.
 func replayable(name, value string) bool {
 	switch key := conf.Lookup(name); {
-	case name == transactionManager:
+	case name == TransactionManager:
 		return value == acidManager || value == plainManager
 	case key == conf.InputFormat || key == conf.TezInputFormat:
 		return value == conf.CombineInputFormat || value == conf.PlainInputFormat

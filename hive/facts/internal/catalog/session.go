@@ -154,7 +154,7 @@ func (s *session) knownSettings(major int) conf.Values {
 // trimValues drops the spaces around each value, as Hadoop does when it reads one.
 func trimValues(values conf.Values) {
 	for name, value := range values {
-		if name != conf.RecordDelimiterName {
+		if name != conf.RecordDelimiter.Name {
 			values[name] = strings.TrimSpace(value)
 		}
 	}

@@ -56,7 +56,7 @@ func (s *Settings) Server(ctx context.Context) (hive.Server, error) {
 	}
 	server := &s.known.Server
 	if s.session == nil || server.Refusals != nil {
-		return *server, nil
+		return server.forRules(), nil
 	}
 	s.progress("trying settings")
 	refusals, tried := map[string]hive.Refusal{}, map[string]string{}
@@ -94,7 +94,7 @@ func (s *Settings) Server(ctx context.Context) (hive.Server, error) {
 		}
 	}
 	server.Refusals = refusals
-	return *server, nil
+	return server.forRules(), nil
 }
 
 // otherValue returns a valid value that is not the one in force, so that a

@@ -13,7 +13,9 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/cluster"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 const (
@@ -27,7 +29,7 @@ const (
 // releases must open it: add fields, and never change or remove one.
 type snapshot struct {
 	Format          int                                       `json:"hiveset_snapshot"`
-	Server          hive.Server                               `json:"server"`
+	Server          storedServer                              `json:"server"`
 	Start           Start                                     `json:"start"`
 	Variables       map[string]string                         `json:"variables,omitempty"`
 	Settings        map[string]answer[bool]                   `json:"settings,omitempty"`
@@ -43,12 +45,12 @@ type snapshot struct {
 	Revision        int                                       `json:"revision,omitempty"`
 	Locking         *locking                                  `json:"locking,omitempty"`
 	Resets          map[string]bool                           `json:"resets,omitempty"`
-	Views           map[string]answer[*hive.View]             `json:"views,omitempty"`
+	Views           map[string]answer[*schema.View]           `json:"views,omitempty"`
 	Recorded        map[string]answer[hive.Recorded]          `json:"recorded,omitempty"`
 	Columns         map[string]answer[hive.ColumnStatistics]  `json:"columns,omitempty"`
 	Histories       map[string]answer[[]hive.PastRun]         `json:"histories,omitempty"`
 	Compiled        map[string]answer[bool]                   `json:"compiled,omitempty"`
-	Extents         map[string]answer[hive.Extent]            `json:"extents,omitempty"`
+	Extents         map[string]answer[schema.Extent]          `json:"extents,omitempty"`
 	HotKeys         map[string]answer[hive.HotKey]            `json:"hot_keys,omitempty"`
 	NearestKeys     map[string]string                         `json:"nearest_keys,omitempty"`
 	Heaps           map[string]int64                          `json:"heaps,omitempty"`
@@ -58,6 +60,18 @@ type snapshot struct {
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
 
 	lacks Lacks
+}
+
+type storedServer struct {
+	hive.Server
+	Queues *cluster.Scheduler `json:"scheduler,omitempty"`
+}
+
+func (s storedServer) forRules() hive.Server {
+	if s.Queues != nil {
+		s.Scheduler = s.Queues
+	}
+	return s.Server
 }
 
 func emptySnapshot() *snapshot {
@@ -77,9 +91,9 @@ func emptySnapshot() *snapshot {
 		Recorded:        map[string]answer[hive.Recorded]{},
 		Columns:         map[string]answer[hive.ColumnStatistics]{},
 		Histories:       map[string]answer[[]hive.PastRun]{},
-		Views:           map[string]answer[*hive.View]{},
+		Views:           map[string]answer[*schema.View]{},
 		Compiled:        map[string]answer[bool]{},
-		Extents:         map[string]answer[hive.Extent]{},
+		Extents:         map[string]answer[schema.Extent]{},
 		HotKeys:         map[string]answer[hive.HotKey]{},
 		NearestKeys:     map[string]string{},
 		Heaps:           map[string]int64{},

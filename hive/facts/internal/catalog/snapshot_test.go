@@ -14,6 +14,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -118,7 +119,7 @@ func TestSnapshotNamesWhatItLacks(t *testing.T) {
 	c, err := Load(bytes.NewReader(formatOne(t)), nil)
 	must(t, err)
 	_, noTable := c.Tables.Describe(t.Context(), "kept.other")
-	_, noFiles := c.Files.Directories(t.Context(), (&hive.Table{Name: "kept.other", Location: "/x"}).Scan(), true)
+	_, noFiles := c.Files.Directories(t.Context(), schema.WholeScan(&hive.Table{Name: "kept.other", Location: "/x"}), true)
 	for _, err := range []error{noTable, noFiles} {
 		if !errors.Is(err, ErrUnrecorded) || Refused(err) != nil || !strings.Contains(err.Error(), "kept.other: make a new one with --record") {
 			t.Errorf("error = %v, want a missing answer", err)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
@@ -40,7 +41,7 @@ func (s *Statistics) DistinctValues(ctx context.Context, table *hive.Table, colu
 func columnKey(table *hive.Table, column string, values []string) string {
 	name := table.Name + "." + column
 	if len(values) > 0 {
-		name += " " + table.PartitionClause(values)
+		name += " " + build.Partition(table.PartitionColumns, values)
 	}
 	return name
 }
@@ -71,17 +72,17 @@ func (s *Statistics) columnFigures(ctx context.Context, table *hive.Table, colum
 }
 
 // Extent returns a column's least and greatest value from its statistics, if it holds whole numbers or dates.
-func (s *Statistics) Extent(ctx context.Context, table *hive.Table, column string, values []string) (hive.Extent, error) {
+func (s *Statistics) Extent(ctx context.Context, table *hive.Table, column string, values []string) (schema.Extent, error) {
 	name := columnKey(table, column, values)
-	return optional(remember(s.asker, s.known.Extents, name, "the statistics of "+name, func() (hive.Extent, error) {
+	return optional(remember(s.asker, s.known.Extents, name, "the statistics of "+name, func() (schema.Extent, error) {
 		figures, err := s.columnFigures(ctx, table, column, values)
 		dates := figures["data_type"] == "date"
 		least, hasLeast := wholeOrDay(figures["min"])
 		most, hasMost := wholeOrDay(figures["max"])
 		if !hasLeast || !hasMost || least > most || !dates && !strings.HasSuffix(figures["data_type"], "int") {
-			return hive.Extent{}, err
+			return schema.Extent{}, err
 		}
-		return hive.Extent{Known: true, Least: least, Most: most, Dates: dates, HasNull: number(figures["num_nulls"]) > 0}, err
+		return schema.Extent{Known: true, Least: least, Most: most, Dates: dates, HasNull: number(figures["num_nulls"]) > 0}, err
 	}))
 }
 
@@ -99,7 +100,7 @@ func (s *Statistics) recorded(ctx context.Context, table *hive.Table, values []s
 	if len(values) == 0 {
 		return table.Recorded, nil
 	}
-	name := table.Name + " " + table.PartitionClause(values)
+	name := table.Name + " " + build.Partition(table.PartitionColumns, values)
 	return optional(remember(s.asker, s.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
 		d := description{table: &hive.Table{Storage: &hive.Storage{}}, properties: map[string]string{}}
 		err := s.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 )
 
 const (
@@ -41,7 +42,7 @@ func nextBatch(size int, took, wanted time.Duration) int {
 	return int(max(min(fits, float64(4*size), pathsPerCommand), 1))
 }
 
-func inStore(p hive.Partition) bool { return hive.StoreBlockSize(p.Location) != nil }
+func inStore(p hive.Partition) bool { return conf.StoreBlockSize(p.Location) != nil }
 
 // siblingGlobs joins the paths that share a parent into one pattern. For that
 // Hadoop lists the parent once, where it would ask the store about each path.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/script/hql"
 
 	"github.com/hiveset/hiveset/hive"
@@ -130,7 +131,7 @@ func (d *description) row(columns []string) error {
 	case label == "":
 	case d.section == "" && value != "":
 		table.Columns = append(table.Columns, d.typed(label, value))
-		table.Storage.NestedOrBinary = table.Storage.NestedOrBinary || hive.NestedOrBinary(value)
+		table.Storage.NestedOrBinary = table.Storage.NestedOrBinary || schema.NestedOrBinary(value)
 	case d.section == "# Partition Information" && value != "":
 		table.PartitionColumns = append(table.PartitionColumns, d.typed(label, value))
 	case label == "Location:":
@@ -165,7 +166,7 @@ func (d *description) typed(column, kind string) string {
 }
 
 func (d *description) finish() *hive.Table {
-	d.table.ApplyProperties(func(key string) string { return d.properties[key] })
+	schema.ApplyProperties(d.table, func(key string) string { return d.properties[key] })
 	for key, value := range d.properties {
 		d.table.Storage.Note(key, value)
 	}
@@ -236,7 +237,7 @@ func (t *Tables) PartitionCount(ctx context.Context, table *hive.Table) (int64, 
 // place under the table; Directories asks about those that are not there.
 func (t *Tables) NamedPartitions(ctx context.Context, table *hive.Table) ([]hive.Partition, error) {
 	if len(table.PartitionColumns) == 0 {
-		return table.Scan().Partitions, nil
+		return schema.WholeScan(table).Partitions, nil
 	}
 	return remember(t.asker, t.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
 		names, err := t.session.lines(ctx, build.ShowPartitions(table.Name))

@@ -6,25 +6,25 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
 // leaves no trace there. It returns nil where the text cannot be had.
-func (t *Tables) View(ctx context.Context, name string) (*hive.View, error) {
+func (t *Tables) View(ctx context.Context, name string) (*schema.View, error) {
 	if !hasKey(t.known.Views, name) && t.session == nil {
 		return nil, nil
 	}
-	view, err := remember(t.asker, t.known.Views, name, "view "+name, func() (*hive.View, error) {
+	view, err := remember(t.asker, t.known.Views, name, "view "+name, func() (*schema.View, error) {
 		text, err := t.viewText(ctx, name)
 		command := hql.Parse(text)
 		if err != nil || command.Kind != hql.Query {
 			return nil, err
 		}
 		database, _, _ := strings.Cut(name, ".")
-		view := &hive.View{Traits: command.Traits, Functions: command.Functions}
+		view := &schema.View{Traits: command.Traits, Functions: command.Functions}
 		for _, read := range command.Reads {
 			view.Reads = append(view.Reads, cmp.Or(read.Database, database)+"."+read.Name)
 		}

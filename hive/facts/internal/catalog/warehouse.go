@@ -21,7 +21,7 @@ import (
 type warehouseAnswers struct {
 	Databases []string                    `json:"databases,omitempty"`
 	Contents  map[string]answer[database] `json:"contents,omitempty"`
-	// Switches holds a fresh session's values of warehouse.Switches.
+	// Switches holds a fresh session's values of the keys that a repair may set.
 	Switches conf.Values `json:"switches,omitempty"`
 }
 
@@ -38,8 +38,8 @@ var systemDatabases = []string{"sys", "information_schema"}
 
 // Warehouse returns every table of the databases, or of all databases if none
 // is named. It works under the start that Begin recorded, with settings on top.
-// Done, if not nil, is told of each database that has been read.
-func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, done func(database string, tables int)) (*warehouse.Warehouse, error) {
+// Switches are further keys to read and try. Done, if not nil, is told of each database that has been read.
+func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []conf.Pair, switches []*conf.Key, done func(database string, tables int)) (*warehouse.Warehouse, error) {
 	c.Files.forRepair, c.Tables.names = true, nil
 	a := &audit{c}
 	databases, err := a.chooseDatabases(ctx, databases)
@@ -73,7 +73,7 @@ func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []
 	if w.Now, err = a.clock(ctx); err != nil {
 		return nil, err
 	}
-	w.Server, err = a.repairServer(ctx, scope)
+	w.Server, err = a.repairServer(ctx, scope, switches)
 	return w, err
 }
 
@@ -213,7 +213,7 @@ func (a *audit) listTogether(ctx context.Context, database string, tables []*war
 	var kinds []kind
 	partitions := map[kind][]hive.Partition{}
 	for _, table := range tables {
-		if table.Format == hive.Iceberg || len(table.Partitions) > pathsPerCommand || hive.StoreBlockSize(table.Location) != nil {
+		if table.Format == hive.Iceberg || len(table.Partitions) > pathsPerCommand || conf.StoreBlockSize(table.Location) != nil {
 			continue
 		}
 		k := kind{table.Format, table.Transactions}
@@ -277,8 +277,8 @@ func (a *audit) clock(ctx context.Context) (time.Time, error) {
 	return now, err
 }
 
-// repairServer is Server, with the user's settings and warehouse.Switches.
-func (a *audit) repairServer(ctx context.Context, scope Scope) (hive.Server, error) {
+// repairServer is Server, with the user's settings and the keys that a repair may set.
+func (a *audit) repairServer(ctx context.Context, scope Scope, switches []*conf.Key) (hive.Server, error) {
 	server, err := a.Settings.Server(ctx)
 	if err != nil {
 		return server, err
@@ -286,7 +286,7 @@ func (a *audit) repairServer(ctx context.Context, scope Scope) (hive.Server, err
 	known := &a.known.Warehouse
 	if a.session != nil {
 		known.Switches = conf.Values{}
-		for _, key := range warehouse.Switches {
+		for _, key := range switches {
 			if value, ok := valueIn(a.session.fresh, key.Name); ok {
 				known.Switches[key.Name] = value
 			}
@@ -294,7 +294,7 @@ func (a *audit) repairServer(ctx context.Context, scope Scope) (hive.Server, err
 	}
 	refusals := map[string]hive.Refusal{}
 	maps.Copy(refusals, server.Refusals)
-	for _, key := range warehouse.Switches {
+	for _, key := range switches {
 		// SET does not list a key that has no default.
 		if _, has := known.Switches[key.Name]; !has && strings.HasPrefix(key.Name, "hive.") && key.Default != "" {
 			refusals[key.Name] = hive.Missing

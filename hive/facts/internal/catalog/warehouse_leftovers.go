@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -90,18 +91,18 @@ func (a *audit) readLeftover(ctx context.Context, table *warehouse.Table, id str
 
 // steadyListing returns the entries of a listing by path, or nil. No count vouches for
 // these, and another client's dfs can swallow a line, so it wants the same answer twice.
-func (f *Files) steadyListing(ctx context.Context, command string) (steady map[string]hive.ListingEntry, err error) {
-	var last map[string]hive.ListingEntry
+func (f *Files) steadyListing(ctx context.Context, command string) (steady map[string]ls.Entry, err error) {
+	var last map[string]ls.Entry
 	err = f.retry(func() error {
 		lines, err := f.session.lines(ctx, command)
 		if err != nil {
 			return err
 		}
-		entries := map[string]hive.ListingEntry{}
+		entries := map[string]ls.Entry{}
 		for _, line := range lines {
-			if entry, ok := hive.ParseListingLine(line); ok {
+			if entry, ok := ls.Parse(line); ok {
 				_, name := splitLocation(entry.Path)
-				entries[name] = hive.ListingEntry{Directory: entry.Directory, Bytes: entry.Bytes}
+				entries[name] = ls.Entry{Directory: entry.Directory, Bytes: entry.Bytes}
 			}
 		}
 		if last == nil || !maps.Equal(last, entries) {

@@ -18,7 +18,7 @@ const tablesPerPlan = 20
 
 // planningScope makes EXPLAIN name every partition, and do little else.
 func (a *audit) planningScope(scope Scope) Scope {
-	filterCheck := conf.PartitionFilterCheck(a.Version().Major())
+	filterCheck := PartitionFilterCheck(a.Version().Major())
 	scope.ScansOnly = true
 	return scope.With(conf.FetchConversion.Name, "none").With(conf.MapredMode.Name, "nonstrict").With(filterCheck, "false").
 		With("hive.cbo.enable", "false").With("hive.stats.fetch.column.stats", "false").With(warehouse.Vectorized.Name, "false")

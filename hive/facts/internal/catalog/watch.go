@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/ls"
 )
 
 // mostWatched bounds the old partitions in which changes are looked for. They are the last by name, as a date puts the newest.
@@ -155,7 +156,7 @@ func (f *Files) stamps(ctx context.Context, table *hive.Table, names []string) (
 		}
 		found := map[string]string{}
 		for i, line := range listed {
-			entry, ok := hive.ParseListingLine(line)
+			entry, ok := ls.Parse(line)
 			_, path := splitLocation(entry.Path)
 			_, last, _ := strings.Cut(times[i], ",")
 			if !ok || !strings.HasSuffix(path, "/"+last) {

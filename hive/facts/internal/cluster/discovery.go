@@ -27,7 +27,7 @@ type Request struct {
 
 // Result holds what was answered, whatever else failed.
 type Result struct {
-	Scheduler *hive.Scheduler
+	Scheduler *Scheduler
 	Cluster   hive.Cluster
 	// Failures has one line for each service that gave no answer.
 	Failures []string

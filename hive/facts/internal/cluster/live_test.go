@@ -26,10 +26,10 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 // Each test cluster has two nodes of 3,072 MB.
-var idleCluster = hive.Queue{FreeMB: 6144, IdleMB: 6144}
+var idleCluster = Queue{FreeMB: 6144, IdleMB: 6144}
 
-func idleQueue(path string, megabytes int64) hive.Queue {
-	return hive.Queue{Path: path, FreeMB: megabytes, IdleMB: megabytes}
+func idleQueue(path string, megabytes int64) Queue {
+	return Queue{Path: path, FreeMB: megabytes, IdleMB: megabytes}
 }
 
 // answer asks until the daemons have loaded their pages, which can take longer than Deadline.
@@ -58,7 +58,7 @@ func TestCapacitySchedulerAndNameNode(t *testing.T) {
 	got := answer(t, Request{
 		ResourceManagers: []string{standby, "http://" + yarn.Web}, NameNodes: []string{"http://" + yarn.HDFS.Web}, Getenv: noEnvironment,
 	})
-	want := Result{Cluster: hive.Cluster{Nodes: 4, Racks: 2}, Scheduler: &hive.Scheduler{Whole: idleCluster, StepMB: 1024, Queues: []hive.Queue{
+	want := Result{Cluster: hive.Cluster{Nodes: 4, Racks: 2}, Scheduler: &Scheduler{Whole: idleCluster, StepMB: 1024, Queues: []Queue{
 		// One user gets a queue's capacity times its factor, up to the parent's maximum.
 		idleQueue("root.default", 1536), idleQueue("root.etl.nightly", 4608), idleQueue("root.etl.hourly", 2304),
 	}}}

@@ -8,8 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/hiveset/hiveset/hive"
 )
 
 type memory struct{ Memory int64 }
@@ -45,14 +43,14 @@ func (c *children) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &(*c)[0])
 }
 
-func (c *client) scheduler(ctx context.Context, base string) (*hive.Scheduler, error) {
+func (c *client) scheduler(ctx context.Context, base string) (*Scheduler, error) {
 	metrics, err := getJSON[struct {
 		ClusterMetrics struct{ TotalMB, AvailableMB int64 }
 	}](ctx, c, base+"/ws/v1/cluster/metrics")
 	if err != nil {
 		return nil, err
 	}
-	whole := hive.Queue{FreeMB: max(metrics.ClusterMetrics.AvailableMB, 0), IdleMB: metrics.ClusterMetrics.TotalMB}
+	whole := Queue{FreeMB: max(metrics.ClusterMetrics.AvailableMB, 0), IdleMB: metrics.ClusterMetrics.TotalMB}
 	if whole.IdleMB <= 0 {
 		return nil, errors.New("it reports no memory")
 	}
@@ -67,11 +65,11 @@ func (c *client) scheduler(ctx context.Context, base string) (*hive.Scheduler, e
 		root = *root.RootQueue
 	}
 	above.Path = "root"
-	return &hive.Scheduler{Whole: whole, Queues: root.leaves(above, whole.IdleMB)}, nil
+	return &Scheduler{Whole: whole, Queues: root.leaves(above, whole.IdleMB)}, nil
 }
 
 // leaves returns the queues under one that has these limits.
-func (q queueInfo) leaves(limits hive.Queue, clusterMB int64) (found []hive.Queue) {
+func (q queueInfo) leaves(limits Queue, clusterMB int64) (found []Queue) {
 	share := func(percent float64) int64 { return int64(math.Round(percent / 100 * float64(clusterMB))) }
 	for _, child := range slices.Concat(q.Queues, q.ChildQueues) {
 		own := limits

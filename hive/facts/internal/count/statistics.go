@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 // mostPartitionsForStatistics is as many as the metastore may add up for a job that reads few of them.
@@ -75,7 +76,7 @@ func (cs *columns) distinctCount(ctx context.Context, table *hive.Table, input *
 const mostExtents = 16
 
 // extent returns the least and greatest value of a column in some partitions.
-func (cs *columns) extent(ctx context.Context, table *hive.Table, column string, partitions []hive.Partition) (all hive.Extent, _ error) {
+func (cs *columns) extent(ctx context.Context, table *hive.Table, column string, partitions []hive.Partition) (all schema.Extent, _ error) {
 	if len(partitions) > mostExtents {
 		return all, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 // step is one line of STAGE DEPENDENCIES.
@@ -174,5 +175,5 @@ func (b *builder) smallTable(scan *node) hive.Scan {
 	if len(found) != 1 {
 		return hive.Scan{}
 	}
-	return found[0].Scan()
+	return schema.WholeScan(found[0])
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 // described is a "Partition" node in compact form.
@@ -43,7 +44,7 @@ func (r *Reader) describe(n *node) *described {
 		d.partition.Values = append(d.partition.Values, strings.Clone(n.child("partition values:").after(column+" ")))
 	}
 	if class := properties.after("file.inputformat "); class != "" && class != d.table.InputFormat && d.table.Format != hive.Iceberg {
-		d.partition.Format = hive.FormatOf(class)
+		d.partition.Format = schema.FormatOf(class)
 	}
 	if class := properties.after("serialization.lib "); class != d.table.Storage.SerDe {
 		d.partition.SerDe = strings.Clone(class)
@@ -61,13 +62,13 @@ func tableFrom(name string, properties *node) *hive.Table {
 		PartitionColumns: fields(property("partition_columns"), "/"),
 		Buckets:          count(property("bucket_count")),
 	}
-	table.ApplyProperties(property)
+	schema.ApplyProperties(table, property)
 	all := map[string]string{}
 	for _, line := range properties.all() {
 		key, value, _ := strings.Cut(line.text, " ")
 		all[key] = value
 	}
-	table.Storage = hive.StorageOf(all)
+	table.Storage = schema.StorageOf(all)
 	return table
 }
 

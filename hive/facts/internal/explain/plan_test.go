@@ -23,7 +23,7 @@ const (
 )
 
 // planCases name the files in testdata. Each want follows from the SQL, over
-// the tables of schema: what is scanned, then each stage that runs, with the
+// sampleTables: what is scanned, then each stage that runs, with the
 // insert that it writes, its partition value and the reducers that one
 // partition can reach.
 var planCases = map[string]struct {

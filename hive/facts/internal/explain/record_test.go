@@ -14,7 +14,7 @@ import (
 
 var record = flag.Bool("record", false, "record the plans in testdata from real servers")
 
-var schema = []string{
+var sampleTables = []string{
 	"CREATE EXTERNAL TABLE src (id int, region string, amount int) PARTITIONED BY (dt string)",
 	"ALTER TABLE src ADD PARTITION (dt='a') PARTITION (dt='b')",
 	`CREATE EXTERNAL TABLE dim (region string COMMENT 'two\nlines', zone string) COMMENT 'a\n  Stage: Stage-9\nSTAGE PLANS:'`,
@@ -55,7 +55,7 @@ func recordPlans(t *testing.T) {
 }
 
 func fill(t *testing.T, server *hivetest.Server) {
-	run(t, server, schema...)
+	run(t, server, sampleTables...)
 	for path, rows := range map[string]int{"src/dt=a/f": 500, "src/dt=b/f": 500, "dim/f": 5} {
 		must(t, os.WriteFile(filepath.Join(server.Warehouse, path), []byte(strings.Repeat("1\x01r\x011\n", rows)), 0o600))
 	}

@@ -6,15 +6,23 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
 // storageProperties decide how a partition's bytes become rows.
 var storageProperties = []string{
-	"file.inputformat", "file.outputformat", warehouse.SerDe, "columns", "columns.types", "bucket_count", "bucket_field_name",
+	"file.inputformat", "file.outputformat", "serialization.lib", "columns", "columns.types", "bucket_count", "bucket_field_name",
 	"field.delim", "collection.delim", "colelction.delim", "mapkey.delim", "line.delim", "escape.delim", //nolint:misspell // Hive 2's spelling
 	"serialization.format", "serialization.null.format", "serialization.last.column.takes.rest", "timestamp.formats",
-	warehouse.Encoding, warehouse.HeaderLines, warehouse.FooterLines, warehouse.RecordDelimiter,
+	"serialization.encoding", hive.HeaderLines, hive.FooterLines, conf.RecordDelimiter.Name,
+}
+
+// keptProperties lists the only properties that are kept: others may hold secrets.
+var keptProperties = []string{
+	"serialization.lib", "serialization.encoding", hive.HeaderLines, hive.FooterLines, conf.RecordDelimiter.Name,
+	warehouse.Purge, warehouse.AutoPurge, warehouse.SparkProvider, warehouse.BucketingVersion,
 }
 
 // TablesReader reads the sizes of scans, and the "Partition" nodes of EXPLAIN EXTENDED:
@@ -141,7 +149,7 @@ func (r *TablesReader) finish(name string) {
 		p.Differs = storageProperties[at]
 	}
 	if p.Differs == "file.inputformat" {
-		p.Format = hive.FormatOf(r.own[p.Differs])
+		p.Format = schema.FormatOf(r.own[p.Differs])
 	}
 	table.Partitions = append(table.Partitions, p)
 }
@@ -159,9 +167,9 @@ func warehouseTable(name string, properties map[string]string) *warehouse.Table 
 		Properties:     map[string]string{},
 		ColumnTypes:    properties["columns.types"],
 	}
-	table.Storage = hive.StorageOf(properties)
-	table.ApplyProperties(func(key string) string { return properties[key] })
-	for _, key := range warehouse.KeptProperties {
+	table.Storage = schema.StorageOf(properties)
+	schema.ApplyProperties(&table.Table, func(key string) string { return properties[key] })
+	for _, key := range keptProperties {
 		if value, has := properties[key]; has {
 			table.Properties[key] = value
 		}

@@ -6,14 +6,15 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 // columns stands for a table's statistics. Of any other column nothing is known.
 var columns = map[string]Domain{
-	"k":      analyzed(12).Spanning(hive.Extent{Known: true, Least: 0, Most: 11}),
-	"j":      analyzed(10).Spanning(hive.Extent{Known: true, Least: 8, Most: 17}),
-	"sparse": analyzed(5).Spanning(hive.Extent{Known: true, Least: 0, Most: 400}),
-	"id":     analyzed(1e6).Spanning(hive.Extent{Known: true, Least: 1, Most: 1e6}),
+	"k":      analyzed(12).Spanning(schema.Extent{Known: true, Least: 0, Most: 11}),
+	"j":      analyzed(10).Spanning(schema.Extent{Known: true, Least: 8, Most: 17}),
+	"sparse": analyzed(5).Spanning(schema.Extent{Known: true, Least: 0, Most: 400}),
+	"id":     analyzed(1e6).Spanning(schema.Extent{Known: true, Least: 1, Most: 1e6}),
 	"region": analyzed(20),
 	"city":   analyzed(500),
 	"dt":     Domain{}.Within([]Value{Text("2026-01-30"), Text("2026-01-31"), Text("2026-02-01")}, hive.BySource),

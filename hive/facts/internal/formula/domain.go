@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 )
 
 // Domain is what is known of some values. The zero Domain knows nothing.
@@ -134,7 +135,7 @@ func Either(a, b Domain) Domain {
 func One() Domain { return Domain{Count: hive.Exactly(1), Evidence: hive.BySource} }
 
 // Spanning returns the domain of a column whose values lie within an extent.
-func (d Domain) Spanning(e hive.Extent) Domain {
+func (d Domain) Spanning(e schema.Extent) Domain {
 	if !e.Known {
 		return d
 	}

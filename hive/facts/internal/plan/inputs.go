@@ -58,7 +58,7 @@ func (in *Inputs) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Pla
 				}
 			}
 		}
-		input, err := in.input(ctx, scan, whole, s.Untuned.ReadsNested())
+		input, err := in.input(ctx, scan, whole, readsNested(s.Untuned))
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +109,7 @@ func (in *Inputs) Read(ctx context.Context, name, where string) ([]*hive.Input, 
 	var inputs []*hive.Input
 	for _, scan := range scans {
 		whole := len(scan.Table.PartitionColumns) == 0 || where == "" && scan.Table.Name == name
-		input, err := in.input(ctx, scan, whole, in.Session.InForce().Untuned.ReadsNested())
+		input, err := in.input(ctx, scan, whole, readsNested(in.Session.InForce().Untuned))
 		if err != nil {
 			return nil, err
 		}
@@ -153,3 +153,6 @@ func (in *Inputs) scans(ctx context.Context, name, where string) ([]hive.Scan, e
 	}
 	return []hive.Scan{scan}, err
 }
+
+// readsNested reports whether a job reads the files in subdirectories.
+func readsNested(v conf.Values) bool { return v.Engine() == conf.Tez || v.Bool(conf.RecursiveInput) }

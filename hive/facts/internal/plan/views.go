@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -19,7 +20,7 @@ type Views struct {
 }
 
 // under returns what lies under each table that a command reads, at any depth. A table is the empty view.
-func (v *Views) under(command hql.Command, look func(name string) (hive.View, error)) (views []hive.View, _ error) {
+func (v *Views) under(command hql.Command, look func(name string) (schema.View, error)) (views []schema.View, _ error) {
 	var names []string
 	for _, read := range command.Reads {
 		names = append(names, v.Session.Qualify(read))
@@ -40,15 +41,15 @@ func (v *Views) under(command hql.Command, look func(name string) (hive.View, er
 }
 
 // unknownView is the worst that a view may be.
-func unknownView(name string) hive.View {
+func unknownView(name string) schema.View {
 	traits := hql.Traits{RunsCode: true, Sorted: true, Random: true}
-	return hive.View{Traits: traits.Relying(hql.OnTasks, "the view "+name+", whose text is not known")}
+	return schema.View{Traits: traits.Relying(hql.OnTasks, "the view "+name+", whose text is not known")}
 }
 
 // Traits returns those of a command, with those of the views that it reads.
 func (v *Views) Traits(ctx context.Context, command hql.Command) (hql.Traits, error) {
 	traits := v.Functions.Traits(command)
-	views, err := v.under(command, func(name string) (hive.View, error) { return v.inScript(ctx, name) })
+	views, err := v.under(command, func(name string) (schema.View, error) { return v.inScript(ctx, name) })
 	for _, view := range views {
 		traits = traits.With(view.Traits)
 	}
@@ -56,13 +57,13 @@ func (v *Views) Traits(ctx context.Context, command hql.Command) (hql.Traits, er
 }
 
 // inScript returns a view as the script has left it.
-func (v *Views) inScript(ctx context.Context, name string) (hive.View, error) {
+func (v *Views) inScript(ctx context.Context, name string) (schema.View, error) {
 	table, err := v.Tables.Get(ctx, name)
 	switch own := v.Tables.Own(name); {
 	case catalog.Unanswered(err):
 		return unknownView(name), nil
 	case err != nil || table == nil || !table.View:
-		return hive.View{}, err
+		return schema.View{}, err
 	case own != nil && own.Redefined:
 		return unknownView(name), nil
 	case own != nil && own.View != nil:
@@ -72,21 +73,21 @@ func (v *Views) inScript(ctx context.Context, name string) (hive.View, error) {
 }
 
 // onServer returns a view as the server has it now.
-func (v *Views) onServer(ctx context.Context, name string) (hive.View, error) {
+func (v *Views) onServer(ctx context.Context, name string) (schema.View, error) {
 	if hql.CheckName(name) != nil {
-		return hive.View{}, nil //nolint:nilerr // No view has such a name.
+		return schema.View{}, nil //nolint:nilerr // No view has such a name.
 	}
 	table, err := v.catalog.Tables.Describe(ctx, name)
 	switch {
 	case catalog.Refused(err).Cites(catalog.NoTable), err == nil && !table.View:
-		return hive.View{}, nil
+		return schema.View{}, nil
 	case err != nil:
 		return unknownView(name), catalog.UnlessUnanswered(err)
 	}
 	return v.read(ctx, name)
 }
 
-func (v *Views) read(ctx context.Context, name string) (hive.View, error) {
+func (v *Views) read(ctx context.Context, name string) (schema.View, error) {
 	view, err := v.catalog.Tables.View(ctx, name)
 	if view == nil {
 		return unknownView(name), err
@@ -102,10 +103,10 @@ func (v *Views) mayCall(ctx context.Context, query hql.Command, scanned []*hive.
 	if v.callsAny {
 		return true, nil
 	}
-	views, err := v.under(query, func(name string) (hive.View, error) {
+	views, err := v.under(query, func(name string) (schema.View, error) {
 		// What a plan has scanned is no view, even if the user may not describe it.
 		if slices.ContainsFunc(scanned, func(input *hive.Input) bool { return input.Table.Name == name }) {
-			return hive.View{}, nil
+			return schema.View{}, nil
 		}
 		return v.onServer(ctx, name)
 	})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -106,7 +107,7 @@ func Altered(table *hive.Table, change *hql.Change) *hive.Table {
 		out.Columns, out.Types[change.New.Name] = slices.Insert(out.Columns, at, change.New.Name), change.New.Type
 	}
 	if change.Properties != nil {
-		out.ApplyProperties(func(key string) string { return change.Properties[key] })
+		schema.ApplyProperties(&out, func(key string) string { return change.Properties[key] })
 		out.Format = table.Format
 	}
 	return &out

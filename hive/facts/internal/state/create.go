@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -45,7 +46,7 @@ func (ts *Tables) Create(ctx context.Context, command hql.Command) (bool, error)
 // defineTable returns the table that a statement creates, or nil if its model is not known.
 func (ts *Tables) defineTable(ctx context.Context, name string, command hql.Command) (*hive.Table, error) {
 	definition := ts.withDefaults(ctx, command.Definition)
-	table := hive.DefinedTable(name, definition)
+	table := definedTable(name, definition)
 	if definition.AsSelect {
 		columns := slices.Clone(command.Inserts[0].Selected)
 		if star := slices.Index(columns, "*"); star >= 0 && len(command.Reads) == 1 {
@@ -70,7 +71,7 @@ func (ts *Tables) defineTable(ctx context.Context, name string, command hql.Comm
 	table.Columns, table.PartitionColumns, table.Types = model.Columns, model.PartitionColumns, model.Types
 	table.Buckets, table.Sorted = model.Buckets, model.Sorted
 	if definition.StoredAs == "" && !model.View {
-		table.Format, table.InputFormat, table.Storage = model.Format, model.InputFormat, model.Storage.Redefined(definition)
+		table.Format, table.InputFormat, table.Storage = model.Format, model.InputFormat, redefined(model.Storage, definition)
 	} else {
 		table.Storage.NestedOrBinary = model.Storage == nil || model.Storage.NestedOrBinary
 	}
@@ -101,12 +102,12 @@ func (ts *Tables) withDefaults(ctx context.Context, written *hql.Definition) *hq
 	if _, decided := d.Properties["transactional"]; decided || d.External || d.Temporary || ts.catalog.Version().Major() < 3 || on("hive.create.as.external.legacy") {
 		return &d
 	}
-	acid := on(conf.CreateAsACID, "metastore.create.as.acid") && on(conf.Concurrency) &&
-		strings.HasSuffix(ts.session.Value(ctx, conf.TransactionManager), ".DbTxnManager")
+	acid := on(CreateAsACID, "metastore.create.as.acid") && on(catalog.Concurrency) &&
+		strings.HasSuffix(ts.session.Value(ctx, catalog.TransactionManager), ".DbTxnManager")
 	d.Properties = map[string]string{}
 	maps.Copy(d.Properties, written.Properties)
 	switch {
-	case acid && hive.FormatOf(d.StoredAs) == hive.ORC && !d.Sorted:
+	case acid && schema.FormatOf(d.StoredAs) == hive.ORC && !d.Sorted:
 		d.Properties["transactional"] = "true"
 	case on("hive.create.as.insert.only"):
 		d.Properties["transactional"], d.Properties["transactional_properties"] = "true", "insert_only"
@@ -115,9 +116,12 @@ func (ts *Tables) withDefaults(ctx context.Context, written *hql.Definition) *hq
 }
 
 func (ts *Tables) createView(name string, text Text, traits hql.Traits) {
-	view := &View{View: hive.View{Traits: traits}, Text: text}
+	view := &View{View: schema.View{Traits: traits}, Text: text}
 	for _, read := range text.Query.Reads {
 		view.Reads = append(view.Reads, text.Qualify(read))
 	}
 	ts.changed[name] = &Table{View: view}
 }
+
+// CreateAsACID is the key under which a new table is transactional unless it says otherwise.
+const CreateAsACID = "hive.create.as.acid"

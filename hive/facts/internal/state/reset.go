@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -23,7 +24,7 @@ func (s *Session) reset(command hql.Command) {
 		case command.ToDefault && !strings.HasPrefix(name, "hive."): // Hive has no built-in value under this name.
 		case command.ToDefault && key != nil:
 			s.clear(name)
-			s.written[name] = s.catalog.Version().Shipped().Settings[name]
+			s.written[name] = catalog.Shipped(s.catalog.Version()).Settings[name]
 			s.untuned[name] = s.written[name]
 			s.NoteReassigned(name)
 		case isOwn && own.Key != spelling, !s.clears(name): // Hive remembers a change under the spelling that made it.

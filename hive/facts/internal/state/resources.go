@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 )
 
 // Defaults of tez.am.resource.memory.mb and yarn.app.mapreduce.am.resource.mb.
@@ -51,13 +52,13 @@ func (s *Session) Resources(ctx context.Context, settings conf.Values) (found hi
 	switch {
 	case settings.Engine() == conf.Spark: // Its tasks share an executor, which none of these keys sizes.
 	case settings.Engine() != conf.Tez:
-		add(conf.MapMemory, conf.MapOptions, conf.MapSortBuffer)
-		add(conf.ReduceMemory, conf.ReduceOptions, nil)
-		found.SplitMetadata = s.sized(ctx, conf.SplitMetadata)
+		add(conf.MapMemory, mapOptions, mapSortBuffer)
+		add(conf.ReduceMemory, reduceOptions, nil)
+		found.SplitMetadata = s.sized(ctx, splitMetadata)
 	case settings.Int(conf.ContainerMemory) > 0:
-		add(conf.ContainerMemory, conf.TezOptions, conf.TezSortBuffer)
+		add(conf.ContainerMemory, tezOptions, tezSortBuffer)
 	default:
-		add(conf.MapMemory, conf.TezOptions, conf.TezSortBuffer)
+		add(conf.MapMemory, tezOptions, tezSortBuffer)
 	}
 	return found
 }
@@ -78,7 +79,7 @@ func (s *Session) sized(ctx context.Context, names []string) hive.Sized {
 func (s *Session) heap(names []string) hive.Sized {
 	for _, name := range names {
 		options, own := s.untuned[name]
-		heap := hive.Sized{Key: name, Value: conf.HeapMB(options)}
+		heap := hive.Sized{Key: name, Value: catalog.HeapMB(options)}
 		if !own {
 			heap.Value = s.catalog.Settings.HeapMB(name)
 		}
@@ -88,3 +89,15 @@ func (s *Session) heap(names []string) hive.Sized {
 	}
 	return hive.Sized{}
 }
+
+// Keys that share out a task's memory, beside its container's size. Each list holds the spellings and fallbacks in order.
+var (
+	tezOptions    = []string{"hive.tez.java.opts", mapOptions[0]}
+	mapOptions    = []string{"mapreduce.map.java.opts", childOptions}
+	reduceOptions = []string{"mapreduce.reduce.java.opts", childOptions}
+	tezSortBuffer = []string{"tez.runtime.io.sort.mb"}
+	mapSortBuffer = []string{"mapreduce.task.io.sort.mb", "io.sort.mb"}
+	splitMetadata = []string{"mapreduce.job.split.metainfo.maxsize", "mapreduce.jobtracker.split.metainfo.maxsize"}
+)
+
+const childOptions = "mapred.child.java.opts"

@@ -147,5 +147,5 @@ func (s *Session) Scope() catalog.Scope {
 // Lenient returns the scope without the checks that stop a query on all of a
 // table's partitions.
 func (s *Session) Lenient(scope catalog.Scope) catalog.Scope {
-	return scope.With(conf.MapredMode.Name, "nonstrict").With(conf.PartitionFilterCheck(s.catalog.Version().Major()), "false")
+	return scope.With(conf.MapredMode.Name, "nonstrict").With(catalog.PartitionFilterCheck(s.catalog.Version().Major()), "false")
 }

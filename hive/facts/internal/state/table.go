@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -38,7 +39,7 @@ type Table struct {
 
 // View is one that the script creates. Its Reads are qualified.
 type View struct {
-	hive.View
+	schema.View
 	Text Text
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -36,7 +35,7 @@ func (j *Judge) objectionToModifying(ctx context.Context, target *hive.Table, m 
 	switch {
 	case target == nil || m == nil || target.Format == hive.Iceberg:
 		return hive.Gap{}
-	case target.Transactions != hive.FullACID && j.Session.Value(ctx, conf.CreateAsACID) != "true":
+	case target.Transactions != hive.FullACID && j.Session.Value(ctx, state.CreateAsACID) != "true":
 		return state.Invalid("%s is not a full ACID table, so its rows cannot be changed (error 10297)", target.Name)
 	case !j.hasTransactions(ctx):
 		return lacksTransactions(target.Name)

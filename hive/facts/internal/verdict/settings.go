@@ -32,7 +32,7 @@ var engineKey = regexp.MustCompile(`^[a-zA-Z]+(\.[\w-]+){2,}$`)
 // OnAssignment notes in a SET the server's refusal, and the key or the class that it misses by a letter or two.
 func (j *Judge) OnAssignment(ctx context.Context, set *hive.Assignment) (err error) {
 	if !set.Unresolved {
-		set.MeantValue = meantClass(set.Value, conf.Classes(set.Key))
+		set.MeantValue = meantClass(set.Value, classesOf(set.Key))
 	}
 	if conf.Lookup(set.Key) == nil && engineKey.MatchString(set.Key) {
 		set.MeantKey = j.catalog.Settings.NearestKey(set.Key)
@@ -59,4 +59,23 @@ func meantClass(name string, known []string) string {
 		}
 	}
 	return spelling.Nearest(name, known)
+}
+
+// classesOf returns the usual values of a key that names a class, or nil.
+func classesOf(name string) (classes []string) {
+	add := func(prefix, names string) {
+		for name := range strings.FieldsSeq(names) {
+			classes = append(classes, prefix+name)
+		}
+	}
+	switch key := conf.Lookup(name); {
+	case key == conf.InputFormat, key == conf.TezInputFormat:
+		add("org.apache.hadoop.hive.ql.io.", "CombineHiveInputFormat HiveInputFormat BucketizedHiveInputFormat")
+	case name == catalog.TransactionManager:
+		add("org.apache.hadoop.hive.ql.lockmgr.", "DbTxnManager DummyTxnManager")
+	case strings.HasSuffix(name, "codec"):
+		add("org.apache.hadoop.io.compress.", "GzipCodec DefaultCodec DeflateCodec BZip2Codec SnappyCodec Lz4Codec ZStandardCodec")
+		add("com.hadoop.compression.lzo.", "LzoCodec LzopCodec")
+	}
+	return classes
 }

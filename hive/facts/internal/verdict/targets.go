@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
@@ -119,7 +118,7 @@ func (j *Judge) objectionToTarget(ctx context.Context, s *hive.Statement, i int)
 }
 
 func (j *Judge) hasTransactions(ctx context.Context) bool {
-	return !strings.HasSuffix(j.Session.Value(ctx, conf.TransactionManager), "DummyTxnManager")
+	return !strings.HasSuffix(j.Session.Value(ctx, catalog.TransactionManager), "DummyTxnManager")
 }
 
 func lacksTransactions(name string) hive.Gap {

@@ -1,13 +1,14 @@
-package hive
+package catalog
 
 import (
 	"testing"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
 func TestWhatAReleaseShipsWith(t *testing.T) {
-	for version, want := range map[Version]struct {
+	for version, want := range map[hive.Version]struct {
 		engine conf.Engine
 		sort   *conf.Key
 	}{
@@ -15,22 +16,14 @@ func TestWhatAReleaseShipsWith(t *testing.T) {
 		"3.1.3": {conf.MR, conf.SortPartitions}, "3.1.3000.7.1.7.0-551": {conf.Tez, conf.SortThreshold}, "3.1.3-amzn-4": {conf.Tez, conf.SortThreshold},
 		"4": {conf.MR, conf.SortThreshold}, "4.0.1": {conf.MR, conf.SortThreshold}, "4.1": {conf.Tez, conf.SortThreshold}, "4.2.0": {conf.Tez, conf.SortThreshold},
 	} {
-		server := version.Shipped()
+		server := Shipped(version)
 		if key, _, _ := server.SortKey(); !version.Supported() || key != want.sort || server.Settings.Engine() != want.engine {
 			t.Errorf("%s: supported %t, on %s, sorting by %s", version, version.Supported(), server.Settings.Engine(), key.Name)
 		}
 	}
-	for _, version := range []Version{"1", "1.0.1", "0.13.1", ""} {
+	for _, version := range []hive.Version{"1", "1.0.1", "0.13.1", ""} {
 		if version.Supported() {
 			t.Errorf("%q is accepted", version)
-		}
-	}
-}
-
-func TestBlockSizesByScheme(t *testing.T) {
-	for location, mebibytes := range map[string]int64{"s3a://b/t": 32, "s3://b/t": 64, "gs://b/t": 64, "abfss://c@a/t": 256, "wasb://c@a/t": 512} {
-		if got := conf.Defaults(4).BlockBytes(StoreBlockSize(location)); got != mebibytes<<20 {
-			t.Errorf("%s has blocks of %d bytes, want %d MiB", location, got, mebibytes)
 		}
 	}
 }

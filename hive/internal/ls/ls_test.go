@@ -1,14 +1,14 @@
-package hive
+package ls
 
 import "testing"
 
-func TestParseListingLine(t *testing.T) {
-	for line, want := range map[string]ListingEntry{
+func TestParse(t *testing.T) {
+	for line, want := range map[string]Entry{
 		"-rw-r--r--   3 etl hive   1024 2024-01-31 09:15 /t/000000_0":            {Path: "/t/000000_0", Bytes: 1024, Modified: "2024-01-31 09:15"},
 		"drwxrwx---+  - etl domain users  0 2024-01-31 09:15 hdfs://nn/t/p=a b ": {Path: "hdfs://nn/t/p=a b ", Directory: true, Modified: "2024-01-31 09:15"},
 		"-rw-rw-rw-   1       7 1970-01-01 00:00 s3a://b/x 9 2024-01-31 09:15 y": {Path: "s3a://b/x 9 2024-01-31 09:15 y", Bytes: 7, Modified: "1970-01-01 00:00"},
 	} {
-		if got, ok := ParseListingLine(line); !ok || got != want {
+		if got, ok := Parse(line); !ok || got != want {
 			t.Errorf("%q = %+v, %v; want %+v", line, got, ok, want)
 		}
 	}
@@ -19,7 +19,7 @@ func TestParseListingLine(t *testing.T) {
 		"-rw-r--r--   3 etl hive     -1 2024-01-31 09:15 /t/a",
 		"-rw-r--r--   3 etl hive 9223372036854775807 2024-01-31 09:15 /t/a",
 	} {
-		if got, ok := ParseListingLine(line); ok {
+		if got, ok := Parse(line); ok {
 			t.Errorf("%q was read as %+v", line, got)
 		}
 	}

@@ -1,10 +1,12 @@
-package hive
+package cluster
 
 import (
 	"cmp"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive"
 )
 
 // Scheduler is what YARN's ResourceManager said of its memory, in MB.
@@ -24,27 +26,16 @@ type Queue struct {
 	IdleMB int64  `json:"idle_mb"`
 }
 
-// Submission is how a statement's jobs ask YARN for containers.
-type Submission struct {
-	// Queue is a path or its last part; "" is the default queue.
-	Queue            string
-	MasterMB, TaskMB int64
-	// SeenSlots is what the mappers of an earlier run showed of the queue, or 0.
-	SeenSlots int
-	// OwnJVMs is true where each task is known to get a JVM of its own.
-	OwnJVMs bool
-}
-
 // Slots returns how many of a job's tasks fit beside its application master.
 // Like Hive, it divides by the task's size as asked for, not as rounded.
-func (s *Scheduler) Slots(job Submission) Cluster {
-	if s == nil || job.TaskMB <= 0 {
-		return Cluster{}
+func (s *Scheduler) Slots(job hive.Submission) hive.Cluster {
+	if job.TaskMB <= 0 {
+		return hive.Cluster{}
 	}
 	queue, step := s.find(cmp.Or(job.Queue, "default")), max(s.StepMB, 1)
 	master := (job.MasterMB + step - 1) / step * step
 	fitting := func(megabytes int64) int { return int(min(max((megabytes-master)/job.TaskMB, 1), math.MaxInt32)) }
-	return Cluster{Slots: fitting(queue.FreeMB), IdleSlots: fitting(queue.IdleMB)}
+	return hive.Cluster{Slots: fitting(queue.FreeMB), IdleSlots: fitting(queue.IdleMB)}
 }
 
 func (s *Scheduler) find(name string) Queue {

@@ -1,4 +1,4 @@
-package hive_test
+package cluster
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 )
 
 func TestSlotsOfAQueue(t *testing.T) {
-	scheduler := &hive.Scheduler{StepMB: 1024, Whole: hive.Queue{FreeMB: 50_176, IdleMB: 103_424}, Queues: []hive.Queue{
+	scheduler := &Scheduler{StepMB: 1024, Whole: Queue{FreeMB: 50_176, IdleMB: 103_424}, Queues: []Queue{
 		{Path: "root.adhoc.etl", FreeMB: 0, IdleMB: 9216},
 		{Path: "root.etl", FreeMB: 5120, IdleMB: 21_504},
 		{Path: "root.adhoc.default", FreeMB: 9216, IdleMB: 9216},

@@ -1,4 +1,5 @@
-package hive
+// Package storage says what a table's format and file system let a setting or a repair do to its files.
+package storage
 
 import (
 	"maps"
@@ -6,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
@@ -26,101 +28,73 @@ type Tolerance struct {
 	NoRespread string
 }
 
-// Tolerance returns the table's, under a session's settings.
-func (t *Table) Tolerance(settings conf.Values) Tolerance {
+// OfTable returns a table's tolerance, under a session's settings.
+func OfTable(t *hive.Table, settings conf.Values) Tolerance {
 	storage := t.Storage
-	if reason := t.wholeFilesOnly(settings); reason != "" {
+	if reason := t.WholeFilesOnly(settings); reason != "" {
 		tolerance := Tolerance{NoSplit: reason, NoCombine: reason, NoRewrite: reason, Damages: true, NoRespread: reason}
 		// The first split always takes a whole line. Hive 4 reads the header as a row when it combines.
-		if t.Format == Text && t.withoutOneHeader().wholeFilesOnly(settings) == "" {
+		if t.Format == hive.Text && withoutOneHeader(t).WholeFilesOnly(settings) == "" {
 			tolerance.NoSplit = ""
 		}
 		return tolerance
 	}
 	var tolerance Tolerance
-	if !readsRowByRow(storage.SerDe) {
+	if !hive.ReadsRowByRow(storage.SerDe) {
 		tolerance.NoSplit = "has a SerDe that hiveset does not know (" + storage.SerDe + ")"
 		tolerance.NoCombine = tolerance.NoSplit
 	}
-	if tolerance.NoRewrite = t.damage(); tolerance.NoRewrite != "" {
+	if tolerance.NoRewrite = damage(t); tolerance.NoRewrite != "" {
 		tolerance.Damages = true
 	} else {
-		tolerance.NoRewrite = t.doubt()
+		tolerance.NoRewrite = doubt(t)
 	}
 	return tolerance
 }
 
-func (t *Table) withoutOneHeader() *Table {
-	if t.Storage == nil || t.Storage.Properties[HeaderLines] != "1" {
+func withoutOneHeader(t *hive.Table) *hive.Table {
+	if t.Storage == nil || t.Storage.Properties[hive.HeaderLines] != "1" {
 		return t
 	}
 	table, storage := *t, *t.Storage
 	table.Storage, storage.Properties = &storage, maps.Clone(storage.Properties)
-	delete(storage.Properties, HeaderLines)
+	delete(storage.Properties, hive.HeaderLines)
 	return &table
 }
 
-// wholeFilesOnly says why the table's rows may depend on where its files begin and end.
-func (t *Table) wholeFilesOnly(settings conf.Values) string {
-	if t.Storage == nil {
-		return "is stored in a way that is not known: the script alters it, or the snapshot does not tell"
-	}
-	_, native := nativeForms[t.Format]
-	_, ownDelimiter := t.Storage.Properties[conf.RecordDelimiter.Name]
-	switch {
-	case !native:
-		return "has an input format or storage handler that hiveset has not been tested on"
-	case t.Storage.Skips(HeaderLines) || t.Storage.Skips(FooterLines):
-		return "skips header or footer lines of each file"
-	case t.Format == Text && (ownDelimiter || settings.Text(conf.RecordDelimiter) != ""):
-		return "is read with its own record delimiter"
-	}
-	return ""
+func delimited(s *hive.Storage) bool {
+	return s.SerDe == "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe" ||
+		s.SerDe == "org.apache.hadoop.hive.serde2.columnar.ColumnarSerDe"
 }
-
-// otherRowSerDes make each row from one record, though they may not write it back.
-var otherRowSerDes = []string{
-	hiveJSONSerDe, "org.apache.hive.hcatalog.data.JsonSerDe", "org.apache.hadoop.hive.serde2.OpenCSVSerde",
-	"org.apache.hadoop.hive.serde2.RegexSerDe", "org.apache.hadoop.hive.contrib.serde2.RegexSerDe",
-	"org.apache.hadoop.hive.serde2.MultiDelimitSerDe", "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe",
-}
-
-func readsRowByRow(serDe string) bool {
-	for _, form := range nativeForms {
-		if slices.Contains(form.serDes, serDe) {
-			return true
-		}
-	}
-	return slices.Contains(otherRowSerDes, serDe)
-}
-
-func (s *Storage) delimited() bool { return s.SerDe == lazySerDe || s.SerDe == columnarSerDe }
 
 // damage says what a rewrite is known to change.
-func (t *Table) damage() string {
-	storage, form := t.Storage, nativeForms[t.Format]
-	property := storage.Properties
+func damage(t *hive.Table) string {
+	storage, property := t.Storage, t.Storage.Properties
+	serDes, outputFormats := t.Format.NativeForms()
 	encoding := strings.ReplaceAll(property["serialization.encoding"], "-", "")
 	switch {
-	case !slices.Contains(form.serDes, storage.SerDe):
+	case !slices.Contains(serDes, storage.SerDe):
 		return "has a SerDe that may not write back what it reads"
-	case !slices.Contains(form.outputFormats, storage.OutputFormat):
+	case !slices.Contains(outputFormats, storage.OutputFormat):
 		return "has an output format that is not its input format"
 	case storage.ListBucketed:
 		return "keeps skewed values in directories of their own"
-	case !storage.delimited():
+	case !delimited(storage):
 		return ""
 	case encoding != "" && !strings.EqualFold(encoding, "utf8"):
 		return "has text that is not UTF-8, which may not survive being recoded"
-	case t.Format == Text && property["escape.delim"] != "" && !strings.EqualFold(property[escapeLineEnds], "true"):
+	case t.Format == hive.Text && property["escape.delim"] != "" && !strings.EqualFold(property[escapeLineEnds], "true"):
 		return "reads escaped line ends, which Hive writes back unescaped"
-	case t.Format == Text && !slices.Contains([]string{"", "\n", `\n`, "10"}, property["line.delim"]):
+	case t.Format == hive.Text && !slices.Contains([]string{"", "\n", `\n`, "10"}, property["line.delim"]):
 		return "ends its lines in a way that Hive writes but does not read"
 	case property["timestamp.formats"] != "":
 		return "reads timestamps in a form that Hive does not write"
 	}
 	return ""
 }
+
+// AvroCodec is a table's property, and a setting too.
+const AvroCodec = "avro.output.codec"
 
 const escapeLineEnds = "serialization.escape.crlf"
 
@@ -129,34 +103,34 @@ const escapeLineEnds = "serialization.escape.crlf"
 var safeDelimiter = regexp.MustCompile(`^(?:[\x01-\x09\x1c-\x1f,;|^~#@!&*]|\\t|\\u000[1-8]|\\u001[C-Fc-f]|[1-9])$`)
 
 // doubt says why a rewrite that is not known to change rows is not known to keep them either.
-func (t *Table) doubt() string {
+func doubt(t *hive.Table) string {
 	storage := t.Storage
 	for _, key := range slices.Sorted(maps.Keys(storage.Properties)) {
-		if !storage.harmless(key) {
+		if !harmless(storage, key) {
 			return "has the property " + key + ", whose effect on a rewrite is not known"
 		}
 	}
 	switch {
 	// Hive 3's vectorized Parquet reader repeats the element before a NULL, text
 	// reads [NULL] back as NULL, and Hive 4 writes NULL for bytes that are not base64.
-	case storage.NestedOrBinary && t.Format != ORC:
+	case storage.NestedOrBinary && t.Format != hive.ORC:
 		return "has nested or binary columns, which Hive does not always write back as it read them"
-	case t.Transactions == InsertOnly:
+	case t.Transactions == hive.InsertOnly:
 		return "is insert-only"
 	}
 	return ""
 }
 
-func (s *Storage) harmless(key string) bool {
+func harmless(s *hive.Storage, key string) bool {
 	value := s.Properties[key]
 	switch {
 	case strings.HasPrefix(key, "orc."):
 		return !strings.Contains(key, "evolution")
 	case strings.HasPrefix(key, "parquet."):
 		return !strings.Contains(key, "access")
-	case key == HeaderLines, key == FooterLines, key == "serialization.encoding", key == "line.delim", key == conf.AvroCodec:
+	case key == hive.HeaderLines, key == hive.FooterLines, key == "serialization.encoding", key == "line.delim", key == AvroCodec:
 		return true // What these may not be has been ruled out.
-	case !s.delimited():
+	case !delimited(s):
 		return strings.HasSuffix(key, ".delim") || strings.HasPrefix(key, "serialization.")
 	case key == "serialization.null.format":
 		return slices.Contains([]string{"", `\N`, `\\N`, "NULL", "null"}, value)
@@ -166,21 +140,21 @@ func (s *Storage) harmless(key string) bool {
 	return strings.HasSuffix(key, ".delim") && key != "escape.delim" // The others part nested values.
 }
 
-// Tolerance returns that of the table, less what the partitions and files that are read rule out.
-func (in *Input) Tolerance(settings conf.Values) Tolerance {
-	tolerance := in.Table.Tolerance(settings)
+// OfInput returns that of the table, less what the partitions and files that are read rule out.
+func OfInput(in *hive.Input, settings conf.Values) Tolerance {
+	tolerance := OfTable(in.Table, settings)
 	rule := func(reason string) Tolerance {
 		tolerance.NoSplit, tolerance.NoCombine = reason, reason
 		return tolerance
 	}
 	for i := range in.Partitions {
 		p := &in.Partitions[i]
-		if _, native := nativeForms[p.Format]; p.Format != "" && !native || p.SerDe != "" && !readsRowByRow(p.SerDe) {
+		if native, _ := p.Format.NativeForms(); p.Format != "" && native == nil || p.SerDe != "" && !hive.ReadsRowByRow(p.SerDe) {
 			return rule("has a partition whose format or SerDe hiveset does not know")
 		}
 	}
 	for i := range in.Directories {
-		if slices.Contains(in.Directories[i].Codecs, Bzip2) {
+		if slices.Contains(in.Directories[i].Codecs, hive.Bzip2) {
 			return rule("has bzip2 files, at whose splits Hadoop has lost and repeated lines (HADOOP-18400)")
 		}
 	}
