@@ -1,5 +1,5 @@
-// Package rules lists the rules and their pages. Its other names are deprecated:
-// rules/checker runs the rules, and rules/report holds their goals and results.
+// Package rules lists the rules and their pages. Package rules/checker runs them,
+// and rules/report holds their goals and results.
 package rules
 
 import (
@@ -28,18 +28,10 @@ var all = func() (described []*Rule) {
 // All returns every rule.
 func All() []*Rule { return slices.Clone(all) }
 
-// Lookup returns the rule of that name, or nil.
-func Lookup(name string) *Rule {
-	if at := slices.IndexFunc(all, func(r *Rule) bool { return r.Name == name }); at >= 0 {
-		return all[at]
-	}
-	return nil
-}
-
-// Find is Lookup for a name as a user typed it.
+// Find returns the rule of a name, as a user typed it.
 func Find(name string) (*Rule, error) {
-	if rule := Lookup(strings.ToLower(name)); rule != nil {
-		return rule, nil
+	if at := slices.IndexFunc(all, func(r *Rule) bool { return r.Name == strings.ToLower(name) }); at >= 0 {
+		return all[at], nil
 	}
 	return nil, fmt.Errorf("unknown rule %q: hiveset rules lists them", name)
 }

@@ -1,12 +1,14 @@
 package templates
 
+import "github.com/hiveset/hiveset/rules/report"
+
 // Path lists the formats of `suggest --path`.
-var Path = Formats[Suggestion]{
+var Path = Formats[report.Suggestion]{
 	{"args", settings("path_args.tmpl")},
 	{"xml", settings("path_xml.tmpl")},
 	{"java", settings("path_java.tmpl")},
-	{"json", writeJSON[Suggestion]},
+	{"json", writeJSON[report.Suggestion]},
 }
 
 // PathSummary writes what a plain job reads, and its mappers.
-var PathSummary = builtin[Suggestion]("path_summary.tmpl")
+var PathSummary = builtin[report.Suggestion]("path_summary.tmpl")

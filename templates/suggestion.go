@@ -10,21 +10,18 @@ import (
 	"github.com/hiveset/hiveset/rules/report"
 )
 
-// Suggestion is one block of settings, with the statements that it serves.
-type Suggestion = report.Suggestion
-
 // The formats of `suggest`, and of the blocks of `prepend`.
 var (
-	Suggest = Formats[Suggestion]{
+	Suggest = Formats[report.Suggestion]{
 		{"hql", settings("suggest.tmpl")},
 		{"bare", settings("bare.tmpl")},
 		{"pre-sql", settings("pre_sql.tmpl")},
 		{"hiveconf", settings("hiveconf.tmpl")},
 		{"jdbc", settings("jdbc.tmpl")},
 		{"airflow", settings("airflow.tmpl")},
-		{"json", writeJSON[Suggestion]},
+		{"json", writeJSON[report.Suggestion]},
 	}
-	Prepend = Formats[Suggestion]{
+	Prepend = Formats[report.Suggestion]{
 		{"hql", settings("block.tmpl")},
 		{"bare", settings("bare.tmpl")},
 	}
@@ -39,12 +36,12 @@ func MergeAdvice(r report.Report) string {
 	return "no merge is set: name the target with --into, or add --merge if it is a plain " + forms + " table"
 }
 
-func settings(file string) Renderer[Suggestion] {
-	return func(w io.Writer, data Suggestion, style Style) error {
+func settings(file string) Renderer[report.Suggestion] {
+	return func(w io.Writer, data report.Suggestion, style Style) error {
 		if err := checkInert(data); err != nil {
 			return err
 		}
-		return builtin[Suggestion](file)(w, data, style)
+		return builtin[report.Suggestion](file)(w, data, style)
 	}
 }
 
@@ -53,7 +50,7 @@ var inert = regexp.MustCompile(`^[\w.-]*$`)
 
 // checkInert lets templates write keys and values as they are. SET has no quoting,
 // so a value that would need it cannot be written at all.
-func checkInert(s Suggestion) error {
+func checkInert(s report.Suggestion) error {
 	for _, setting := range slices.Concat(s.Settings, s.Withheld) {
 		for _, text := range []string{setting.Key, setting.Value} {
 			if !inert.MatchString(text) || strings.Contains(text, "--") {

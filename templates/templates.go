@@ -91,7 +91,7 @@ func Custom[T any](name, text string) (Renderer[T], error) {
 		return nil, err
 	}
 	return func(w io.Writer, data T, style Style) error {
-		if suggestion, ok := any(data).(Suggestion); ok {
+		if suggestion, ok := any(data).(report.Suggestion); ok {
 			if err := checkInert(suggestion); err != nil {
 				return err
 			}

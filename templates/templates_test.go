@@ -38,9 +38,9 @@ func sampleReport() report.Report {
 	}}}
 }
 
-func sampleSuggestion() Suggestion {
+func sampleSuggestion() report.Suggestion {
 	result := sampleReport()
-	return Suggestion{Report: result, Block: result.Statements[0].Block}
+	return report.Suggestion{Report: result, Block: result.Statements[0].Block}
 }
 
 func rendered[T any](t *testing.T, formats Formats[T], name string, data T, style Style) string {
@@ -127,7 +127,7 @@ SET hive.merge.mapfiles=true;
 
 const hostile = "x';\nDROP TABLE t;\r${env:HOME} {{ y }} \x1b[2J\u2028\\"
 
-func hostileSuggestion() Suggestion {
+func hostileSuggestion() report.Suggestion {
 	s := sampleSuggestion()
 	other := report.Setting{Key: hostile, Value: hostile, Current: hostile, Reason: hostile}
 	s.HiveVersion, s.AdminLine, s.Kept, s.Refused = hostile, hostile, []report.Setting{other}, []report.Setting{other}
@@ -140,7 +140,7 @@ func hostileSuggestion() Suggestion {
 }
 
 func TestOutsideTextCannotBecomeAStatement(t *testing.T) {
-	for _, formats := range []Formats[Suggestion]{Suggest, Prepend} {
+	for _, formats := range []Formats[report.Suggestion]{Suggest, Prepend} {
 		text := rendered(t, formats, "hql", hostileSuggestion(), Style{})
 		script, err := hql.Read([]byte(text))
 		if err != nil {
@@ -167,14 +167,14 @@ func TestOutsideTextCannotDriveATerminal(t *testing.T) {
 }
 
 func TestValueThatWouldNeedQuotingIsRefused(t *testing.T) {
-	custom, err := Custom[Suggestion]("mine", "{{range .Settings}}{{.Value}}{{end}}")
+	custom, err := Custom[report.Suggestion]("mine", "{{range .Settings}}{{.Value}}{{end}}")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, value := range []string{"1;DROP TABLE t", "1\n", "${x}", "it's", "1 2", "1--2", "$(id)"} {
 		s := sampleSuggestion()
 		s.Settings[0].Value = value
-		for _, format := range append(Formats[Suggestion]{{"custom", custom}}, Suggest...) {
+		for _, format := range append(Formats[report.Suggestion]{{"custom", custom}}, Suggest...) {
 			var out strings.Builder
 			if err := format.Render(&out, s, Style{}); format.Name != "json" && (err == nil || out.Len() > 0) {
 				t.Errorf("%s wrote the value %q: %s", format.Name, value, &out)
@@ -215,7 +215,7 @@ dw.dark  text
 
 func TestCustomTemplateHasOnlyTheAllowedFunctions(t *testing.T) {
 	for _, name := range strings.Fields("env expandenv getHostByName now randInt uuidv4 until repeat keys genPrivateKey") {
-		if _, err := Custom[Suggestion]("mine", "{{"+name+"}}"); err == nil {
+		if _, err := Custom[report.Suggestion]("mine", "{{"+name+"}}"); err == nil {
 			t.Errorf("%s is allowed", name)
 		}
 	}

@@ -70,7 +70,8 @@ func runExamples(t *testing.T, dir, block string) string {
 	for _, example := range examples[1:] {
 		line, shown, _ := strings.Cut(example, "\n")
 		shell := exec.CommandContext(t.Context(), "sh", "-c", line)
-		shell.Dir, shell.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}
+		// Under -cover, a program that has nowhere to put its counts prints a warning.
+		shell.Dir, shell.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
 		output, _ := shell.CombinedOutput()
 		if shell.ProcessState.ExitCode() > exitFindings && !strings.HasPrefix(shown, "hiveset: ") {
 			t.Errorf("%s: %v\n%s", line, shell.ProcessState, output)

@@ -22,7 +22,7 @@ func (c Config) ResolveGoals() (report.Goals, hive.Cluster, error) {
 	goals.TargetMappers = option(o, "target-mappers", goals.TargetMappers, ParseCount)
 	goals.MaxSplitBytes = o.size("max-split-size", goals.MaxSplitBytes)
 	goals.MaxFilesPerSplit = option(o, "max-files-per-split", goals.MaxFilesPerSplit, ParseCount)
-	cluster := o.cluster(goals.Cluster().Or(c.Cluster))
+	cluster := o.cluster(c.Cluster)
 	goals.ModernKeys = goals.ModernKeys || o.choice("key-names", "classic", "modern") == "modern"
 	goals.Keep = slices.Concat(c.Project.keep, c.Goals.Keep)
 	goals.Severities = map[string]report.Severity{}
@@ -45,11 +45,11 @@ func (o *options) cluster(own hive.Cluster) hive.Cluster {
 	return hive.Cluster{Nodes: count("nodes", own.Nodes), Racks: count("racks", own.Racks), Slots: count("slots", own.Slots)}
 }
 
-// ResolveFailOn is ResolveGoals for FailOn, which is for the caller to act on: see [report.Report.FailsAsWritten].
+// ResolveFailOn is ResolveGoals for "fail-on", which is for the caller to act on: see [report.Report.FailsAsWritten].
 func (c Config) ResolveFailOn() (report.Severity, error) {
 	c, err := c.completed()
-	if err != nil || c.FailOn != "" {
-		return c.FailOn, err
+	if err != nil {
+		return "", err
 	}
 	o := &options{config: c}
 	level := o.choice("fail-on", string(report.Error), string(report.Warning))

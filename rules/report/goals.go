@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"time"
-
-	"github.com/hiveset/hiveset/hive"
 )
 
 // Goals are what the user wants of the settings. The zero value of each is its default.
@@ -18,11 +16,6 @@ type Goals struct {
 	MaxSplitBytes int64
 	// MaxFilesPerSplit bounds its files; 80,000.
 	MaxFilesPerSplit int64
-
-	// Nodes, Racks and Slots, unless 0, replace those of the cluster.
-	//
-	// Deprecated: They are facts, so give them in a [hive.Cluster].
-	Nodes, Racks, Slots int
 
 	// Keep lists keys, in any spelling, that stay as they are.
 	Keep []string
@@ -40,11 +33,6 @@ type Goals struct {
 	ModernKeys bool
 	// Severities replaces the severity of a rule's findings, by rule name.
 	Severities map[string]Severity
-}
-
-// Cluster returns what the goals' deprecated fields say of the cluster.
-func (g Goals) Cluster() hive.Cluster {
-	return hive.Cluster{Nodes: g.Nodes, Racks: g.Racks, Slots: g.Slots}
 }
 
 // WithDefaults returns the goals with each size that is not above zero at its default.

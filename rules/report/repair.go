@@ -9,14 +9,12 @@ import (
 // Remedy is a way to turn many files into few.
 type Remedy string
 
-// The remedies.
+// The remedies. CONCATENATE is none, since it replaces files that nothing has read back.
 const (
-	Rewrite Remedy = "rewrite"
-	// Concatenate is never chosen: it replaces files that nothing has read back.
-	Concatenate Remedy = "concatenate"
-	Compact     Remedy = "compact"
-	Archive     Remedy = "archive"
-	Optimize    Remedy = "optimize"
+	Rewrite  Remedy = "rewrite"
+	Compact  Remedy = "compact"
+	Archive  Remedy = "archive"
+	Optimize Remedy = "optimize"
 	// Undo takes back the moves of a rewrite that was stopped.
 	Undo Remedy = "undo"
 )

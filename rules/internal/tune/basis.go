@@ -18,7 +18,6 @@ type basis struct {
 }
 
 func newBasis(server hive.Server, goals report.Goals) *basis {
-	server.Cluster = goals.Cluster().Or(server.Cluster)
 	return &basis{server: server, goals: goals.WithDefaults(), assumed: sim.DefaultAssumptions(), rules: all}
 }
 

@@ -26,7 +26,7 @@ func TestEachRuleHasOneNameAndOnePage(t *testing.T) {
 		if !regexp.MustCompile(`^[a-z]+(-[a-z]+)*$`).MatchString(rule.Name) || rule.Summary == "" {
 			t.Errorf("%q: want a name that an ignore comment can hold, and a summary", rule.Name)
 		}
-		if rules.Lookup(rule.Name) != rule {
+		if found, _ := rules.Find(rule.Name); found != rule {
 			t.Errorf("two rules are named %s", rule.Name)
 		}
 		if !strings.HasPrefix(rule.Page(), "# "+rule.Name+"\n") || !strings.Contains(rule.Page(), "\n## Example\n") {
@@ -44,7 +44,7 @@ func TestEachRuleHasOneNameAndOnePage(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("pages (-rules +files):\n%s", diff)
 	}
-	if rules.Lookup("no-such-rule") != nil {
+	if _, err := rules.Find("no-such-rule"); err == nil {
 		t.Error("Lookup found a rule that does not exist")
 	}
 }

@@ -154,7 +154,7 @@ func TestBlockHoldsTheKeysOfItsEngineAndVersion(t *testing.T) {
 				t.Errorf("Hive %s on %s (-want +got):\n%s", version, engine, diff)
 			}
 			for _, setting := range block.Settings {
-				if rules.Lookup(setting.Rule) == nil || setting.Reason == "" || strings.ContainsAny(setting.Reason, "\n%") {
+				if _, err := rules.Find(setting.Rule); err != nil || setting.Reason == "" || strings.ContainsAny(setting.Reason, "\n%") {
 					t.Errorf("want a rule and a one-line reason: %+v", setting)
 				}
 			}
