@@ -116,7 +116,7 @@ func (a *attendant) plan(ctx context.Context, s *gate.Statement, join joiner) (_
 	if s.Scripted != nil {
 		request.Ahead = s.Scripted.Facts
 	}
-	found, err := p.assess(ctx, request, placementOf(&script.Session{Script: &hql.Script{Statements: []hql.Statement{placed}}}))
+	found, err := p.assess(ctx, request, &script.Session{Script: &hql.Script{Statements: []hql.Statement{placed}}})
 	at := slices.IndexFunc(found.Statements, func(s hive.Statement) bool { return s.Index != hive.NoIndex })
 	if at < 0 {
 		return nil, err

@@ -58,8 +58,8 @@ func (p pipeline) gather(ctx context.Context, from *facts.Source, request facts.
 }
 
 // assess tunes a session, and again with the clauses that it turns out to want.
-func (p pipeline) assess(ctx context.Context, request facts.Request, at *placement) (assessment, error) {
-	from := p.sourceFor(at.session)
+func (p pipeline) assess(ctx context.Context, request facts.Request, session *script.Session) (assessment, error) {
+	from, at := p.sourceFor(session), placementOf(session)
 	a, err := p.search(ctx, from, request, at)
 	if err != nil || !p.rewrite {
 		return a, err
@@ -117,9 +117,8 @@ func (p pipeline) run(ctx context.Context, v *verdicts) (last assessment, fault 
 		v.addFault(fault, nil)
 	}
 	request := facts.Request{File: f.Name}
-	for _, at := range v.placements {
-		session := at.session
-		a, err := p.assess(ctx, request, at)
+	for _, session := range f.Sessions {
+		a, err := p.assess(ctx, request, session)
 		if err != nil {
 			fault = err
 			if v.addFault(err, session); faultOf(err) == report.Unfinished {

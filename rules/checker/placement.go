@@ -24,12 +24,10 @@ type placement struct {
 	nowhere bool
 	// footings is nil but for a template.
 	footings []hql.Footing
-	// needs holds, by stored statement, why those that this rendering leaves out want its files as they are.
-	needs map[int]string
 }
 
 func placementOf(session *script.Session) *placement {
-	p := &placement{session: session, origins: make([]int, len(session.Script.Statements)), rounds: map[int]int{}, needs: map[int]string{}}
+	p := &placement{session: session, origins: make([]int, len(session.Script.Statements)), rounds: map[int]int{}}
 	if p.nowhere = session.Stored == nil || len(session.Stored.Statements) == 0; p.nowhere {
 		return p
 	}
@@ -49,23 +47,18 @@ func placementOf(session *script.Session) *placement {
 	return p
 }
 
-// leavesOut reports whether a stored statement gives none that runs.
-func (p *placement) leavesOut(stored int) bool {
-	return p.session.Stored != p.session.Script && p.rounds[stored] == 0 && !p.session.Stored.Statements[stored].Generated
-}
-
-// everyBranch returns the placement of the template as it stands, or nil unless the rendering leaves out a job.
-func (p *placement) everyBranch() *placement {
-	for i := range p.footings {
-		if !p.leavesOut(i) {
-			continue
-		}
-		command := hql.Parse(p.session.Stored.Statements[i].Text)
-		if command.Kind == hql.Query || command.Kind == hql.Modify || command.Concatenates || len(command.Inserts) > 0 {
-			return placementOf(&script.Session{Script: p.session.Stored, Stored: p.session.Stored, Files: p.session.Files})
+// leftOut returns the stored statements that this rendering does not run, though another may.
+func (p *placement) leftOut() (stored []int) {
+	for i, footing := range p.footings {
+		if footing.Conditional && p.session.Stored != p.session.Script && p.rounds[i] == 0 {
+			stored = append(stored, i)
 		}
 	}
-	return nil
+	return stored
+}
+
+func (p *placement) leavesOut(wanted func(hql.Command) bool) bool {
+	return slices.ContainsFunc(p.leftOut(), func(i int) bool { return wanted(hql.Parse(p.session.Stored.Statements[i].Text)) })
 }
 
 // noteTags says of each statement what the template's tags may change in another run.
@@ -74,12 +67,17 @@ func (p *placement) noteTags(statements []hive.Statement) {
 	for _, rounds := range p.rounds {
 		branches = branches || rounds > 1
 	}
+	followsFiles := p.leavesOut(func(command hql.Command) bool { return command.Traits.Reliance == hql.OnFiles })
 	for i := range statements {
-		if s := &statements[i]; s.Index != hive.NoIndex && p.footings != nil {
-			s.Rerun.Branches, s.Rerun.KeepsLayout = s.Rerun.Branches || branches, p.needs[p.origins[s.Index]]
-			if p.footings[p.origins[s.Index]].Tagged {
-				s.Rerun.KeepsLayout = "the template's tags may give the statement other clauses"
-			}
+		s := &statements[i]
+		if s.Index == hive.NoIndex || p.footings == nil {
+			continue
+		}
+		switch s.Rerun.Branches = s.Rerun.Branches || branches; {
+		case p.footings[p.origins[s.Index]].Tagged:
+			s.Rerun.KeepsLayout = "the template's tags may give the statement other clauses"
+		case followsFiles:
+			s.Rerun.KeepsLayout = "the rows of another branch of the template may follow the files written here"
 		}
 	}
 }

@@ -2,13 +2,10 @@ package checker
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script/hql"
-	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
 )
@@ -31,31 +28,16 @@ func (c *Checker) PrependScript(ctx context.Context, source *Source) (_ []byte, 
 	if err != nil {
 		return nil, report.Report{}, err
 	}
-	v, edits := c.verdictsOn(file, p.goals), map[int]hql.Edit{}
-	at := v.placements[0]
-	// The branches that today's variables leave out run on other days, so they get their blocks too.
-	if every := at.everyBranch(); every != nil {
-		others, err := p.assess(ctx, facts.Request{File: file.Name}, every)
-		if err == nil {
-			err = c.addEdits(edits, others)
-		}
-		if err != nil {
-			return nil, report.Report{}, err
-		}
-		maps.DeleteFunc(edits, func(stored int, _ hql.Edit) bool { return !at.leavesOut(stored) })
-		tune.NoteNeeds(others.Statements)
-		for _, s := range others.Statements {
-			at.needs[s.Index] = s.KeepsFiles
-		}
-	}
-	today, err := p.run(ctx, v)
-	if err == nil {
-		err = c.addEdits(edits, today)
-	}
+	v := c.verdictsOn(file, p.goals)
+	a, err := p.run(ctx, v)
 	if err != nil {
 		return nil, report.Report{}, err
 	}
-	return at.apply(edits), c.reportOf(v.sorted()), nil
+	edits, err := c.edits(a)
+	if err != nil {
+		return nil, report.Report{}, err
+	}
+	return a.placement.apply(edits), c.reportOf(v.sorted()), nil
 }
 
 // tuning returns the pipeline for settings that are to be applied.
@@ -65,8 +47,13 @@ func (c *Checker) tuning(ctx context.Context) (pipeline, error) {
 	return p, err
 }
 
-// addEdits gives each stored statement the blocks of the statements that it stands for.
-func (c *Checker) addEdits(edits map[int]hql.Edit, a assessment) (err error) {
+// edits gives each stored statement the blocks of the statements that it stands for.
+// A branch that today's variables leave out keeps those that it has.
+func (c *Checker) edits(a assessment) (_ map[int]hql.Edit, err error) {
+	edits := map[int]hql.Edit{}
+	for _, stored := range a.placement.leftOut() {
+		edits[stored] = hql.Edit{KeepsBlocks: a.placement.footings[stored].Enclosable}
+	}
 	for stored, group := range a.placement.groups(a.Statements) {
 		verdict := a.verdicts[group[0]]
 		block, undo := verdict.Block, verdict.Undo
@@ -76,14 +63,14 @@ func (c *Checker) addEdits(edits map[int]hql.Edit, a assessment) (err error) {
 		}
 		edit := hql.Edit{DistributeBy: a.clauses(group), OldBeeline: c.source.Version().Major() < 3}
 		if edit.Block, err = c.block(verdict, block); err != nil {
-			return err
+			return nil, err
 		}
 		if edit.After, err = c.block(verdict, report.Block{Settings: undo}); err != nil {
-			return err
+			return nil, err
 		}
 		edits[stored] = edit
 	}
-	return nil
+	return edits, nil
 }
 
 // block returns the text of a block for a statement.

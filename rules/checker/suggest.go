@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/internal/gate"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -62,10 +63,12 @@ func (c *Checker) statementsOf(ctx context.Context, p pipeline, w Workload) ([]h
 		return nil, nil, err
 	}
 	at := placementOf(file.Sessions[0])
-	if every := at.everyBranch(); every != nil { // One block has to serve them all.
-		at, file.Sessions[0] = every, every.session
-	}
 	found, err := p.gather(ctx, p.sourceFor(at.session), facts.Request{File: file.Name}, at)
+	if at.leavesOut(func(command hql.Command) bool { return gate.NeedsPlan(command, "") }) {
+		for i := range found.Statements {
+			found.Statements[i].Rerun.KeepsLayout = "the block also meets the jobs of the template's other branches"
+		}
+	}
 	return found.Statements, file, err
 }
 

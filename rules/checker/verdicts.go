@@ -19,9 +19,7 @@ const unassessedRule = "unassessed"
 
 // verdicts gathers what the sessions of one file have found.
 type verdicts struct {
-	file *script.File
-	// placements has one for each of the file's sessions.
-	placements []*placement
+	file       *script.File
 	goals      report.Goals
 	secrets    *conf.Secrets
 	statements []report.Statement
@@ -39,9 +37,6 @@ func (c *Checker) verdictsOn(f *script.File, goals report.Goals) *verdicts {
 	v := &verdicts{
 		file: f, goals: goals, secrets: c.config.Secrets, digests: map[string]string{},
 		found: map[report.Finding]bool{}, listed: map[job]bool{}, omissions: map[occurrence]hive.Omission{},
-	}
-	for _, session := range f.Sessions {
-		v.placements = append(v.placements, placementOf(session))
 	}
 	for _, gap := range f.Gaps {
 		v.addGap(gap, c.config.Offline)

@@ -22,6 +22,8 @@ type Edit struct {
 	// DistributeBy holds keys to distribute by, by insert index. Ask
 	// CanDistribute first: an insert that cannot take them is left alone.
 	DistributeBy map[int]string
+	// KeepsBlocks leaves the earlier blocks of the statement's branch of a template as they are.
+	KeepsBlocks bool
 }
 
 // WithoutBlocks returns the script without hiveset's blocks and byte-order marks.
@@ -30,13 +32,15 @@ func (s *Script) WithoutBlocks() []byte { return s.Apply(nil) }
 // Apply returns the script without byte-order marks and earlier blocks, and
 // with the edits made. Every other byte is kept.
 func (s *Script) Apply(edits []Edit) []byte {
-	if len(s.blocks) > 0 && len(edits) > 0 {
+	dropped := s.blocksToDrop(edits)
+	if len(dropped) > 0 && len(edits) > 0 {
 		// Where a block goes must not depend on those that were there.
-		if bare, err := Read(s.WithoutBlocks()); err == nil && len(bare.blocks) == 0 {
-			return bare.Apply(s.renumbered(edits))
+		bare, err := Read([]byte(patched(s.source, span{0, len(s.source)}, deletions(dropped))))
+		if err == nil && len(bare.blocks) == len(s.blocks)-len(dropped) {
+			return bare.Apply(s.renumbered(edits, bare))
 		}
 	}
-	patches := deletions(s.blocks)
+	patches := deletions(dropped)
 	newline := s.newline()
 	for _, edit := range edits {
 		if !s.editable(edit.Statement) {
@@ -54,12 +58,15 @@ func (s *Script) Apply(edits []Edit) []byte {
 	return []byte(patched(s.source, span{0, len(s.source)}, patches))
 }
 
-// renumbered returns the edits for the script without its blocks.
-func (s *Script) renumbered(edits []Edit) (moved []Edit) {
-	indexes, own := make([]int, len(s.Statements)), 0
+// renumbered returns the edits for the same script with fewer blocks.
+func (s *Script) renumbered(edits []Edit, bare *Script) (moved []Edit) {
+	indexes, next := make([]int, len(s.Statements)), 0
 	for i, statement := range s.Statements {
-		if indexes[i] = own; !statement.Generated {
-			own++
+		for next < len(bare.Statements) && bare.Statements[next].Generated {
+			next++
+		}
+		if indexes[i] = next; !statement.Generated {
+			next++
 		}
 	}
 	for _, edit := range edits {

@@ -2,6 +2,7 @@ package hql
 
 import (
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -43,7 +44,26 @@ func (s *Script) Footings() []Footing {
 	return footings
 }
 
-// HasTags reports whether a text has a Jinja {% tag %}, also inside quotes or comments.
+// blocksToDrop returns our earlier blocks, but for those that no tag parts from a statement whose edit keeps them.
+func (s *Script) blocksToDrop(edits []Edit) []span {
+	if !slices.ContainsFunc(edits, func(edit Edit) bool { return edit.KeepsBlocks }) {
+		return s.blocks
+	}
+	tags, kept := jinjaTags(s.source), map[int]bool{}
+	tagsBefore := func(offset int) int {
+		return sort.Search(len(tags), func(i int) bool { return tags[i].start >= offset })
+	}
+	for _, edit := range edits {
+		if edit.KeepsBlocks && s.editable(edit.Statement) {
+			at := s.places[edit.Statement]
+			end, _ := s.endOf(at)
+			kept[tagsBefore(at.anchor)], kept[tagsBefore(end)] = true, true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.blocks), func(block span) bool { return kept[tagsBefore(block.start)] })
+}
+
+// HasTags reports whether a text has a Jinja {% tag %}, also inside SQL's quotes or comments.
 func HasTags(text string) bool { return len(jinjaTags(text)) > 0 }
 
 type jinjaTag struct {
@@ -53,13 +73,15 @@ type jinjaTag struct {
 
 // jinjaTags wants one of Jinja's keywords, since LIKE '{%id%}' is a pattern.
 func jinjaTags(text string) (tags []jinjaTag) {
-	offset := 0
-	for part := range strings.SplitSeq(text, "{%") {
-		if offset > 0 && isJinjaTagName(jinjaTagName("{%"+part[:min(len(part), 64)])) {
-			inside, _, _ := strings.Cut(part, "%}")
-			tags = append(tags, jinjaTag{offset - 2, jinjaTagName("{%" + inside), inside})
+	lastCommentEnd := strings.LastIndex(text, "#}")
+	for at := 0; at < len(text); at++ {
+		switch rest := text[at:]; {
+		case strings.HasPrefix(rest, "{#") && at < lastCommentEnd:
+			at += strings.Index(rest, "#}")
+		case strings.HasPrefix(rest, "{%") && isJinjaTagName(jinjaTagName(rest)):
+			inside, _, _ := strings.Cut(rest, "%}")
+			tags, at = append(tags, jinjaTag{at, jinjaTagName(rest), inside}), at+len(inside)-1
 		}
-		offset += len(part) + 2
 	}
 	return tags
 }

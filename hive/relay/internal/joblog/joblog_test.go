@@ -31,8 +31,8 @@ var cases = map[string]struct{ sql, settings, want string }{
 	"tez":           {load, "hive.execution.engine=tez", "mappers 3, files 12"},
 	"tez_reducers":  {load + " DISTRIBUTE BY region", "hive.execution.engine=tez", "mappers 3, files 4"},
 	"partitions":    {load, "hive.execution.engine=mr hive.exec.max.dynamic.partitions=3", "mappers 3, hive.exec.max.dynamic.partitions at 4"},
-	"task":          {load, "hive.execution.engine=tez hive.exec.max.dynamic.partitions.pernode=1", "hive.exec.max.dynamic.partitions.pernode at 2"},
-	"created_files": {load, "hive.execution.engine=mr hive.exec.max.created.files=5", "mappers 3, hive.exec.max.created.files at 12"},
+	"task":          {load, "hive.execution.engine=tez hive.exec.max.dynamic.partitions.pernode=1", "mappers 3, files 0, hive.exec.max.dynamic.partitions.pernode at 2"},
+	"created_files": {load, "hive.execution.engine=mr hive.exec.max.created.files=11", "mappers 3, hive.exec.max.created.files at 12"},
 }
 
 func describe(ending hive.Ending) string {
@@ -77,7 +77,7 @@ func TestRecordedLogs(t *testing.T) {
 
 func TestOnlyTheStagesThatReadTablesCount(t *testing.T) {
 	jobs := Jobs(recorded(t, "mr_two_jobs").Log)
-	for stages, want := range map[string]int64{"Stage-1": 3, "Stage-2": 1, "Stage-1 Stage-2": 4} {
+	for stages, want := range map[string]int64{"Stage-1": 3, "Stage-2": 11, "Stage-1 Stage-2": 14} {
 		plan := &hive.Plan{}
 		for name := range strings.FieldsSeq(stages) {
 			plan.Stages = append(plan.Stages, hive.Stage{Name: name, Scans: []int{0}})
@@ -113,7 +113,7 @@ func TestTheSummaryAloneIsHidden(t *testing.T) {
 }
 
 // ofTheMachine matches the paths, addresses and user's name in a log.
-var ofTheMachine = regexp.MustCompile(`\b(?:file|https?):/[^\s,;)\]"\\]*|\b[a-z]+_\d{14}_[0-9a-f-]{36}`)
+var ofTheMachine = regexp.MustCompile(`\b(?:file|https?):/[^\s,;)\]"\\]*|\b[a-z]+_\d{14}_[0-9a-f-]{36}|[\w.-]+/\d+\.\d+\.\d+\.\d+`)
 
 func TestOnHiveLogs(t *testing.T) {
 	if hivetest.Default() != hivetest.Hive4 {
@@ -150,7 +150,7 @@ func TestOnHiveLogs(t *testing.T) {
 	run("CREATE EXTERNAL TABLE raw (id INT, region STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION 'file://"+dir+"'", "")
 	run("CREATE TABLE by_region (id INT) PARTITIONED BY (region STRING)", "")
 	const plain = `hive.exec.dynamic.partition.mode=nonstrict hive.optimize.sort.dynamic.partition.threshold=-1 hive.stats.autogather=false
-		hive.merge.mapfiles=false mapred.max.split.size=16 tez.grouping.min-size=1 tez.grouping.max-size=16 mapred.map.tasks=1
+		hive.merge.mapfiles=false mapred.max.split.size=16 tez.grouping.min-size=1 tez.grouping.max-size=16 mapred.min.split.size=16
 		hive.query.reexecution.enabled=false ` + TezSummary + "=true "
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		ending := run(cases[name].sql, plain+cases[name].settings)
