@@ -2,7 +2,6 @@ package hive
 
 import (
 	"slices"
-	"strings"
 )
 
 // Origin says where file counts and sizes came from.
@@ -120,11 +119,4 @@ func (in *Input) Stale() (recorded int64, stale bool) {
 	}
 	_, bytes, origin := in.Totals()
 	return recorded, origin == FromListing && in.Table.Transactions == "" && recorded > 0 && recorded != bytes
-}
-
-// OnHDFS reports whether a location has blocks on DataNodes, with a NameNode
-// that keeps each in memory. Local files and object stores have neither.
-func OnHDFS(location string) bool {
-	scheme, _, _ := strings.Cut(location, ":")
-	return slices.Contains([]string{"hdfs", "viewfs", "webhdfs", "swebhdfs", "har", "maprfs", "ofs", "o3fs"}, scheme)
 }

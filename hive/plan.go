@@ -1,6 +1,9 @@
 package hive
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Plan is what EXPLAIN says a statement will do, without its merge stages.
 type Plan struct {
@@ -40,22 +43,6 @@ type Stage struct {
 type Spill struct {
 	Stage int    `json:"stage"`
 	Flows []Flow `json:"flows"`
-}
-
-// Shuffle is the input of a reduce stage.
-type Shuffle struct {
-	// Single is true where the plan fixes one reducer, as for ORDER BY.
-	Single bool `json:"single,omitempty"`
-	// Elastic is true where Tez's auto parallelism may change the count.
-	Elastic bool `json:"elastic,omitempty"`
-	// Optional is true for a join that Hive may yet run in the mappers.
-	Optional bool `json:"optional,omitempty"`
-	// EstimatedBytes is the optimizer's figure, from which Tez sizes reducers.
-	EstimatedBytes int64  `json:"estimated_bytes"`
-	Flows          []Flow `json:"flows"`
-	// Routes has one entry for each flow, or none in a plan that is sketched or from an older snapshot.
-	Routes  []Route `json:"routes,omitempty"`
-	Purpose Purpose `json:"purpose,omitempty"`
 }
 
 // Flow relates the rows at a point of the plan to the tables that they came from.
@@ -172,4 +159,15 @@ func (p *Plan) Feeds(insert int) []Feed {
 // HasSink reports whether any sink passes the test.
 func (p *Plan) HasSink(test func(Sink) bool) bool {
 	return slices.ContainsFunc(p.Stages, func(stage Stage) bool { return slices.ContainsFunc(stage.Sinks, test) })
+}
+
+// Column is a column of one of a plan's scans.
+type Column struct {
+	Scan int    `json:"scan"`
+	Name string `json:"name"`
+}
+
+// Expr returns the value that is a plain copy of the column.
+func (c Column) Expr() Expr {
+	return Expr{Text: fmt.Sprintf("«%d.%s»", c.Scan, c.Name), Columns: []Column{c}}
 }

@@ -12,16 +12,6 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
-// Identity tells a statement's runs from those of others, whatever its literals are.
-type Identity struct {
-	// Job is a digest of the shape, and of the tables that are read and written.
-	Job string
-	// Shape is the statement with a ? for each literal.
-	Shape string
-	// Plan is a digest of what else decides the output's size, or "" if the plan is a guess.
-	Plan string
-}
-
 // Outcome is how a run ended.
 type Outcome string
 

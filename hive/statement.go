@@ -1,6 +1,8 @@
 package hive
 
 import (
+	"slices"
+
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -81,32 +83,6 @@ func (s *Statement) Clause(write int) (at int, ok bool) {
 // NoIndex is Statement.Index for an entry that is no statement of a script.
 const NoIndex = -1
 
-// Unread is a file whose statements are not known. The zero value is none.
-type Unread struct {
-	// File is the name that the script or the command line gives it.
-	File, Reason string
-	// First is true for the first statement that is reported after or for the file.
-	First bool
-}
-
-// Assignment is one of a script's SET statements.
-type Assignment struct {
-	conf.Pair
-	// From names the file that holds the statement, if the script does not.
-	// Position is then where the script runs that file, or zero for an init file.
-	From     string
-	Position hql.Position
-	Ignores  []string
-	// Bare is true for a `key=value` line that lacks the word SET.
-	Bare bool
-	// Unresolved is true where the value holds a variable that has none.
-	Unresolved bool
-	// Rejection is the server's error, if it refused the statement.
-	Rejection string
-	// MeantKey and MeantValue are the real key and class that the statement misses by a letter or two, if it does.
-	MeantKey, MeantValue string
-}
-
 // Gap says what kept a statement from being planned by Hive.
 type Gap struct {
 	Kind   GapKind
@@ -132,88 +108,52 @@ const (
 	Undecided
 )
 
-// Job is a plan with the files that it reads.
-type Job struct {
-	Plan *Plan
-	// Inputs has one entry for each scan.
-	Inputs []*Input
-	// Values holds, by Expr.Text, an expression's value in each partition of
-	// its scan, for those that depend on partition columns alone.
-	Values map[string][]string
-	// ORCStrategy is hive.exec.orc.split.strategy in upper case, or "" if no ORC is read.
-	ORCStrategy string
-	// Spreads holds, by stage, what is known of the keys of large shuffles.
-	Spreads map[int]Spread
-	// Sketched is true where the plan was guessed from the statement's text.
-	Sketched bool
+// Measure returns what a write's runs are compared by: its [PastRun.Units], and the bytes that it reads or 0.
+func (s *Statement) Measure(write int) (units, inputBytes int64) {
+	units = int64(s.Job.Groups(write, len(s.Inserts[write].DynamicColumns)).Count())
+	var scans []int
+	for _, feed := range s.Job.Plan.Feeds(write) {
+		scans = append(scans, feed.Scans...)
+	}
+	for _, scan := range slices.Compact(slices.Sorted(slices.Values(scans))) {
+		input := s.Job.Inputs[scan]
+		_, bytes, origin := input.Totals()
+		if origin == FromNowhere || len(input.Fills) > 0 || s.Job.Sketched {
+			return max(units, 1), 0
+		}
+		inputBytes += bytes
+	}
+	return max(units, 1), inputBytes
 }
 
-// Insert is one write of a statement: a stream of rows into a table or directory.
-type Insert struct {
-	// Implied is true for a write that no INSERT clause spells out, as those of a MERGE.
-	Implied bool
-	// Action is what an implied write does to its rows.
-	Action hql.Action
-	// Split is true for an update that is written as a deletion and an insert, each with files of its own.
-	Split bool
-	// Target is as written, with known variables substituted.
-	Target string
-	// Table is nil where the target is a directory or is not known.
-	Table          *Table
-	DynamicColumns []string
-	// UnknownSpec is true where a placeholder may hide a PARTITION clause.
-	UnknownSpec bool
-	// Static holds the values of the static partition columns.
-	Static []string
-	// Partitions is how many partitions are written, unless Evidence is
-	// NoEvidence.
-	Partitions Range
-	Evidence   Evidence
-	// Rough is true where the count may well be anywhere up to its high end.
-	Rough bool
-	// Pruned is true where the count has taken the filters into account, though the job is sketched.
-	Pruned bool
-	// Probed holds each partition's share, after a probe.
-	Probed  []ProbedPartition
-	History History
-	// Rows has one entry for each feed, or is nil where statistics say nothing of some.
-	Rows []Rows
+// Identity tells a statement's runs from those of others, whatever its literals are.
+type Identity struct {
+	// Job is a digest of the shape, and of the tables that are read and written.
+	Job string
+	// Shape is the statement with a ? for each literal.
+	Shape string
+	// Plan is a digest of what else decides the output's size, or "" if the plan is a guess.
+	Plan string
 }
 
-// Dynamic reports whether the rows decide which partitions are written.
-func (in Insert) Dynamic() bool { return len(in.DynamicColumns) > 0 }
-
-// Counted reports whether Partitions rests on more than a hint.
-func (in Insert) Counted() bool { return in.Evidence != NoEvidence && !in.Evidence.Hint() }
-
-// ProbedPartition is one target partition that a probe found rows for.
-type ProbedPartition struct {
-	Values []string `json:"values"`
-	Rows   int64    `json:"rows"`
-	// Files counts the source files that hold its rows; 0 is unknown.
-	Files int64 `json:"files,omitempty"`
+// Resources are the settings, outside package conf, by which a script can kill its own jobs.
+type Resources struct {
+	// Tasks has an entry for each kind of task whose memory the script has set.
+	Tasks []TaskMemory
+	// SplitMetadata is the most bytes that may describe a MapReduce job's splits.
+	SplitMetadata Sized
 }
 
-// Evidence says how the number of partitions written is known.
-type Evidence string
+// TaskMemory is how one kind of task's memory is shared out, in MB.
+type TaskMemory struct {
+	Container, Heap, SortBuffer Sized
+	// Reduces is true for MapReduce's reducers, which not every job has.
+	Reduces bool
+}
 
-// The kinds of evidence. The last two are hints, not counts.
-const (
-	NoEvidence      Evidence = ""
-	ByConstants     Evidence = "constants"
-	BySource        Evidence = "source partitions"
-	ByStatistics    Evidence = "column statistics"
-	ByFormula       Evidence = "the column's formula"
-	ByRows          Evidence = "the number of rows"
-	ByFilter        Evidence = "the statement's filter"
-	ByComment       Evidence = "hiveset:partitions"
-	ByProject       Evidence = "the project file"
-	ByFlag          Evidence = "--partitions"
-	ByProbe         Evidence = "--probe"
-	ByHistory       Evidence = "history"
-	ByOldStatistics Evidence = "hint: stale column statistics"
-	ByTarget        Evidence = "hint: the target's present partitions"
-)
-
-// Hint reports whether the evidence only suggests a count.
-func (e Evidence) Hint() bool { return e == ByOldStatistics || e == ByTarget }
+// Sized is a setting's number; 0 is unknown.
+type Sized struct {
+	// Key is "" for a figure that follows from another.
+	Key   string
+	Value int64
+}

@@ -5,10 +5,8 @@ package conf
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Engine is a value of hive.execution.engine.
@@ -38,14 +36,14 @@ func (e Engine) Title() string {
 // Type is the kind of value that a key takes.
 type Type int
 
-// The types of value. Int holds 32 bits; Long and Size hold 64.
+// The types of value. Size is a number of bytes, and holds 64 bits as a long does.
 const (
 	Text Type = iota
 	Bool
-	Int
-	Long
 	Size
-	Float
+	intType
+	longType
+	floatType
 )
 
 // Key is one setting.
@@ -102,15 +100,15 @@ func (k *Key) Check(value string) error {
 		if !strings.EqualFold(value, "true") && !strings.EqualFold(value, "false") {
 			return fmt.Errorf("%q is not true or false", value)
 		}
-	case Int:
+	case intType:
 		want = "a whole number up to 2147483647"
 		_, err = parseWhole(value, 32)
-	case Long:
+	case longType:
 		_, err = parseWhole(value, 64)
 	case Size:
 		want = "a whole number of bytes, without a unit"
 		_, err = parseWhole(value, 64)
-	case Float:
+	case floatType:
 		want = "a number"
 		_, err = parseFraction(value)
 	case Text:
@@ -127,8 +125,3 @@ func (k *Key) Check(value string) error {
 // Lookup returns the key with the given spelling, or nil. Hadoop's keys are
 // case-sensitive, and so is this.
 func Lookup(name string) *Key { return bySpelling[name] }
-
-// Names returns every spelling of every known key. The slice must not be changed.
-func Names() []string { return sortedNames() }
-
-var sortedNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(bySpelling)) })

@@ -31,13 +31,13 @@ var (
 	MinSplit        = define(Key{Name: "mapred.min.split.size", Modern: "mapreduce.input.fileinputformat.split.minsize", Type: Size, Default: "1", sizing: true})
 	MinSplitPerNode = define(Key{Name: "mapred.min.split.size.per.node", Modern: "mapreduce.input.fileinputformat.split.minsize.per.node", Type: Size, Default: "1", only: MR, sparkToo: true, sizing: true})
 	MinSplitPerRack = define(Key{Name: "mapred.min.split.size.per.rack", Modern: "mapreduce.input.fileinputformat.split.minsize.per.rack", Type: Size, Default: "1", only: MR, sparkToo: true, sizing: true})
-	MapsHint        = define(Key{Name: "mapred.map.tasks", Modern: "mapreduce.job.maps", Type: Int, Default: "2", only: MR, sparkToo: true, sizing: true})
+	MapsHint        = define(Key{Name: "mapred.map.tasks", Modern: "mapreduce.job.maps", Type: intType, Default: "2", only: MR, sparkToo: true, sizing: true})
 	NoSpanning      = define(Key{Name: "hive.mapper.cannot.span.multiple.partitions", Type: Bool, Default: "false", only: MR, sparkToo: true, sizing: true})
 	RecursiveInput  = define(Key{Name: "mapred.input.dir.recursive", Modern: "mapreduce.input.fileinputformat.input.dir.recursive", Type: Bool, Default: "false"})
 	GroupMinSize    = define(Key{Name: "tez.grouping.min-size", Type: Size, Default: "52428800", only: Tez, sizing: true})
 	GroupMaxSize    = define(Key{Name: "tez.grouping.max-size", Type: Size, Default: "1073741824", only: Tez, sizing: true})
-	GroupCount      = define(Key{Name: "tez.grouping.split-count", Type: Int, Default: "0", only: Tez, sizing: true})
-	GroupWaves      = define(Key{Name: "tez.grouping.split-waves", Type: Float, Default: "1.7", only: Tez, sizing: true})
+	GroupCount      = define(Key{Name: "tez.grouping.split-count", Type: intType, Default: "0", only: Tez, sizing: true})
+	GroupWaves      = define(Key{Name: "tez.grouping.split-waves", Type: floatType, Default: "1.7", only: Tez, sizing: true})
 	BlockSize       = define(Key{Name: "dfs.block.size", Modern: "dfs.blocksize", Default: "134217728", sizing: true})
 	LocalBlockSize  = define(Key{Name: "fs.local.block.size", Default: "33554432", sizing: true})
 	s3BlockSize     = define(Key{Name: "fs.s3a.block.size", Default: "33554432", sizing: true})
@@ -45,7 +45,7 @@ var (
 	gcsBlockSize    = define(Key{Name: "fs.gs.block.size", Default: "67108864"})
 	azureBlockSize  = define(Key{Name: "fs.azure.block.size"})
 	ORCStoreSplit   = define(Key{Name: "hive.exec.orc.blob.storage.split.size", Type: Size, Default: "134217728", since: 4})
-	Replication     = define(Key{Name: "dfs.replication", Type: Int, Default: "3", sizing: true})
+	Replication     = define(Key{Name: "dfs.replication", Type: intType, Default: "3", sizing: true})
 )
 
 // Azure's two connectors read one key, each with a default of its own.
@@ -57,11 +57,11 @@ var (
 // Keys that size reducers.
 var (
 	BytesPerReducer  = define(Key{Name: "hive.exec.reducers.bytes.per.reducer", Type: Size, Default: "256000000", sizing: true})
-	MaxReducers      = define(Key{Name: "hive.exec.reducers.max", Type: Int, Default: "1009", sizing: true})
-	Reducers         = define(Key{Name: "mapred.reduce.tasks", Modern: "mapreduce.job.reduces", Type: Int, Default: "-1", sizing: true})
+	MaxReducers      = define(Key{Name: "hive.exec.reducers.max", Type: intType, Default: "1009", sizing: true})
+	Reducers         = define(Key{Name: "mapred.reduce.tasks", Modern: "mapreduce.job.reduces", Type: intType, Default: "-1", sizing: true})
 	AutoReducers     = define(Key{Name: "hive.tez.auto.reducer.parallelism", Type: Bool, Default: "false", only: Tez, sizing: true})
-	MinReducerFactor = define(Key{Name: "hive.tez.min.partition.factor", Type: Float, Default: "0.25", only: Tez, sizing: true})
-	MaxReducerFactor = define(Key{Name: "hive.tez.max.partition.factor", Type: Float, Default: "2", only: Tez, sizing: true})
+	MinReducerFactor = define(Key{Name: "hive.tez.min.partition.factor", Type: floatType, Default: "0.25", only: Tez, sizing: true})
+	MaxReducerFactor = define(Key{Name: "hive.tez.max.partition.factor", Type: floatType, Default: "2", only: Tez, sizing: true})
 )
 
 // Keys of the stage that merges small output files.
@@ -82,18 +82,18 @@ var (
 var (
 	DynamicPartition     = define(Key{Name: "hive.exec.dynamic.partition", Type: Bool, Default: "true"})
 	DynamicMode          = define(Key{Name: "hive.exec.dynamic.partition.mode", Default: "strict", defaultIn4: "nonstrict"})
-	MaxPartitions        = define(Key{Name: "hive.exec.max.dynamic.partitions", Type: Int, Default: "1000", sizing: true})
-	MaxPartitionsPerTask = define(Key{Name: "hive.exec.max.dynamic.partitions.pernode", Type: Int, Default: "100", sizing: true})
-	MaxCreatedFiles      = define(Key{Name: "hive.exec.max.created.files", Type: Long, Default: "100000", only: MR, sizing: true})
+	MaxPartitions        = define(Key{Name: "hive.exec.max.dynamic.partitions", Type: intType, Default: "1000", sizing: true})
+	MaxPartitionsPerTask = define(Key{Name: "hive.exec.max.dynamic.partitions.pernode", Type: intType, Default: "100", sizing: true})
+	MaxCreatedFiles      = define(Key{Name: "hive.exec.max.created.files", Type: longType, Default: "100000", only: MR, sizing: true})
 	SortPartitions       = define(Key{Name: "hive.optimize.sort.dynamic.partition", Type: Bool, Default: "false", until: 3})
-	SortThreshold        = define(Key{Name: "hive.optimize.sort.dynamic.partition.threshold", Type: Int, Default: "0", since: 4})
+	SortThreshold        = define(Key{Name: "hive.optimize.sort.dynamic.partition.threshold", Type: intType, Default: "0", since: 4})
 )
 
 // Keys that findings and plans depend on.
 var (
-	MapMemory       = define(Key{Name: "mapreduce.map.memory.mb", Type: Int, Default: "1024", sizing: true})
-	ReduceMemory    = define(Key{Name: "mapreduce.reduce.memory.mb", Type: Int, Default: "1024", sizing: true})
-	ContainerMemory = define(Key{Name: "hive.tez.container.size", Type: Int, Default: "-1", only: Tez})
+	MapMemory       = define(Key{Name: "mapreduce.map.memory.mb", Type: intType, Default: "1024", sizing: true})
+	ReduceMemory    = define(Key{Name: "mapreduce.reduce.memory.mb", Type: intType, Default: "1024", sizing: true})
+	ContainerMemory = define(Key{Name: "hive.tez.container.size", Type: intType, Default: "-1", only: Tez})
 	CompressOutput  = define(Key{Name: "hive.exec.compress.output", Type: Bool, Default: "false"})
 	SkewedGroupBy   = define(Key{Name: "hive.groupby.skewindata", Type: Bool, Default: "false"})
 	FlattenUnion    = define(Key{Name: "hive.tez.union.flatten.subdirectories", Type: Bool, Default: "false", only: Tez, since: 4})
@@ -101,8 +101,8 @@ var (
 	RecordDelimiter = define(Key{Name: "textinputformat.record.delimiter"})
 	MapredMode      = define(Key{Name: "hive.mapred.mode"})
 	Substitution    = define(Key{Name: "hive.variable.substitute", Type: Bool, Default: "true", sizing: true})
-	JVMReuse        = define(Key{Name: "mapred.job.reuse.jvm.num.tasks", Modern: "mapreduce.job.jvm.numtasks", Type: Int, Default: "1", only: "hadoop1", sizing: true})
-	SmallTableSize  = define(Key{Name: "hive.mapjoin.smalltable.filesize", Type: Long, Default: "25000000"})
+	JVMReuse        = define(Key{Name: "mapred.job.reuse.jvm.num.tasks", Modern: "mapreduce.job.jvm.numtasks", Type: intType, Default: "1", only: "hadoop1", sizing: true})
+	SmallTableSize  = define(Key{Name: "hive.mapjoin.smalltable.filesize", Type: longType, Default: "25000000"})
 	SplittableInput = define(Key{Name: "hive.hadoop.supports.splittable.combineinputformat", Type: Bool, Default: "false", only: MR, until: 1, sizing: true})
 )
 

@@ -92,15 +92,5 @@ func (t *Table) Stageable() bool {
 	return stageable.MatchString(t.Location) && !strings.Contains(t.Location, "--")
 }
 
-// Consistent reports whether every partition has a value for each partition column.
-func (t *Table) Consistent() bool {
-	for i := range t.Partitions {
-		if len(t.Partitions[i].Values) != len(t.PartitionColumns) {
-			return false
-		}
-	}
-	return t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == len(t.PartitionColumns)
-}
-
 // Vectorized is off while tables are planned, and while they are rewritten.
 var Vectorized = &conf.Key{Name: "hive.vectorized.execution.enabled", Type: conf.Bool, Default: "false"}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hiveset/hiveset/hive/internal/spelling"
 
@@ -47,10 +48,10 @@ func (s *Settings) Release() hive.Server {
 // NearestKey returns the key of the server's that a name misses by a letter or two, or "".
 func (s *Settings) NearestKey(name string) string {
 	if s.known.NearestKeys == nil { // The server's keys are not known.
-		return spelling.Nearest(name, conf.Names())
+		return spelling.Nearest(name, keyNames())
 	}
 	if s.session != nil && !hasKey(s.session.fresh, name) && !hasKey(s.known.NearestKeys, name) {
-		s.known.NearestKeys[name] = spelling.Nearest(name, slices.Concat(conf.Names(), slices.Sorted(maps.Keys(s.session.fresh))))
+		s.known.NearestKeys[name] = spelling.Nearest(name, slices.Concat(keyNames(), slices.Sorted(maps.Keys(s.session.fresh))))
 	}
 	return s.known.NearestKeys[name]
 }
@@ -84,3 +85,12 @@ func PartitionFilterCheck(major int) string {
 	}
 	return "hive.strict.checks.no.partition.filter"
 }
+
+// keyNames returns every spelling of every known key, sorted. The slice must not be changed.
+var keyNames = sync.OnceValue(func() (names []string) {
+	for _, key := range conf.All() {
+		names = append(names, key.Spellings(false)...)
+	}
+	slices.Sort(names)
+	return names
+})

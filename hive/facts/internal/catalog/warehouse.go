@@ -115,7 +115,7 @@ func (a *audit) addDatabase(ctx context.Context, w *warehouse.Warehouse, scope S
 	if err != nil {
 		return passOver(&w.Unreadable, name, err)
 	}
-	if slices.ContainsFunc(found.Tables, func(t *warehouse.Table) bool { return t == nil || !t.Consistent() }) {
+	if slices.ContainsFunc(found.Tables, func(t *warehouse.Table) bool { return t == nil || !matchesColumns(t) }) {
 		return &Refusal{Message: "the snapshot is damaged: partitions in " + name + " do not match their table's columns"}
 	}
 	w.Unreadable = append(w.Unreadable, found.Unreadable...)
@@ -319,4 +319,14 @@ func trialValue(key *conf.Key, fresh conf.Values) string {
 		return strconv.FormatBool(!fresh.Bool(key))
 	}
 	return fresh.Text(key)
+}
+
+// matchesColumns reports whether every partition has a value for each partition column.
+func matchesColumns(t *warehouse.Table) bool {
+	for i := range t.Partitions {
+		if len(t.Partitions[i].Values) != len(t.PartitionColumns) {
+			return false
+		}
+	}
+	return t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == len(t.PartitionColumns)
 }

@@ -2,6 +2,41 @@ package hive
 
 import "strings"
 
+// Job is a plan with the files that it reads.
+type Job struct {
+	Plan *Plan
+	// Inputs has one entry for each scan.
+	Inputs []*Input
+	// Values holds, by Expr.Text, an expression's value in each partition of
+	// its scan, for those that depend on partition columns alone.
+	Values map[string][]string
+	// ORCStrategy is hive.exec.orc.split.strategy in upper case, or "" if no ORC is read.
+	ORCStrategy string
+	// Spreads holds, by stage, what is known of the keys of large shuffles.
+	Spreads map[int]Spread
+	// Sketched is true where the plan was guessed from the statement's text.
+	Sketched bool
+}
+
+// Spread is what is known of how the rows of a shuffle's largest input lie over its key.
+type Spread struct {
+	// Key is the column, as "table.column".
+	Key string
+	// Values counts its values; 0 is unknown.
+	Values int64
+	Hot    HotKey
+	// Evidence says how Hot is known.
+	Evidence Evidence
+}
+
+// HotKey is the commonest value of a column.
+type HotKey struct {
+	// Value is "" for NULL.
+	Value string `json:"value,omitempty"`
+	// Share is its fraction of the rows; 0 is unknown.
+	Share float64 `json:"share,omitempty"`
+}
+
 // Groups sorts the partitions that an insert writes by those of its dynamic
 // columns that are fixed: constant, or settled by the source partition. Within
 // a group, only the other columns vary.
