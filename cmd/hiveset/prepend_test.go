@@ -24,7 +24,7 @@ func prependTwice(t *testing.T, text string, flags ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := string(tuned.WithoutBlocks()); got != strings.TrimPrefix(text, "\uFEFF") {
+	if got := string(tuned.Apply(nil)); got != strings.TrimPrefix(text, "\uFEFF") {
 		t.Fatalf("%v without the blocks:\n%q\nwant:\n%q", flags, got, text)
 	}
 	return once.stdout

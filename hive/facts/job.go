@@ -11,6 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/count"
 	"github.com/hiveset/hiveset/hive/facts/internal/plan"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -148,7 +149,7 @@ func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text stri
 		if keys == "" || !r.script.CanDistribute(s.Index, i, s.Command) {
 			continue
 		}
-		if longer, ok := hql.AddDistributeBy(changed, i, keys); ok {
+		if longer, ok := build.AddDistributeBy(changed, i, keys); ok {
 			changed, rewritten.Rewritten[i] = longer, keys
 		}
 	}

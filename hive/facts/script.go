@@ -67,7 +67,7 @@ func (r *inScript) statement(ctx context.Context, s step) error {
 	}
 	unresolved := r.unresolvedIn(s.filled)
 	v, err := r.judge.OnStatement(ctx, s.command, s.filled.text, unresolved, s.Line)
-	if v.Omission != hive.NothingOmitted && (unresolved != "" && s.command.Compiles() || s.command.Subject().Verb == "import") {
+	if v.Omission != hive.NothingOmitted && (unresolved != "" && s.command.Layout.Compiles() || s.command.Subject().Verb == "import") {
 		r.Doubts.Blind = true
 	}
 	r.account.noteFault(s.Statement, v)

@@ -7,6 +7,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -16,14 +17,14 @@ type Session struct {
 	// spellings holds how each known key was set, by Key.Name.
 	spellings map[string]string
 	functions map[string]bool
-	macros    map[string]*hql.Macro
+	macros    map[string]*clause.Macro
 	host      catalog.Host
 }
 
 // Note follows a statement that the server has taken.
 func (s *Session) Note(command hql.Command) {
 	if s.spellings == nil {
-		s.spellings, s.functions, s.macros = map[string]string{}, map[string]bool{}, map[string]*hql.Macro{}
+		s.spellings, s.functions, s.macros = map[string]string{}, map[string]bool{}, map[string]*clause.Macro{}
 	}
 	switch name := strings.TrimPrefix(command.Key, "hiveconf:"); {
 	case command.Kind == hql.Set && command.HasValue:
@@ -37,7 +38,7 @@ func (s *Session) Note(command hql.Command) {
 	case command.Kind == hql.CreateFunction:
 		delete(s.macros, command.Name)
 		s.functions[command.Name] = true
-		if macro := command.Macro(); macro != nil {
+		if macro := command.Layout.Macro(); macro != nil {
 			s.macros[command.Name] = macro
 		}
 	}

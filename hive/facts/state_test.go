@@ -10,6 +10,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -88,8 +89,8 @@ func TestOnHiveFollowsAScriptAndLeavesNothing(t *testing.T) {
 			}
 		}
 	}
-	if _, err := os.Stat(filepath.Dir(hql.BranchDirectory(0))); err == nil {
-		t.Errorf("EXPLAIN created %s", hql.BranchDirectory(0))
+	if _, err := os.Stat(filepath.Dir(build.BranchDirectory(0))); err == nil {
+		t.Errorf("EXPLAIN created %s", build.BranchDirectory(0))
 	}
 }
 

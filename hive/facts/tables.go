@@ -7,6 +7,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -36,7 +37,7 @@ func (r *dryRun) predicate(ctx context.Context, where string) (string, error) {
 	case !utf8.ValidString(filled.text):
 		return "", catalog.Refuse("--where: the text is not UTF-8")
 	}
-	if err := hql.CheckPredicate(filled.text); err != nil {
+	if err := clause.CheckPredicate(filled.text); err != nil {
 		return "", catalog.Refuse("--where: %v", err)
 	}
 	return filled.text, nil

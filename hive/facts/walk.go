@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -41,7 +42,7 @@ func (in *Source) newWalk(c *catalog.Catalog) (*walk, error) {
 	o := in.options
 	start := state.Start{Database: o.Database, Settings: o.HiveConf, Variables: o.HiveVars, Engine: o.Engine}
 	if !c.Lacks().Verdicts {
-		start.Macros = map[string]*hql.Macro{}
+		start.Macros = map[string]*clause.Macro{}
 	}
 	if o.session != nil {
 		start.Fixed, start.Functions = o.session.assignments(c.Settings.Fresh()), o.session.functions

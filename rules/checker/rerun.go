@@ -91,11 +91,11 @@ func (v *variability) follow(command hql.Command) {
 	case hql.CreateView:
 		v.note(command.Table, slices.ContainsFunc(command.Reads, v.varies))
 	case hql.CreateTable:
-		v.note(command.Table, command.Definition != nil && v.formVaries(command.Definition))
-		v.database = v.database || hasVariable(command.Location)
+		v.note(command.Table, v.formVaries(command))
+		v.database = v.database || hasVariable(command.Subject().Location)
 	case hql.AlterTable:
-		if command.RenameTo != nil {
-			v.note(*command.RenameTo, v.varies(command.Table))
+		if command.Subject().RenameTo != nil {
+			v.note(*command.Subject().RenameTo, v.varies(command.Table))
 		}
 	}
 }
@@ -110,7 +110,8 @@ func (v *variability) varies(table hql.TableName) bool {
 	return hasVariable(table.Name) || v.tables[table.Name]
 }
 
-func (v *variability) formVaries(d *hql.Definition) bool {
+func (v *variability) formVaries(create hql.Command) bool {
+	d := create.Definition
 	form := slices.AppendSeq([]string{d.StoredAs, d.StoredBy, d.SerDe, d.Properties[hive.HeaderLines], d.Properties[hive.FooterLines]}, maps.Values(d.SerDeProperties))
 	return d.Like != nil && v.varies(*d.Like) || slices.ContainsFunc(form, hasVariable)
 }

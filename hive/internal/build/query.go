@@ -40,7 +40,7 @@ func PartitionValue(value string) string {
 	return hql.QuoteString(value)
 }
 
-// Query is a user's query, as [hql.Command.QueryOf] gives it.
+// Query is a user's query, as [QueryOf] gives it.
 type Query struct{ With, Body string }
 
 // Selecting returns a query for one of its columns, whose name needs no quotes.

@@ -1,10 +1,10 @@
 package hql
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // Edit asks Apply to change one statement.
@@ -26,16 +26,13 @@ type Edit struct {
 	KeepsBlocks bool
 }
 
-// WithoutBlocks returns the script without hiveset's blocks and byte-order marks.
-func (s *Script) WithoutBlocks() []byte { return s.Apply(nil) }
-
 // Apply returns the script without byte-order marks and earlier blocks, and
 // with the edits made. Every other byte is kept.
 func (s *Script) Apply(edits []Edit) []byte {
 	dropped := s.blocksToDrop(edits)
 	if len(dropped) > 0 && len(edits) > 0 {
 		// Where a block goes must not depend on those that were there.
-		bare, err := Read([]byte(patched(s.source, span{0, len(s.source)}, deletions(dropped))))
+		bare, err := Read([]byte(lex.Patched(s.source, lex.Span{End: len(s.source)}, deletions(dropped))))
 		if err == nil && len(bare.blocks) == len(s.blocks)-len(dropped) {
 			return bare.Apply(s.renumbered(edits, bare))
 		}
@@ -47,15 +44,15 @@ func (s *Script) Apply(edits []Edit) []byte {
 			continue
 		}
 		at := s.places[edit.Statement]
-		if strings.Trim(edit.Block, whiteSpace) != "" {
+		if strings.Trim(edit.Block, lex.WhiteSpace) != "" {
 			patches = append(patches, s.blockAt(at.anchor, edit.Block, at.delimiter, newline))
 		}
 		patches = append(patches, s.distributions(at, edit.DistributeBy)...)
-		if strings.Trim(edit.After, whiteSpace) != "" && s.source[at.start] != '!' {
+		if strings.Trim(edit.After, lex.WhiteSpace) != "" && s.source[at.Start] != '!' {
 			patches = append(patches, s.blockAfter(at, edit, newline)...)
 		}
 	}
-	return []byte(patched(s.source, span{0, len(s.source)}, patches))
+	return []byte(lex.Patched(s.source, lex.Span{Start: 0, End: len(s.source)}, patches))
 }
 
 // renumbered returns the edits for the same script with fewer blocks.
@@ -78,33 +75,31 @@ func (s *Script) renumbered(edits []Edit, bare *Script) (moved []Edit) {
 	return moved
 }
 
-func (s *Script) distributions(at place, keysByInsert map[int]string) (patches []patch) {
+func (s *Script) distributions(at place, keysByInsert map[int]string) (patches []lex.Patch) {
 	if len(keysByInsert) == 0 {
 		return nil
 	}
-	written := Parse(s.source[at.start:at.end])
+	written := Parse(s.source[at.Start:at.End])
 	for insert, keys := range keysByInsert {
-		if offset, ok := written.distributeOffset(insert); ok {
-			patches = append(patches, insertion(at.start+offset, distributeClause(keys)))
+		if added, ok := written.Layout.Distribution(insert, keys); ok {
+			patches = append(patches, lex.Insertion(at.Start+added.Start, added.Text))
 		}
 	}
 	return patches
 }
 
-var trimmingTag = regexp.MustCompile(`^\s*\{[{%#]-`)
-
 // blockAt inserts a block. A Jinja tag that trims the block's last line break would
 // make a comment of what follows, so in front of one the template gives another.
-func (s *Script) blockAt(offset int, lines, delimiter, newline string) patch {
+func (s *Script) blockAt(offset int, lines, delimiter, newline string) lex.Patch {
 	block := renderBlock(lines, delimiter, newline)
-	if trimmingTag.MatchString(s.source[offset:]) {
+	if lex.TagAt(strings.TrimLeft(s.source[offset:], lex.WhiteSpace), 0).Trims {
 		block = strings.TrimSuffix(block, newline) + ` {{ "\n" }}` + newline
 	}
-	return insertion(offset, block)
+	return lex.Insertion(offset, block)
 }
 
 // blockAfter returns the patches for the block that follows a statement, and ends it if the script does not.
-func (s *Script) blockAfter(at place, edit Edit, newline string) (patches []patch) {
+func (s *Script) blockAfter(at place, edit Edit, newline string) (patches []lex.Patch) {
 	end, terminated := s.endOf(at)
 	offset, lines := s.placeAfter(end, at.delimiter, terminated), edit.After
 	// A block must not make its neighbours mean something else.
@@ -113,13 +108,13 @@ func (s *Script) blockAfter(at place, edit Edit, newline string) (patches []patc
 		return nil
 	}
 	between := strings.TrimLeft(s.source[end:offset], " \t")
-	if startsLine := between != "" && lineSize(between) == 0; !startsLine && (terminated || edit.OldBeeline) {
+	if startsLine := between != "" && lex.LineSize(between) == 0; !startsLine && (terminated || edit.OldBeeline) {
 		lines = withSpareStatement(lines)
 	}
 	switch {
 	case terminated:
 	case edit.OldBeeline:
-		patches, lines = []patch{insertion(end, terminator(at.delimiter))}, addedMarker+"\n"+lines
+		patches, lines = []lex.Patch{lex.Insertion(end, terminator(at.delimiter))}, addedMarker+"\n"+lines
 	default:
 		lines = ";\n" + lines
 	}
@@ -129,13 +124,13 @@ func (s *Script) blockAfter(at place, edit Edit, newline string) (patches []patc
 // placeAfter returns the start of the line after a statement's end, or of whatever else that line holds.
 // Without a terminator it is the script's end. A last comment with no line break stays last.
 func (s *Script) placeAfter(end int, delimiter string, terminated bool) int {
-	for l := (lexer{text: s.source, offset: end, delimiter: delimiter, midLine: true}); !l.done(); {
-		t := l.next()
-		if t.kind == tokenNewline && terminated {
-			return l.offset
+	for l := (lex.Lexer{Text: s.source, Offset: end, Delimiter: delimiter, MidLine: true}); !l.Done(); {
+		t := l.Next()
+		if t.Kind == lex.Newline && terminated {
+			return l.Offset
 		}
-		if t.kind != tokenSpace && t.kind != tokenNewline && (t.kind != tokenLineComment || l.done()) {
-			return lineStartOrSelf(s.source, int(t.start))
+		if t.Kind != lex.Space && t.Kind != lex.Newline && (t.Kind != lex.LineComment || l.Done()) {
+			return lineStartOrSelf(s.source, int(t.Start))
 		}
 	}
 	return lineStartOrSelf(s.source, len(s.source))
@@ -152,10 +147,10 @@ func withSpareStatement(lines string) string {
 
 // endOf returns the offset after a statement's terminator, or else the one where that belongs.
 func (s *Script) endOf(at place) (end int, terminated bool) {
-	end = at.end
-	for l := (lexer{text: s.source, offset: end, delimiter: at.delimiter, midLine: true}); !terminated && !l.done(); {
-		if t := l.next(); t.kind != tokenSpace && t.kind != tokenNewline && t.kind != tokenLineComment {
-			end, terminated = l.offset, t.kind == tokenDelimiter
+	end = at.End
+	for l := (lex.Lexer{Text: s.source, Offset: end, Delimiter: at.delimiter, MidLine: true}); !terminated && !l.Done(); {
+		if t := l.Next(); t.Kind != lex.Space && t.Kind != lex.Newline && t.Kind != lex.LineComment {
+			end, terminated = l.Offset, t.Kind == lex.Delimiter
 		}
 	}
 	return end, terminated
@@ -173,12 +168,12 @@ func terminator(delimiter string) string {
 // statement. It takes the statement parsed after substitution too, because a
 // variable may hide a clause that forbids the edit or moves its place.
 func (s *Script) CanDistribute(statement, insert int, substituted Command) bool {
-	if _, ok := substituted.distributeOffset(insert); !ok || !s.editable(statement) {
+	if _, ok := substituted.Layout.Distribution(insert, ""); !ok || !s.editable(statement) {
 		return false
 	}
 	at := s.places[statement]
-	written := Parse(s.source[at.start:at.end])
-	_, ok := written.distributeOffset(insert)
+	written := Parse(s.source[at.Start:at.End])
+	_, ok := written.Layout.Distribution(insert, "")
 	return ok && len(written.Inserts) == len(substituted.Inserts) &&
 		written.Inserts[insert].SortBy == substituted.Inserts[insert].SortBy
 }
@@ -190,12 +185,12 @@ func (s *Script) editable(statement int) bool {
 // newline returns the first line ending outside our blocks.
 func (s *Script) newline() string {
 	start := 0
-	for _, block := range append(slices.Clip(s.blocks), span{len(s.source), len(s.source)}) {
-		text := s.source[start:max(start, block.start)]
-		if text = text[lineSize(text):]; text != "" {
-			return text[:newlineSize(text)]
+	for _, block := range append(slices.Clip(s.blocks), lex.Span{Start: len(s.source), End: len(s.source)}) {
+		text := s.source[start:max(start, block.Start)]
+		if text = text[lex.LineSize(text):]; text != "" {
+			return text[:lex.NewlineSize(text)]
 		}
-		start = block.end
+		start = block.End
 	}
 	return "\n"
 }
@@ -204,50 +199,25 @@ func (s *Script) newline() string {
 func renderBlock(lines, delimiter, newline string) string {
 	var b strings.Builder
 	b.WriteString(beginMarker + newline)
-	l := lexer{text: strings.Trim(lines, "\r\n"), delimiter: ";", verbatim: true}
-	for !l.done() {
-		switch t := l.next(); t.kind {
-		case tokenNewline:
+	l := lex.Lexer{Text: strings.Trim(lines, "\r\n"), Delimiter: ";", Verbatim: true}
+	for !l.Done() {
+		switch t := l.Next(); t.Kind {
+		case lex.Newline:
 			b.WriteString(newline)
-		case tokenDelimiter:
+		case lex.Delimiter:
 			b.WriteString(terminator(delimiter))
 		default:
-			b.WriteString(l.text[t.start:t.end])
+			b.WriteString(l.Text[t.Start:t.End])
 		}
 	}
 	b.WriteString(newline + endMarker + newline)
 	return b.String()
 }
 
-// patch replaces a range of bytes.
-type patch struct {
-	span
-	text string
-}
-
-func insertion(offset int, text string) patch { return patch{span{offset, offset}, text} }
-
-func deletions(spans []span) []patch {
-	patches := make([]patch, len(spans))
+func deletions(spans []lex.Span) []lex.Patch {
+	patches := make([]lex.Patch, len(spans))
 	for i, s := range spans {
-		patches[i].span = s
+		patches[i].Span = s
 	}
 	return patches
-}
-
-// patched returns a part of text with the patches made. It sorts patches.
-func patched(text string, part span, patches []patch) string {
-	slices.SortStableFunc(patches, func(a, b patch) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
-	})
-	var b strings.Builder
-	b.Grow(part.end - part.start)
-	done := part.start
-	for _, p := range patches {
-		b.WriteString(text[done:max(done, p.start)])
-		b.WriteString(p.text)
-		done = max(done, p.end)
-	}
-	b.WriteString(text[done:max(done, part.end)])
-	return b.String()
 }

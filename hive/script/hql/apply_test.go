@@ -34,7 +34,7 @@ func TestApplyPlacesBlocks(t *testing.T) {
 		src := strings.Replace(marked, "^", "", 1)
 		script := mustRead(t, bom+src)
 		check(t, marked, string(script.Apply([]Edit{{Statement: len(script.Statements) - 1, Block: "SET a=1;"}})), want)
-		check(t, marked+" removed", string(mustRead(t, want).WithoutBlocks()), src)
+		check(t, marked+" removed", string(mustRead(t, want).Apply(nil)), src)
 	}
 }
 
@@ -62,7 +62,7 @@ func TestApplyPlacesABlockAfterAStatement(t *testing.T) {
 		edits, tuned := []Edit{{Statement: 0, After: "SET a=0;", OldBeeline: c.old}}, mustRead(t, c.want)
 		check(t, c.src, string(mustRead(t, c.src).Apply(edits)), c.want)
 		check(t, c.src+" again", string(tuned.Apply(edits)), c.want)
-		check(t, c.src+" removed", string(tuned.WithoutBlocks()), c.src)
+		check(t, c.src+" removed", string(tuned.Apply(nil)), c.src)
 		check(t, c.src+" statements", userStatements(tuned), userStatements(mustRead(t, c.src)))
 	}
 }
@@ -71,7 +71,7 @@ func TestAStatementAddedAfterTheLastBlockStaysApart(t *testing.T) {
 	added := func(old bool) string {
 		return string(mustRead(t, "select 1\n").Apply([]Edit{{After: "SET a=0;", OldBeeline: old}})) + "select 2;"
 	}
-	check(t, "script", string(mustRead(t, added(true)).WithoutBlocks()), "select 1;\nselect 2;")
+	check(t, "script", string(mustRead(t, added(true)).Apply(nil)), "select 1;\nselect 2;")
 	if _, err := Read([]byte(added(false))); err == nil || !strings.Contains(err.Error(), "statement on line 1: end that") {
 		t.Errorf("two statements would become one without the block, and the error is %v", err)
 	}
@@ -84,7 +84,7 @@ func TestApplyUsesTheDelimiter(t *testing.T) {
 
 func TestBlocksSurviveEditors(t *testing.T) {
 	src := "use a;\n\t--  HIVESET:BEGIN V1  \r\n\n  set a=1;\n\t--hiveset:end \nselect 1;"
-	check(t, "script", string(mustRead(t, src).WithoutBlocks()), "use a;\nselect 1;")
+	check(t, "script", string(mustRead(t, src).Apply(nil)), "use a;\nselect 1;")
 }
 
 func TestApplyDistributesInPlace(t *testing.T) {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // beelineCommands are those of Beeline 2.3 to 4.0, which takes any start of a name that fits only one.
@@ -12,11 +15,11 @@ var beelineCommands = strings.Fields(`quit done exit connect open describe index
 	script record brief close closeall isolation outputformat autocommit commit properties rollback help ? set save scan sql sh
 	call nullemptystring addlocaldriverjar addlocaldrivername delimiter`)
 
-func unknownCommand(name string) *Fault {
-	if hasPlaceholder(name) || slices.ContainsFunc(beelineCommands, func(known string) bool { return strings.HasPrefix(known, name) }) {
+func unknownCommand(name string) *clause.Fault {
+	if lex.HasPlaceholder(name) || slices.ContainsFunc(beelineCommands, func(known string) bool { return strings.HasPrefix(known, name) }) {
 		return nil
 	}
-	return &Fault{Message: fmt.Sprintf("Beeline has no command !%.40s, and stops there", name), Remedy: "write !sh in front of a command for the shell"}
+	return &clause.Fault{Message: fmt.Sprintf("Beeline has no command !%.40s, and stops there", name), Remedy: "write !sh in front of a command for the shell"}
 }
 
 // beelineKnowsComments is the first Beeline whose splitter passes over /* */.
@@ -24,29 +27,29 @@ const beelineKnowsComments = 4
 
 // noteMisreading records the first token of a statement at which Beeline, which
 // splits a script line by line and knows only strings and -- comments, goes astray.
-func (r *reader) noteMisreading(kind tokenKind, text string) {
+func (r *reader) noteMisreading(kind lex.Kind, text string) {
 	open := &r.statement
 	switch {
 	case open.misread != nil:
-	case kind == tokenString && r.endsLineWithDelimiter(text):
-		open.misread = &Fault{
-			Message: "a line inside a string ends in " + r.delimiter + ", where Beeline cuts the statement", Remedy: `write \073 for the semicolon, or \n for the line break`,
+	case kind == lex.String && r.endsLineWithDelimiter(text):
+		open.misread = &clause.Fault{
+			Message: "a line inside a string ends in " + r.Delimiter + ", where Beeline cuts the statement", Remedy: `write \073 for the semicolon, or \n for the line break`,
 		}
-	case kind == tokenQuotedName && r.confuses(text):
-		open.misread = &Fault{Message: "Beeline takes a semicolon, a quote or -- inside backticks for what it is outside them", Remedy: "choose another name"}
-	case kind == tokenBlockComment && r.confuses(text):
-		open.misread = &Fault{
+	case kind == lex.QuotedName && r.confuses(text):
+		open.misread = &clause.Fault{Message: "Beeline takes a semicolon, a quote or -- inside backticks for what it is outside them", Remedy: "choose another name"}
+	case kind == lex.BlockComment && r.confuses(text):
+		open.misread = &clause.Fault{
 			Message: "Beeline before 4.0 takes a semicolon, a lone quote or -- inside /* */ for what it is outside", Remedy: "write the comment with --", MendedIn: beelineKnowsComments,
 		}
-	case kind == tokenWord && !open.hasSQL && open.commented && isVerbatim(text):
-		open.misread = &Fault{Message: "Hive does not know " + strings.ToUpper(text) + " after a /* */ comment", Remedy: "write the comment with --"}
+	case kind == lex.Word && !open.hasSQL && open.commented && isVerbatim(text):
+		open.misread = &clause.Fault{Message: "Hive does not know " + strings.ToUpper(text) + " after a /* */ comment", Remedy: "write the comment with --"}
 	}
-	open.commented = open.commented || kind == tokenBlockComment
+	open.commented = open.commented || kind == lex.BlockComment
 }
 
 func (r *reader) endsLineWithDelimiter(text string) bool {
 	for line := range strings.Lines(text) {
-		if strings.HasSuffix(line, "\n") && strings.HasSuffix(strings.TrimRight(line, whiteSpace), r.delimiter) {
+		if strings.HasSuffix(line, "\n") && strings.HasSuffix(strings.TrimRight(line, lex.WhiteSpace), r.Delimiter) {
 			return true
 		}
 	}
@@ -55,9 +58,9 @@ func (r *reader) endsLineWithDelimiter(text string) bool {
 
 // confuses reports whether Beeline, reading quoted text as if it were SQL, would cut it or lose its end.
 func (r *reader) confuses(text string) bool {
-	for l := (lexer{text: text[1:], delimiter: r.delimiter, midLine: true, verbatim: true}); !l.done(); {
-		t := l.next()
-		if t.kind == tokenDelimiter || t.kind == tokenString && stringSize(l.text[t.start:]) < 0 || t.kind == tokenLineComment && l.done() {
+	for l := (lex.Lexer{Text: text[1:], Delimiter: r.Delimiter, MidLine: true, Verbatim: true}); !l.Done(); {
+		t := l.Next()
+		if t.Kind == lex.Delimiter || t.Kind == lex.String && lex.StringSize(l.Text[t.Start:]) < 0 || t.Kind == lex.LineComment && l.Done() {
 			return true
 		}
 	}
@@ -65,11 +68,11 @@ func (r *reader) confuses(text string) bool {
 }
 
 // loneComment is the fault of a statement that holds nothing else.
-var loneComment = &Fault{Message: "Beeline sends a /* */ comment that no statement follows, and Hive rejects it", Remedy: "write the comment with --"}
+var loneComment = &clause.Fault{Message: "Beeline sends a /* */ comment that no statement follows, and Hive rejects it", Remedy: "write the comment with --"}
 
 // Misreading is a place where Beeline does not split the script as it is meant.
 type Misreading struct {
 	Position
-	Fault
+	clause.Fault
 	Ignores []string
 }

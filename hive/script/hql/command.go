@@ -1,5 +1,11 @@
 package hql
 
+import (
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+)
+
 // Kind says what sort of statement a Command is.
 type Kind int
 
@@ -44,22 +50,14 @@ type Command struct {
 	ToDefault bool
 	// Database is the subject of Use and CreateDatabase, in lower case.
 	Database string
-	// Location is the one that CreateDatabase or CreateTable names, if any.
-	Location string
 	// Name is, in lower case, the function created, the Beeline command
-	// without its "!", or the resource type: jar, file or archive.
+	// without its "!", or the resource type: jar, file or archive. For Dfs it is the operation as written: -ls.
 	Name string
-	// Temporary marks a temporary function or macro.
-	Temporary bool
 
 	// Table is the subject of a statement that creates, changes or drops a table or view.
 	Table TableName
-	// RenameTo is the new name in ALTER TABLE ... RENAME TO.
-	RenameTo *TableName
-	// Change is set for an ALTER TABLE of the whole table's columns or properties.
-	Change *Change
 	// Definition is set for CreateTable.
-	Definition *Definition
+	Definition *clause.Definition
 
 	// Inserts has one entry for each INSERT clause, or one for CREATE TABLE AS SELECT.
 	Inserts []Insert
@@ -67,8 +65,6 @@ type Command struct {
 	Reads []TableName
 	// Functions lists each function called once, in lower case.
 	Functions []string
-	// Transform reports a streaming script: TRANSFORM, MAP or REDUCE ... USING.
-	Transform bool
 	// RandomDistribute reports rand() or uuid() in any DISTRIBUTE BY or
 	// CLUSTER BY, directly or through select aliases.
 	RandomDistribute bool
@@ -78,69 +74,26 @@ type Command struct {
 	HasWhere, HasUnionAll bool
 	// Traits leave out what the views that are read hold.
 	Traits Traits
-	// ChangesStorage marks an ALTER TABLE after which files may be read or written in another way.
-	ChangesStorage bool
 
-	layout *layout
+	// Layout is for the packages under hive, which rewrite the statement. It is nil in the zero Command.
+	Layout *clause.Layout
 }
 
 // TableName names a table or view.
-type TableName struct {
-	// Database and Name are unquoted and in lower case, but for placeholders. Database may be empty.
-	Database, Name string
-	// Written is the name as it stands in the statement.
-	Written string
-}
-
-// String returns database.name, or the name alone, without quotes.
-func (n TableName) String() string {
-	if n.Database == "" {
-		return n.Name
-	}
-	return n.Database + "." + n.Name
-}
-
-// Definition is what CREATE TABLE says about its table.
-type Definition struct {
-	Temporary, External, IfNotExists bool
-	// Columns and PartitionColumns are names in lower case.
-	Columns, PartitionColumns []string
-	// Types holds the type of each, where the statement gives one.
-	Types   map[string]string
-	Buckets int
-	Sorted  bool
-	// StoredAs is a format in lower case, or the input format's class.
-	StoredAs string
-	// StoredBy is a storage handler's class, or its short name in lower case.
-	StoredBy string
-	// Properties holds TBLPROPERTIES, and "transactional" for CREATE TRANSACTIONAL TABLE.
-	Properties map[string]string
-	Like       *TableName
-	AsSelect   bool
-	// SerDe and OutputFormat are classes, where the statement names them.
-	SerDe, OutputFormat string
-	// SerDeProperties also holds what ROW FORMAT DELIMITED sets, under Hive's names.
-	SerDeProperties map[string]string
-	// NestedOrBinary reports a column that is binary, an array, a map, a struct or a union.
-	NestedOrBinary bool
-	// ListBucketed reports STORED AS DIRECTORIES.
-	ListBucketed bool
-}
+type TableName = clause.TableName
 
 // Insert is one INSERT clause with the top level of its query.
 type Insert struct {
 	// Target has only Written, the quoted path, when Directory is set.
-	Target                         TableName
-	Directory                      bool
-	Overwrite, IfNotExists, Values bool
+	Target            TableName
+	Directory         bool
+	Overwrite, Values bool
 	// ValueRows counts the rows of INSERT ... VALUES.
 	ValueRows int
 
-	// HasPartitionSpec reports the PARTITION keyword, or PARTITIONED BY in CREATE TABLE AS SELECT.
-	HasPartitionSpec bool
 	// UnknownSpec reports a placeholder that may stand for all or part of the PARTITION clause.
 	UnknownSpec bool
-	Partition   []PartitionColumn
+	Partition   []clause.PartitionColumn
 	// Columns is the column list after the target, in lower case.
 	Columns []string
 
@@ -159,11 +112,33 @@ type Insert struct {
 	DistributeKeys []string
 }
 
-// PartitionColumn is one entry of a PARTITION clause.
-type PartitionColumn struct {
-	// Name is in lower case, and Value is unquoted.
-	Name, Value string
-	Static      bool
+// Subject tells what a statement that is no query is about.
+func (c Command) Subject() clause.Subject {
+	if c.Layout == nil {
+		return clause.Subject{}
+	}
+	return c.Layout.Subject
+}
+
+// File returns the file that SOURCE or !run runs, and false for any other command.
+func (c Command) File() (string, bool) {
+	if c.Kind == Beeline && c.Name == "run" {
+		return strings.Trim(c.Value, `'"`), true
+	}
+	return c.Value, c.Kind == Source
+}
+
+// Fault returns what the text alone shows to be wrong, or nil. With cli, the Hive CLI runs it, and not Beeline.
+func (c Command) Fault(cli bool) *clause.Fault {
+	switch {
+	case c.Layout == nil:
+		return nil
+	case c.Kind == Beeline && !cli:
+		return unknownCommand(c.Name)
+	case c.Kind == Set, c.Kind == Reset, c.Kind == AddResource, c.Kind == Dfs, c.Kind == Source:
+		return clause.Swallowed(c.Layout.Text[leadSize(c.Layout.Text):], c.Key, c.HasValue)
+	}
+	return c.Layout.Fault(cli)
 }
 
 // Targets returns the tables that the command's inserts write, without its directories.
@@ -175,3 +150,13 @@ func (c Command) Targets() (targets []TableName) {
 	}
 	return targets
 }
+
+// Action is what a statement, or one branch of a MERGE, does to rows.
+type Action string
+
+// The actions.
+const (
+	Inserts Action = "insert"
+	Updates Action = "update"
+	Deletes Action = "delete"
+)

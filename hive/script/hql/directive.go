@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // The markers are a stored format: scripts in users' repositories hold them.
@@ -44,14 +46,14 @@ func (r *reader) foreign(at Position) error {
 }
 
 // lineComment acts on a comment that is addressed to hiveset.
-func (r *reader) lineComment(at span) error {
-	text := strings.TrimLeft(r.text[at.start:at.end], "-# \t")
+func (r *reader) lineComment(at lex.Span) error {
+	text := strings.TrimLeft(r.Text[at.Start:at.End], "-# \t")
 	if len(text) < len(directivePrefix) || !strings.EqualFold(text[:len(directivePrefix)], directivePrefix) {
 		return nil
 	}
-	text = lowerASCII(text[len(directivePrefix):])
-	name := text[:runOf(text, isWordByte)]
-	argument := strings.Trim(text[len(name):], whiteSpace)
+	text = lex.LowerASCII(text[len(directivePrefix):])
+	name := text[:lex.RunOf(text, lex.IsWordByte)]
+	argument := strings.Trim(text[len(name):], lex.WhiteSpace)
 	switch name {
 	case "begin":
 		return r.beginBlock(at, argument)
@@ -69,16 +71,16 @@ func (r *reader) lineComment(at span) error {
 	return nil
 }
 
-func (r *reader) beginBlock(at span, version string) error {
+func (r *reader) beginBlock(at lex.Span, version string) error {
 	switch {
 	case r.block != nil:
 		return r.block.unclosed()
 	case version != blockVersion:
-		return r.errorAt(at.start, fmt.Sprintf("unknown hiveset block version %.20q: want %s, or a newer hiveset", version, blockVersion))
+		return r.errorAt(at.Start, fmt.Sprintf("unknown hiveset block version %.20q: want %s, or a newer hiveset", version, blockVersion))
 	}
-	block := &openBlock{start: lineStartOrSelf(r.text, at.start), position: r.cursor.moveTo(at.start)}
+	block := &openBlock{start: lineStartOrSelf(r.Text, at.Start), position: r.locator.moveTo(at.Start)}
 	if r.statement.hasSQL {
-		if block.ends = r.statement.position.Line; r.peek() != tokenDelimiter {
+		if block.ends = r.statement.position.Line; r.peek() != lex.Delimiter {
 			return block.insideStatement()
 		}
 		if err := r.finish(); err != nil {
@@ -91,22 +93,22 @@ func (r *reader) beginBlock(at span, version string) error {
 	return nil
 }
 
-func (r *reader) endBlock(at span) error {
+func (r *reader) endBlock(at lex.Span) error {
 	switch {
 	case r.block == nil:
-		return r.errorAt(at.start, fmt.Sprintf("hiveset block has no %q line: restore it, or delete the block", beginMarker))
+		return r.errorAt(at.Start, fmt.Sprintf("hiveset block has no %q line: restore it, or delete the block", beginMarker))
 	case len(r.statement.text) > 0:
 		return &Error{r.statement.position, "statement in a hiveset block has no terminator: end it, or move it out"}
 	}
-	r.offset, r.midLine = at.end+newlineSize(r.text[at.end:]), false
+	r.Offset, r.MidLine = at.End+lex.NewlineSize(r.Text[at.End:]), false
 	// Without its terminator, the statement would run into whatever has been written after the block.
 	switch b := r.block; {
-	case b.ends > 0 && r.peek() != tokenNone:
+	case b.ends > 0 && r.peek() != lex.None:
 		return b.insideStatement()
-	case b.ownsTerminator && r.peek() == tokenNone:
+	case b.ownsTerminator && r.peek() == lex.None:
 		r.takeTerminator(b.statements - 1)
 	}
-	r.script.blocks = append(r.script.blocks, span{r.block.start, r.offset})
+	r.script.blocks = append(r.script.blocks, lex.Span{Start: r.block.start, End: r.Offset})
 	r.block, r.statement, r.trailing = nil, r.outside, r.block.trailing
 	return nil
 }
@@ -118,19 +120,19 @@ func (r *reader) takeTerminator(statement int) {
 	}
 	at := r.script.places[statement]
 	end, terminated := r.script.endOf(at)
-	if added := terminator(at.delimiter); terminated && end <= r.block.start && strings.HasSuffix(r.text[:end], added) {
-		r.script.blocks = append(r.script.blocks, span{end - len(added), end})
+	if added := terminator(at.delimiter); terminated && end <= r.block.start && strings.HasSuffix(r.Text[:end], added) {
+		r.script.blocks = append(r.script.blocks, lex.Span{Start: end - len(added), End: end})
 	}
 }
 
 // peek returns the kind of the next token that is neither white space nor a line comment.
-func (r *reader) peek() tokenKind {
-	for l := r.lexer; !l.done(); {
-		if kind := l.next().kind; kind != tokenSpace && kind != tokenNewline && kind != tokenLineComment {
+func (r *reader) peek() lex.Kind {
+	for l := r.Lexer; !l.Done(); {
+		if kind := l.Next().Kind; kind != lex.Space && kind != lex.Newline && kind != lex.LineComment {
 			return kind
 		}
 	}
-	return tokenNone
+	return lex.None
 }
 
 // lastOwn returns the statement that a trailing comment belongs to.
@@ -142,9 +144,9 @@ func (r *reader) lastOwn() *Statement {
 	return &r.script.Statements[at]
 }
 
-func (r *reader) ignore(at span, list string) error {
+func (r *reader) ignore(at lex.Span, list string) error {
 	if r.block != nil {
-		return r.errorAt(at.start, "hiveset:ignore would be lost when its block is rewritten: move it out of the block")
+		return r.errorAt(at.Start, "hiveset:ignore would be lost when its block is rewritten: move it out of the block")
 	}
 	rules := &r.ignores
 	if r.trailing {
@@ -153,7 +155,7 @@ func (r *reader) ignore(at span, list string) error {
 	// Words after a rule and before any comma are the author's reason.
 	for {
 		list = strings.TrimLeft(list, ": \t")
-		size := runOf(list, func(c byte) bool { return isNameByte(c) || c == '-' })
+		size := lex.RunOf(list, func(c byte) bool { return lex.IsNameByte(c) || c == '-' })
 		if size == 0 {
 			return nil
 		}
@@ -166,14 +168,14 @@ func (r *reader) ignore(at span, list string) error {
 }
 
 // givePartitions reads a count. Words after it are the author's reason.
-func (r *reader) givePartitions(at span, argument string) error {
+func (r *reader) givePartitions(at lex.Span, argument string) error {
 	digits, _ := cutWord(strings.TrimLeft(argument, ":= \t"))
 	count, err := strconv.ParseInt(digits, 10, 32)
 	switch {
 	case r.block != nil:
-		return r.errorAt(at.start, "hiveset:partitions would be lost when its block is rewritten: move it out of the block")
+		return r.errorAt(at.Start, "hiveset:partitions would be lost when its block is rewritten: move it out of the block")
 	case err != nil || count < 1:
-		return r.errorAt(at.start, fmt.Sprintf("bad count %.20q after hiveset:partitions: want digits alone, from 1 up", digits))
+		return r.errorAt(at.Start, fmt.Sprintf("bad count %.20q after hiveset:partitions: want digits alone, from 1 up", digits))
 	case r.trailing:
 		r.lastOwn().Partitions = count
 	default:

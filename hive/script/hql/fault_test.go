@@ -73,7 +73,7 @@ func TestNothingThatActsIsCompiled(t *testing.T) {
 		"EXPLAIN ANALYZE SELECT 1": false, "REPL DUMP dw": false, "IMPORT FROM 'x'": false, "LOCK TABLE t EXCLUSIVE": false,
 		"KILL QUERY 'x'": false, "DELETE JAR x": false, "SET a=1": false, "!sh ls": false, "ANALYZE SELECT 1": false,
 	} {
-		if got := Parse(text).Compiles(); got != want {
+		if got := Parse(text).Layout.Compiles(); got != want {
 			t.Errorf("%s compiles: %v, want %v", text, got, want)
 		}
 	}

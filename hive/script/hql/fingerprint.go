@@ -1,6 +1,10 @@
 package hql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
 
 // Fingerprint is the same for statements that differ only in white space,
 // comments and the case of unquoted words. It joins the tokens with one space;
@@ -8,13 +12,13 @@ import "strings"
 // Snapshots key plans on it, so it is a stored format.
 func Fingerprint(sql string) string {
 	var parts []string
-	for l := (lexer{text: sql}); !l.done(); {
-		switch t := l.next(); t.kind {
-		case tokenSpace, tokenNewline, tokenBOM, tokenLineComment, tokenBlockComment, tokenJinjaComment:
-		case tokenWord:
-			parts = append(parts, lowerASCII(sql[t.start:t.end]))
+	for l := (lex.Lexer{Text: sql}); !l.Done(); {
+		switch t := l.Next(); t.Kind {
+		case lex.Space, lex.Newline, lex.BOM, lex.LineComment, lex.BlockComment, lex.JinjaComment:
+		case lex.Word:
+			parts = append(parts, lex.LowerASCII(sql[t.Start:t.End]))
 		default:
-			parts = append(parts, sql[t.start:t.end])
+			parts = append(parts, sql[t.Start:t.End])
 		}
 	}
 	return strings.Join(parts, " ")

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // Footing says how a statement stands among the tags of its template.
@@ -45,7 +47,7 @@ func (s *Script) Footings() []Footing {
 }
 
 // blocksToDrop returns our earlier blocks, but for those that no tag parts from a statement whose edit keeps them.
-func (s *Script) blocksToDrop(edits []Edit) []span {
+func (s *Script) blocksToDrop(edits []Edit) []lex.Span {
 	if !slices.ContainsFunc(edits, func(edit Edit) bool { return edit.KeepsBlocks }) {
 		return s.blocks
 	}
@@ -60,7 +62,7 @@ func (s *Script) blocksToDrop(edits []Edit) []span {
 			kept[tagsBefore(at.anchor)], kept[tagsBefore(end)] = true, true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(s.blocks), func(block span) bool { return kept[tagsBefore(block.start)] })
+	return slices.DeleteFunc(slices.Clone(s.blocks), func(block lex.Span) bool { return kept[tagsBefore(block.Start)] })
 }
 
 // HasTags reports whether a text has a Jinja {% tag %}, also inside SQL's quotes or comments.
@@ -71,16 +73,15 @@ type jinjaTag struct {
 	name, text string
 }
 
-// jinjaTags wants one of Jinja's keywords, since LIKE '{%id%}' is a pattern.
 func jinjaTags(text string) (tags []jinjaTag) {
 	lastCommentEnd := strings.LastIndex(text, "#}")
 	for at := 0; at < len(text); at++ {
-		switch rest := text[at:]; {
-		case strings.HasPrefix(rest, "{#") && at < lastCommentEnd:
-			at += strings.Index(rest, "#}")
-		case strings.HasPrefix(rest, "{%") && isJinjaTagName(jinjaTagName(rest)):
-			inside, _, _ := strings.Cut(rest, "%}")
-			tags, at = append(tags, jinjaTag{at, jinjaTagName(rest), inside}), at+len(inside)-1
+		if tag := lex.TagAt(text, at); tag.IsStatement() || tag.Opener == "{#" && at < lastCommentEnd {
+			inside, _, _ := strings.Cut(text[at:], tag.Closer)
+			if tag.IsStatement() {
+				tags = append(tags, jinjaTag{at, tag.Keyword, inside})
+			}
+			at += len(inside) - 1
 		}
 	}
 	return tags

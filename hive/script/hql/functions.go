@@ -1,9 +1,13 @@
 package hql
 
+import (
+	"github.com/hiveset/hiveset/hive/internal/clause"
+)
+
 // orderFreeFunctions are Hive's own functions whose result is the same in
 // whatever order, and in whatever task, they get their rows. Any other, a
 // user's too, may keep state from row to row.
-var orderFreeFunctions = wordSet(`
+var orderFreeFunctions = clause.WordSet(`
 	abs acos asin atan bin bround cbrt ceil ceiling conv cos cosh degrees e exp factorial floor greatest hex least ln
 	log log10 log2 mod negative pi pmod positive pow power radians round shiftleft shiftright shiftrightunsigned sign
 	sin sinh sqrt tan tanh unhex width_bucket
@@ -33,9 +37,9 @@ var orderFreeFunctions = wordSet(`
 	count filter grouping max min percentile percentile_cont percentile_disc cume_dist dense_rank percent_rank rank`)
 
 // roundingAggregates add floating-point numbers, first within each mapper.
-var roundingAggregates = wordSet(`corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept regr_r2
+var roundingAggregates = clause.WordSet(`corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept regr_r2
 	regr_slope regr_sxx regr_sxy regr_syy std stddev stddev_pop stddev_samp var_pop var_samp variance`)
 
-var nestedOrBinaryFunctions = wordSet(`aes_decrypt aes_encrypt encode unbase64 unhex
+var nestedOrBinaryFunctions = clause.WordSet(`aes_decrypt aes_encrypt encode unbase64 unhex
 	array collect_list collect_set context_ngrams create_union histogram_numeric map map_keys
 	map_values named_struct ngrams percentile percentile_approx sentences split str_to_map struct xpath`)

@@ -1,26 +1,30 @@
 package hql
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+)
 
 func TestInsertHeads(t *testing.T) {
-	target, dynamic := table("t"), []PartitionColumn{{Name: "d"}}
+	target, dynamic := table("t"), []clause.PartitionColumn{{Name: "d"}}
 	for head, want := range map[string]Insert{
 		"insert into t": {Target: target},
 		"INSERT OVERWRITE TABLE t PARTITION (\n`Y`='20\\'26', m = 1, e=date '2026-01-02',\nD) IF NOT EXISTS": {
-			Target: target, Overwrite: true, IfNotExists: true, HasPartitionSpec: true,
-			Partition: []PartitionColumn{{"y", "20'26", true}, {"m", "1", true}, {"e", "2026-01-02", true}, {Name: "d"}}},
+			Target: target, Overwrite: true,
+			Partition: []clause.PartitionColumn{{Name: "y", Value: "20'26", Static: true}, {Name: "m", Value: "1", Static: true}, {Name: "e", Value: "2026-01-02", Static: true}, {Name: "d"}}},
 		"insert into t (A, d)":                      {Target: target, Columns: words("a d")},
-		"insert into table t partition(d) (a, d)":   {Target: target, HasPartitionSpec: true, Partition: dynamic, Columns: words("a d")},
-		"insert into db${S}.T${env:N}":              {Target: TableName{"db${S}", "t${env:N}", "db${S}.T${env:N}"}},
-		"insert into {{ params.t }}":                {Target: TableName{"", "{{ params.t }}", "{{ params.t }}"}},
-		"insert into ${hiveconf:a.t} partition (d)": {Target: TableName{"", "${hiveconf:a.t}", "${hiveconf:a.t}"}, HasPartitionSpec: true, Partition: dynamic},
+		"insert into table t partition(d) (a, d)":   {Target: target, Partition: dynamic, Columns: words("a d")},
+		"insert into db${S}.T${env:N}":              {Target: TableName{Database: "db${S}", Name: "t${env:N}", Written: "db${S}.T${env:N}"}},
+		"insert into {{ params.t }}":                {Target: TableName{Name: "{{ params.t }}", Written: "{{ params.t }}"}},
+		"insert into ${hiveconf:a.t} partition (d)": {Target: TableName{Name: "${hiveconf:a.t}", Written: "${hiveconf:a.t}"}, Partition: dynamic},
 		"insert ${mode} table t":                    {Target: target},
 		"insert into t ${spec}":                     {Target: target, UnknownSpec: true},
 		"insert into t {% include 'spec' %}":        {Target: target, UnknownSpec: true},
-		"insert into t partition ${spec}":           {Target: target, HasPartitionSpec: true, UnknownSpec: true},
-		"insert into t partition (${spec}, d)":      {Target: target, HasPartitionSpec: true, UnknownSpec: true, Partition: dynamic},
-		"insert into t partition (d ${more})":       {Target: target, HasPartitionSpec: true, UnknownSpec: true, Partition: dynamic},
-		"insert into t partition (d=${d})":          {Target: target, HasPartitionSpec: true, Partition: []PartitionColumn{{"d", "${d}", true}}},
+		"insert into t partition ${spec}":           {Target: target, UnknownSpec: true},
+		"insert into t partition (${spec}, d)":      {Target: target, UnknownSpec: true, Partition: dynamic},
+		"insert into t partition (d ${more})":       {Target: target, UnknownSpec: true, Partition: dynamic},
+		"insert into t partition (d=${d})":          {Target: target, Partition: []clause.PartitionColumn{{Name: "d", Value: "${d}", Static: true}}},
 		"insert overwrite local directory '/x' row format delimited map keys terminated by ':' stored as textfile": {
 			Target: TableName{Written: "'/x'"}, Directory: true, Overwrite: true},
 	} {

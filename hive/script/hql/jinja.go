@@ -1,6 +1,8 @@
 package hql
 
-import "regexp"
+import (
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
 
 // IsTemplate reports whether the script has Jinja outside its quotes and
 // comments, so that Hive could not run it as it stands.
@@ -22,9 +24,6 @@ func JinjaExpressions(text string) (expressions []string) {
 	return expressions
 }
 
-// bindingTag matches a tag that gives names a meaning, or takes it from them.
-var bindingTag = regexp.MustCompile(`\{%[-+]?\s*(?:for|set|with|macro|call|import|from|raw|filter)\b`)
-
-func isJinja(kind tokenKind, text string) bool {
-	return kind == tokenJinjaTag || kind == tokenJinjaComment || kind == tokenPlaceholder && text[0] == '{'
+func isJinja(kind lex.Kind, text string) bool {
+	return kind == lex.JinjaTag || kind == lex.JinjaComment || kind == lex.Placeholder && text[0] == '{'
 }

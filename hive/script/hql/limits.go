@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // The limits keep a check within 4 GB of address space, and its time in proportion to the script.
@@ -13,41 +15,42 @@ const (
 	// MaxStatements is the most statements in a script, those of the files that it runs included.
 	// Each INSERT of a multi-insert counts as one.
 	MaxStatements = 100_000
-	// MaxTokens is the most words, strings and symbols in a script, with its variables and files.
-	MaxTokens = 4_000_000
-	// MaxInserts is the most INSERT clauses in one statement.
-	MaxInserts = 10_000
+	// maxTokens is the most words, strings and symbols in a script, with its variables and files.
+	maxTokens = 4_000_000
+	// maxInserts is the most INSERT clauses in one statement.
+	maxInserts = 10_000
 	// maxIgnores is the most rules that comments silence for one statement, far more than there are.
 	maxIgnores = 1000
 )
 
-// ErrTooManyStatements is the refusal of a script past MaxStatements.
-var ErrTooManyStatements = errors.New("script is over the limit of 100,000 statements: split it")
-
 var errTooManyTokens = errors.New("script is over the limit of 4,000,000 words and symbols: split it, or load its rows from a file")
 
 // Tally counts what statements take of the limits.
-type Tally struct{ Statements, Tokens, Bytes int }
+type Tally struct {
+	// Bytes is the size of the statements so far.
+	Bytes              int
+	statements, tokens int
+}
 
 // Add counts a statement, and returns an error once a limit is passed.
 func (l *Tally) Add(statement string) error {
 	inserts := 0
-	for lex := (lexer{text: statement}); !lex.done() && l.Tokens <= MaxTokens; {
-		if t := lex.next(); t.kind != tokenSpace && t.kind != tokenNewline {
+	for scan := (lex.Lexer{Text: statement}); !scan.Done() && l.tokens <= maxTokens; {
+		if t := scan.Next(); t.Kind != lex.Space && t.Kind != lex.Newline {
 			// Inside a string, each brace may start a variable.
-			text := statement[t.start:t.end]
-			if l.Tokens += max(1, strings.Count(text, "{")); strings.EqualFold(text, "insert") {
+			text := statement[t.Start:t.End]
+			if l.tokens += max(1, strings.Count(text, "{")); strings.EqualFold(text, "insert") {
 				inserts++
 			}
 		}
 	}
-	l.Statements, l.Bytes = l.Statements+max(inserts, 1), l.Bytes+len(statement)
+	l.statements, l.Bytes = l.statements+max(inserts, 1), l.Bytes+len(statement)
 	switch {
-	case inserts > MaxInserts:
+	case inserts > maxInserts:
 		return errors.New("a statement is over the limit of 10,000 INSERT clauses: split it")
-	case l.Statements > MaxStatements:
-		return ErrTooManyStatements
-	case l.Tokens > MaxTokens:
+	case l.statements > MaxStatements:
+		return errors.New("script is over the limit of 100,000 statements: split it")
+	case l.tokens > maxTokens:
 		return errTooManyTokens
 	case l.Bytes > MaxScriptBytes:
 		return fmt.Errorf("with its variables and files, the script is over the size limit of %d MiB", MaxScriptBytes>>20)

@@ -7,13 +7,10 @@ import "slices"
 // still one to [Script.IsTemplate]. [Script.Apply] goes on writing the text that was read.
 func (s *Script) Moved(locate func(Position) Position, rendered bool) *Script {
 	moved := *s
-	moved.Statements, moved.BOMs, moved.template = slices.Clone(s.Statements), slices.Clone(s.BOMs), s.template || rendered
+	moved.Statements, moved.template = slices.Clone(s.Statements), s.template || rendered
 	moved.hidesVariables = s.hidesVariables || rendered
 	for i := range moved.Statements {
 		moved.Statements[i].Position = locate(moved.Statements[i].Position)
-	}
-	for i, at := range moved.BOMs {
-		moved.BOMs[i] = locate(at)
 	}
 	moved.Misreadings = slices.Clone(s.Misreadings)
 	for i := range moved.Misreadings {

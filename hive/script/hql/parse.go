@@ -3,6 +3,9 @@ package hql
 import (
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // Parse tells what a statement does. It never fails: text that it does not
@@ -14,10 +17,7 @@ func Parse(text string) Command {
 	if c, ok := ParseCommand(text); ok {
 		return c
 	}
-	p := parser{tokens: tokenize(text)}
-	p.layout = &layout{tokens: p.tokens}
-	p.statement()
-	return p.Command
+	return commandOf(clause.Read(text))
 }
 
 // ParseCommand is Parse for the commands that are not SQL, such as SET and
@@ -25,14 +25,14 @@ func Parse(text string) Command {
 func ParseCommand(text string) (Command, bool) {
 	c, ok := parseVerbatim(text)
 	if ok {
-		c.layout = &layout{tokens: &tokens{text: text}}
+		c.Layout = &clause.Layout{Tokens: &clause.Tokens{Text: text}}
 	}
 	return c, ok
 }
 
 // parseVerbatim reads the commands that never reach Hive's SQL lexer.
 func parseVerbatim(text string) (Command, bool) {
-	text = strings.Trim(text[leadSize(text):], whiteSpace)
+	text = strings.Trim(text[leadSize(text):], lex.WhiteSpace)
 	if rest, ok := strings.CutPrefix(text, "!"); ok {
 		name, arguments := cutWord(rest)
 		return Command{Kind: Beeline, Name: name, Value: arguments}, true
@@ -44,16 +44,18 @@ func parseVerbatim(text string) (Command, bool) {
 		}
 		return setting(Set, rest), true
 	case "reset":
-		return Command{Kind: Reset, Keys: resetKeys(rest), ToDefault: slices.Contains(strings.Fields(rest), "-d")}, true
+		words := strings.Fields(rest)
+		keys := slices.DeleteFunc(words, func(word string) bool { return word == "-d" })
+		return Command{Kind: Reset, Keys: keys, ToDefault: len(keys) < len(words)}, true
 	case "add":
 		name, paths := cutWord(rest)
 		return Command{Kind: AddResource, Name: strings.TrimSuffix(name, "s"), Value: paths}, true
 	case "source":
 		return Command{Kind: Source, Value: rest}, true
 	case "dfs":
-		return Command{Kind: Dfs, Value: rest}, true
+		return Command{Kind: Dfs, Name: rest[:lex.RunOf(rest, func(c byte) bool { return lex.IsNameByte(c) || c == '-' })], Value: rest}, true
 	}
-	key := runOf(text, func(c byte) bool { return isNameByte(c) || c == '.' || c == ':' || c == '-' })
+	key := lex.RunOf(text, func(c byte) bool { return lex.IsNameByte(c) || c == '.' || c == ':' || c == '-' })
 	if key > 0 && strings.HasPrefix(strings.TrimLeft(text[key:], " \t"), "=") {
 		return setting(BareSetting, text), true
 	}
@@ -62,11 +64,11 @@ func parseVerbatim(text string) (Command, bool) {
 
 // leadSize measures the white space, comments and Jinja tags before the first word.
 func leadSize(text string) int {
-	for l := (lexer{text: text}); !l.done(); {
-		switch t := l.next(); t.kind {
-		case tokenSpace, tokenNewline, tokenBOM, tokenLineComment, tokenBlockComment, tokenJinjaComment, tokenJinjaTag:
+	for l := (lex.Lexer{Text: text}); !l.Done(); {
+		switch t := l.Next(); t.Kind {
+		case lex.Space, lex.Newline, lex.BOM, lex.LineComment, lex.BlockComment, lex.JinjaComment, lex.JinjaTag:
 		default:
-			return int(t.start)
+			return int(t.Start)
 		}
 	}
 	return len(text)
@@ -74,119 +76,77 @@ func leadSize(text string) int {
 
 // cutWord returns the first word in lower case, and the rest.
 func cutWord(text string) (word, rest string) {
-	size := runOf(text, func(c byte) bool { return c > ' ' })
-	return lowerASCII(text[:size]), strings.TrimLeft(text[size:], whiteSpace)
+	size := lex.RunOf(text, func(c byte) bool { return c > ' ' })
+	return lex.LowerASCII(text[:size]), strings.TrimLeft(text[size:], lex.WhiteSpace)
 }
 
 func setting(kind Kind, text string) Command {
 	key, value, hasValue := strings.Cut(text, "=")
-	return Command{Kind: kind, Key: strings.Trim(key, whiteSpace), Value: strings.Trim(value, whiteSpace), HasValue: hasValue}
+	return Command{Kind: kind, Key: strings.Trim(key, lex.WhiteSpace), Value: strings.Trim(value, lex.WhiteSpace), HasValue: hasValue}
 }
 
-func resetKeys(text string) (keys []string) {
-	for key := range strings.FieldsSeq(text) {
-		if key != "-d" {
-			keys = append(keys, key)
+var kindsByForm = map[string]Kind{
+	"query": Query, "modify": Modify, "use": Use, "drop": Drop, "truncate": Truncate, "load": Load, "alter": AlterTable,
+	"concatenate": OtherJob, "job": OtherJob,
+	"create database": CreateDatabase, "create function": CreateFunction, "create table": CreateTable, "create view": CreateView,
+}
+
+// commandOf sums up a statement's layout.
+func commandOf(l *clause.Layout) Command {
+	c := Command{
+		Kind: kindsByForm[l.Form], Database: l.Subject.Database, Definition: l.Subject.Definition, Concatenates: l.Form == "concatenate",
+		HasWhere: l.Has("where"), HasUnionAll: l.Has("union", "all"), RandomDistribute: l.DistributesRandomly(),
+		Traits: traitsOf(l), Layout: l,
+	}
+	if l.Table.End > l.Table.Start {
+		c.Table = l.Subject.Name
+	}
+	read, called := map[string]bool{}, map[string]bool{}
+	switch {
+	case c.Kind == Other && (l.Kind(0) == lex.Placeholder || l.Count() == 0 && len(l.Tags) > 0):
+		c.Kind = Placeholder
+	case c.Kind == CreateFunction:
+		c.Name = l.Subject.Name.String()
+	case c.Kind == Modify:
+		c.Reads, read[c.Table.String()] = []TableName{c.Table}, true
+	}
+	for _, r := range l.References {
+		if key := r.Name.String(); !r.CTE && !read[key] {
+			c.Reads, read[key] = append(c.Reads, r.Name), true
 		}
 	}
-	return keys
-}
-
-// parser fills in a Command from the tokens of a SQL statement.
-type parser struct {
-	*tokens
-	Command
-}
-
-func (p *parser) statement() {
-	i := 0
-	for p.kind(i) == tokenPlaceholder {
-		i++
-	}
-	switch p.at(i) {
-	case "select", "insert", "from", "with", "(", "values", "map", "reduce":
-		p.Kind = Query
-		p.query(i)
-	case "use":
-		p.Kind, p.Database = Use, p.name(i+1)
-	case "create":
-		p.create(i + 1)
-	case "drop":
-		p.drop(i + 1)
-	case "alter":
-		p.alter(i + 1)
-	case "merge", "update", "delete":
-		p.modify(i)
-	default:
-		p.utility(i)
-	}
-	if p.Kind == Other && (i > 0 || p.count() == 0 && len(p.tags) > 0) {
-		p.Kind = Placeholder
-	}
-}
-
-func (p *parser) utility(i int) {
-	switch {
-	case p.accept(&i, "truncate"):
-		p.accept(&i, "table")
-		p.subject(Truncate, i)
-	case p.accept(&i, "load", "data"):
-		p.subject(Load, p.find(span{i, p.count()}, "into", "table")+2)
-	case p.accept(&i, "msck"):
-		p.subject(AlterTable, p.find(span{i, p.count()}, "table")+1)
-	case p.accept(&i, "analyze", "table"), p.accept(&i, "export", "table"):
-		p.subject(OtherJob, i)
-	case p.accept(&i, "import"):
-		p.subject(OtherJob, p.find(span{i, p.count()}, "table")+1)
-	case p.match(i, "explain", "analyze"), p.isOneOf(i, "repl", "execute", "optimize"):
-		p.Kind = OtherJob
-	}
-}
-
-// subject records the statement's kind and the table named at i, and returns the index after that.
-func (p *parser) subject(kind Kind, i int) int {
-	p.Kind, p.layout.subject.start = kind, i
-	p.Table, i = p.tableName(i)
-	p.layout.subject.end = i
-	return i
-}
-
-func (p *parser) drop(i int) {
-	p.accept(&i, "materialized")
-	if p.accept(&i, "table") || p.accept(&i, "view") {
-		p.accept(&i, "if", "exists")
-		p.subject(Drop, i)
-	}
-}
-
-func (p *parser) alter(i int) {
-	p.accept(&i, "materialized")
-	if !p.accept(&i, "table") && !p.accept(&i, "view") {
-		return
-	}
-	i = p.subject(AlterTable, i)
-	if p.accept(&i, "partition") {
-		i = p.skip(i)
-	} else {
-		p.Change = p.change(i)
-	}
-	switch {
-	case p.accept(&i, "rename", "to"):
-		if name, _ := p.tableName(i); !p.match(i, "partition", "(") {
-			p.RenameTo = &name
+	for _, call := range l.Calls {
+		if !called[call.Name] {
+			c.Functions, called[call.Name] = append(c.Functions, call.Name), true
 		}
-	case p.isOneOf(i, "concatenate", "compact", "archive", "rebuild"):
-		p.Kind, p.Concatenates = OtherJob, p.isOneOf(i, "concatenate")
-	default:
-		p.ChangesStorage = p.changesStorage(i)
 	}
+	for i := range l.Branches {
+		c.Inserts = append(c.Inserts, insertOf(l, &l.Branches[i]))
+	}
+	return c
 }
 
-func (p *parser) modify(i int) {
-	if !p.accept(&i, "update") && !p.accept(&i, "delete", "from") && !p.accept(&i, "merge", "into") {
-		return // DELETE JAR
+func insertOf(l *clause.Layout, b *clause.Branch) Insert {
+	in := Insert{
+		Target: b.Target, Directory: b.Directory, Overwrite: b.Overwrite, Values: b.Values, ValueRows: len(l.Rows(b)),
+		UnknownSpec: b.UnknownSpec, Partition: b.Partition, Columns: b.Columns,
+		GroupBy: b.Has("group", "having"), OrderBy: b.Has("order"), SortBy: b.Has("sort"), Limit: b.Has("limit"),
+		DistributeBy: b.Has("distribute", "cluster"), Union: b.Has("union", "intersect", "except", "minus"),
 	}
-	rest := span{p.subject(Modify, i), p.count()}
-	p.Reads = []TableName{p.Table}
-	p.survey(rest)
+	for _, it := range b.Items {
+		in.Selected, in.SelectedText = append(in.Selected, it.Name), append(in.SelectedText, l.Written(it.Expression))
+	}
+	for _, c := range b.Clauses {
+		if in.GroupBy, in.Join = in.GroupBy || c.Groups, in.Join || c.Joins; c.Word != "distribute" && c.Word != "cluster" {
+			continue
+		}
+		keys := l.Keys(c)
+		if len(keys) == 1 {
+			keys = l.Split(l.Unwrap(keys[0]))
+		}
+		for _, key := range keys {
+			in.DistributeKeys = append(in.DistributeKeys, l.Written(key))
+		}
+	}
+	return in
 }

@@ -1,15 +1,18 @@
 package hql
 
 import (
+	"cmp"
 	"strings"
 	"testing"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
 )
 
 func table(written string) TableName {
 	if database, name, ok := strings.Cut(written, "."); ok {
-		return TableName{database, name, written}
+		return TableName{Database: database, Name: name, Written: written}
 	}
-	return TableName{"", written, written}
+	return TableName{Name: written, Written: written}
 }
 
 func words(s string) []string { return strings.Fields(s) }
@@ -29,21 +32,21 @@ var commandCases = map[string]Command{
 	"delete jar /a.jar":                      {},
 	"!Run other.hql":                         {Kind: Beeline, Name: "run", Value: "other.hql"},
 	"source /a/b.hql":                        {Kind: Source, Value: "/a/b.hql"},
-	"dfs -ls /":                              {Kind: Dfs, Value: "-ls /"},
+	"dfs -ls /":                              {Kind: Dfs, Name: "-ls", Value: "-ls /"},
 	"${statement}":                           {Kind: Placeholder},
 	"{% include 'a.hql' %}":                  {Kind: Placeholder},
 	"explain insert into t select 1":         {},
-	"create temporary function Geo as 'a.B'": {Kind: CreateFunction, Name: "geo", Temporary: true},
+	"create temporary function Geo as 'a.B'": {Kind: CreateFunction, Name: "geo"},
 	"create function db.f as 'a.B'":          {Kind: CreateFunction, Name: "db.f"},
-	"create temporary macro m(x int) x + 1":  {Kind: CreateFunction, Name: "m", Temporary: true},
+	"create temporary macro m(x int) x + 1":  {Kind: CreateFunction, Name: "m"},
 	"create schema if not exists D":          {Kind: CreateDatabase, Database: "d"},
-	"drop table if exists `A`.`b c` purge":   {Kind: Drop, Table: TableName{"a", "b c", "`A`.`b c`"}},
-	"drop view `a.v`":                        {Kind: Drop, Table: TableName{"a", "v", "`a.v`"}},
+	"drop table if exists `A`.`b c` purge":   {Kind: Drop, Table: TableName{Database: "a", Name: "b c", Written: "`A`.`b c`"}},
+	"drop view `a.v`":                        {Kind: Drop, Table: TableName{Database: "a", Name: "v", Written: "`a.v`"}},
 	"drop database d":                        {},
 	"truncate table t partition (d=1)":       {Kind: Truncate, Table: table("t")},
 	"load data inpath '/x' into table a.t":   {Kind: Load, Table: table("a.t")},
 	"alter table t add partition (d=1)":      {Kind: AlterTable, Table: table("t")},
-	"alter table t rename to a.u":            {Kind: AlterTable, Table: table("t"), RenameTo: new(table("a.u"))},
+	"alter table t rename to a.u":            {Kind: AlterTable, Table: table("t")},
 	"alter table t partition (d=1) rename to partition (d=2)": {Kind: AlterTable, Table: table("t")},
 	"msck repair table t":                       {Kind: AlterTable, Table: table("t")},
 	"alter table t partition (d=1) concatenate": {Kind: OtherJob, Table: table("t"), Concatenates: true},
@@ -53,33 +56,63 @@ var commandCases = map[string]Command{
 	"merge into t using a.s on t.k = s.k when matched then update set a = 1, b = 2 when not matched then insert values (1, 2)": {
 		Kind: Modify, Table: table("t"), Reads: []TableName{table("t"), table("a.s")}},
 	"create or replace view v (a) as select a from s": {Kind: CreateView, Table: table("v"), Reads: []TableName{table("s")}},
-	"create temporary table t like a.s":               {Kind: CreateTable, Table: table("t"), Definition: &Definition{Temporary: true, Like: new(table("a.s"))}},
+	"create temporary table t like a.s":               {Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Temporary: true, Like: new(table("a.s"))}},
 	"create table t (a int) stored as inputformat 'a.In' outputformat 'a.Out'": {
-		Kind: CreateTable, Table: table("t"), Definition: &Definition{Columns: words("a"), StoredAs: "a.In", OutputFormat: "a.Out"}},
+		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"), StoredAs: "a.In", OutputFormat: "a.Out"}},
 	`create table t (a int) row format delimited fields terminated by '\t' escaped by '\\' null defined as ''`: {
-		Kind: CreateTable, Table: table("t"), Definition: &Definition{Columns: words("a"),
+		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"),
 			SerDeProperties: map[string]string{"field.delim": "\t", "escape.delim": `\`, "serialization.null.format": ""}}},
-	"alter table t set tblproperties ('skip.footer.line.count'='1')": {Kind: AlterTable, Table: table("t"), ChangesStorage: true},
+	"alter table t set tblproperties ('skip.footer.line.count'='1')": {Kind: AlterTable, Table: table("t")},
 	"create table t (a int) stored by 'a.Handler' with serdeproperties ('k'='v')": {
-		Kind: CreateTable, Table: table("t"), Definition: &Definition{Columns: words("a"), StoredBy: "a.Handler", SerDeProperties: map[string]string{"k": "v"}}},
+		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"), StoredBy: "a.Handler", SerDeProperties: map[string]string{"k": "v"}}},
 	`CREATE EXTERNAL TABLE IF NOT EXISTS t (Id decimal(9,2) COMMENT 'a, b', m map<string,struct<x:int,y:int>>, z int, PRIMARY KEY (id) DISABLE)
 	 PARTITIONED BY (DT string, hr int) CLUSTERED BY (id) SORTED BY (z) INTO 8 BUCKETS STORED AS ORC TBLPROPERTIES ("orc.compress"='ZLIB')`: {
-		Kind: CreateTable, Table: table("t"), Definition: &Definition{External: true, IfNotExists: true, Columns: words("id m z"),
+		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{External: true, IfNotExists: true, Columns: words("id m z"),
 			PartitionColumns: words("dt hr"), Buckets: 8, Sorted: true, NestedOrBinary: true, StoredAs: "orc", Properties: map[string]string{"orc.compress": "ZLIB"}}},
 	"create table t partitioned by (d) stored as orc as with c as (select * from s) select d from c": {
 		Kind: CreateTable, Table: table("t"), Reads: []TableName{table("s")},
-		Definition: &Definition{PartitionColumns: words("d"), StoredAs: "orc", AsSelect: true},
-		Inserts:    []Insert{{Target: table("t"), HasPartitionSpec: true, Partition: []PartitionColumn{{Name: "d"}}, Selected: words("d"), SelectedText: words("d")}}},
+		Definition: &clause.Definition{PartitionColumns: words("d"), StoredAs: "orc", AsSelect: true},
+		Inserts:    []Insert{{Target: table("t"), Partition: []clause.PartitionColumn{{Name: "d"}}, Selected: words("d"), SelectedText: words("d")}}},
 }
 
 func TestParseCommands(t *testing.T) {
 	for text, want := range commandCases {
 		got := Parse(text)
 		// TestColumnsKeepTheirTypes has these.
-		if got.Change = nil; got.Definition != nil {
+		if got.Definition != nil {
 			got.Definition.Types = nil
 		}
 		check(t, text, got, want)
+	}
+}
+
+func TestSubject(t *testing.T) {
+	day := [][]clause.PartitionColumn{{{Name: "d", Value: "1", Static: true}}}
+	for text, want := range map[string]clause.Subject{
+		"alter table t add partition (d=1)":                       {Partitions: day, Extends: true, Adds: true},
+		"alter table t add if not exists partition (d=1)":         {Partitions: day, Extends: true},
+		"alter table t drop if exists partition (d=1)":            {Partitions: day},
+		"alter table t partition (d=1) rename to partition (d=1)": {Partitions: append(day, day...)},
+		"alter table t rename to a.u":                             {RenameTo: new(table("a.u"))},
+		"alter table t set serde 'a add partition (b)'":           {ChangesStorage: true},
+		"msck repair table t":                                     {Extends: true},
+		"truncate t partition (d=1)":                              {Partitions: day},
+		"show partitions t partition (d=1)":                       {Partitions: day},
+		"describe formatted t":                                    {},
+		"drop temporary macro if exists t":                        {Object: "function", Conditional: true},
+		"create or replace view t as select 1":                    {Object: "view", Conditional: true},
+		"create schema t location '/x'":                           {Object: "database", Database: "t", Location: "/x"},
+	} {
+		want.Verb, want.Object, want.Name = words(text)[0], cmp.Or(want.Object, "table"), table("t")
+		check(t, text, Parse(text).Subject(), want)
+	}
+}
+
+func TestFile(t *testing.T) {
+	for text, want := range map[string]string{"!run 'a.hql'": "a.hql", "SOURCE a.hql": "a.hql", "!sh a.hql": "", "dfs -cat a.hql": ""} {
+		if got, runs := Parse(text).File(); runs != (want != "") || runs && got != want {
+			t.Errorf("%s runs %q (%v), want %q", text, got, runs, want)
+		}
 	}
 }
 
@@ -110,9 +143,9 @@ func TestParseFunctionsAndFlags(t *testing.T) {
 		select NVL(a, 0), db.Geo(cast(a as decimal(9,2))), sum(a) over (partition by a), nvl(1, 2)
 		from (select transform(a) using 'cat' from s where a in (1) union all select 1) x`)
 	check(t, "functions", c.Functions, words("nvl db.geo sum"))
-	check(t, "flags", []bool{c.Transform, c.HasWhere, c.HasUnionAll}, []bool{true, true, true})
+	check(t, "flags", []bool{c.Layout.Transforms, c.HasWhere, c.HasUnionAll}, []bool{true, true, true})
 	c = Parse("select 'where', a.where from a join b using (k) union select 1")
-	check(t, "no flags", []bool{c.Transform, c.HasWhere, c.HasUnionAll}, []bool{false, false, false})
+	check(t, "no flags", []bool{c.Layout.Transforms, c.HasWhere, c.HasUnionAll}, []bool{false, false, false})
 }
 
 func TestParseRandomDistribute(t *testing.T) {
@@ -129,4 +162,11 @@ func TestParseRandomDistribute(t *testing.T) {
 	} {
 		check(t, text, Parse(text).RandomDistribute, want)
 	}
+}
+
+func TestColumnsKeepTheirTypes(t *testing.T) {
+	got := Parse("CREATE TABLE t (a DECIMAL (7, 2) COMMENT 'x', `b` MAP<STRING, ARRAY<STRUCT<`n`:INT COMMENT 'y', m:VARCHAR(3)>>>) PARTITIONED BY (d date)")
+	check(t, "types", got.Definition.Types, map[string]string{"a": "decimal(7,2)", "b": "map<string,array<struct<n:int,m:varchar(3)>>>", "d": "date"})
+	check(t, "change", Parse("ALTER TABLE t CHANGE COLUMN a B bigint AFTER c").Subject().Change, &clause.Change{Old: "a", New: clause.Column{Name: "b", Type: "bigint"}, After: "c"})
+	check(t, "replace", Parse("ALTER TABLE t REPLACE COLUMNS (a int)").Subject().Change, &clause.Change{Added: []clause.Column{{Name: "a", Type: "int"}}, Replaces: true})
 }

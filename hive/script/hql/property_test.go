@@ -8,6 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // checkProperty runs a property from a fixed seed, unless -rapid.seed gives another.
@@ -58,7 +60,7 @@ func userStatements(s *Script) (statements []Statement) {
 func checkBlocks(t interface{ Fatalf(string, ...any) }, plain string, script *Script) {
 	once := string(blockEverything(script))
 	again := mustRead(t, once)
-	if got := string(again.WithoutBlocks()); got != plain {
+	if got := string(again.Apply(nil)); got != plain {
 		t.Fatalf("removing blocks gives %q, want %q", got, plain)
 	}
 	if twice := string(blockEverything(again)); twice != once {
@@ -86,9 +88,9 @@ func TestSavedVariantsReadAlike(t *testing.T) {
 			return all
 		}
 		clean := commands(strings.ReplaceAll(src, "~", ""))
-		variant := commands(strings.NewReplacer("~", bom, "\n", "\r\n").Replace(lowerASCII(src)))
+		variant := commands(strings.NewReplacer("~", bom, "\n", "\r\n").Replace(lex.LowerASCII(src)))
 		asWritten := cmpopts.IgnoreFields(Insert{}, "DistributeKeys")
-		if diff := cmp.Diff(clean, variant, cmpopts.IgnoreUnexported(Command{}), asWritten); diff != "" {
+		if diff := cmp.Diff(clean, variant, cmpopts.IgnoreFields(Command{}, "Layout"), asWritten); diff != "" {
 			t.Fatalf("(-clean +variant):\n%s", diff)
 		}
 	})

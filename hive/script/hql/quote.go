@@ -3,10 +3,11 @@ package hql
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // QuoteName puts one identifier in backticks. The result cannot end early, but
@@ -52,42 +53,6 @@ func QuoteString(s string) string {
 	return b.String()
 }
 
-var stringEscapes = map[byte]string{'0': "\x00", 'b': "\b", 'n': "\n", 'r': "\r", 't': "\t", 'Z': "\x1a", '%': `\%`, '_': `\_`}
-
-// unquoteString returns the value of a closed string literal.
-func unquoteString(literal string) string {
-	s := literal[1 : len(literal)-1]
-	var b strings.Builder
-	for s != "" {
-		size := textSize(s)
-		value := s[:size]
-		if s[0] == '\\' && len(s) > 1 {
-			value, size = unescape(s)
-		}
-		b.WriteString(value)
-		s = s[size:]
-	}
-	return b.String()
-}
-
-func unescape(s string) (value string, size int) {
-	if len(s) >= 6 && s[1] == 'u' {
-		if code, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
-			return string(rune(code)), 6
-		}
-	}
-	if len(s) >= 4 {
-		if code, err := strconv.ParseUint(s[1:4], 8, 7); err == nil {
-			return string(rune(code)), 4
-		}
-	}
-	if value, ok := stringEscapes[s[1]]; ok {
-		return value, 2
-	}
-	size = 1 + textSize(s[1:])
-	return s[1:size], size
-}
-
 var commentBreaker = strings.NewReplacer("{{", "{ {", "{%", "{ %", "{#", "{ #", "${", "$ {")
 
 // CommentText makes any text safe after "-- " on one line. Beeline's line
@@ -102,7 +67,7 @@ func CommentText(s string) string {
 	}, s)
 	s = commentBreaker.Replace(commentBreaker.Replace(s)) // twice, for overlaps such as {{{
 	s = strings.TrimRight(s, ` \`)
-	if word := strings.TrimLeft(s, "-# "); strings.HasPrefix(lowerASCII(word), directivePrefix) {
+	if word := strings.TrimLeft(s, "-# "); strings.HasPrefix(lex.LowerASCII(word), directivePrefix) {
 		return "(" + s + ")"
 	}
 	return s

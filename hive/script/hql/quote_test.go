@@ -1,6 +1,10 @@
 package hql
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+)
 
 func TestQuoting(t *testing.T) {
 	check(t, "name", QuoteName("a`b"), "`a``b`")
@@ -18,7 +22,7 @@ func TestCheckName(t *testing.T) {
 
 func TestParseTableName(t *testing.T) {
 	for s, want := range map[string]TableName{
-		"Events": {"", "events", "Events"}, "dw.`A b`": {"dw", "a b", "dw.`A b`"}, "`dw.t`": {"dw", "t", "`dw.t`"},
+		"Events": {Name: "events", Written: "Events"}, "dw.`A b`": {Database: "dw", Name: "a b", Written: "dw.`A b`"}, "`dw.t`": {Database: "dw", Name: "t", Written: "`dw.t`"},
 	} {
 		got, err := ParseTableName(" " + s + "\r")
 		checkError(t, s, err, "")
@@ -46,7 +50,7 @@ func TestCheckPredicate(t *testing.T) {
 		"a = '\xd5\\'":                                            "not UTF-8",
 		"a union select 1":                                        "UNION",
 	} {
-		checkError(t, s, CheckPredicate(s), want)
+		checkError(t, s, clause.CheckPredicate(s), want)
 	}
 }
 

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // Read splits a script into statements. It refuses UTF-16, UTF-32, binary and
@@ -25,14 +28,13 @@ func Read(src []byte) (*Script, error) {
 		return first.script, nil
 	}
 	// Only lexing tells a stray mark from one inside a string, which is data.
-	second := newReader(patched(text, span{0, len(text)}, deletions(first.boms)))
+	second := newReader(lex.Patched(text, lex.Span{Start: 0, End: len(text)}, deletions(first.boms)))
 	if err := second.run(); err != nil {
 		return nil, err
 	}
 	if len(second.boms) > 0 {
-		return nil, &Error{second.script.BOMs[0], "byte-order mark inside a word or symbol"}
+		return nil, newReader(second.Text).errorAt(second.boms[0].Start, "byte-order mark inside a word or symbol")
 	}
-	second.script.BOMs = first.script.BOMs
 	return second.script, nil
 }
 
@@ -51,10 +53,10 @@ func checkEncoding(text string) error {
 
 // reader gathers tokens into statements.
 type reader struct {
-	lexer
+	lex.Lexer
 	script    *Script
-	boms      []span
-	cursor    cursor
+	boms      []lex.Span
+	locator   locator
 	tally     Tally
 	tokens    int
 	statement openStatement
@@ -72,32 +74,32 @@ type reader struct {
 type openStatement struct {
 	text     []byte
 	position Position
-	span     span
+	span     lex.Span
 	anchor   int
 	// hasSQL is set by the first token that is not a Jinja tag.
 	hasSQL bool
 	// commented is set by a block comment, and misread where Beeline would go astray.
 	commented bool
-	misread   *Fault
+	misread   *clause.Fault
 }
 
 func newReader(text string) *reader {
 	return &reader{
-		lexer:     lexer{text: text, delimiter: ";"},
-		script:    &Script{source: text, hidesVariables: strings.Contains(text, "{%") && bindingTag.MatchString(text)},
-		cursor:    cursor{text: text, at: Position{1, 1}},
+		Lexer:     lex.Lexer{Text: text, Delimiter: ";"},
+		script:    &Script{source: text, hidesVariables: lex.HasTag(text, lex.Tag.Binds)},
+		locator:   locator{text: text, at: Position{1, 1}},
 		statement: openStatement{anchor: noAnchor},
 	}
 }
 
 func (r *reader) run() error {
-	for !r.done() {
-		startsLine := !r.midLine
-		if err := r.take(r.next(), startsLine); err != nil {
+	for !r.Done() {
+		startsLine := !r.MidLine
+		if err := r.take(r.Next(), startsLine); err != nil {
 			return err
 		}
 		if len(r.ignores) > maxIgnores {
-			return r.errorAt(r.offset, fmt.Sprintf("comments silence over the limit of %d rules for one statement: name each once", maxIgnores))
+			return r.errorAt(r.Offset, fmt.Sprintf("comments silence over the limit of %d rules for one statement: name each once", maxIgnores))
 		}
 	}
 	if r.block != nil {
@@ -106,44 +108,43 @@ func (r *reader) run() error {
 	return r.finish()
 }
 
-func (r *reader) take(t token, startsLine bool) error {
-	at := span{int(t.start), int(t.end)}
-	text := r.text[at.start:at.end]
-	if t.unclosed {
-		return r.errorAt(at.start, "unterminated "+describeOpener(t.kind))
+func (r *reader) take(t lex.Token, startsLine bool) error {
+	at := lex.Span{Start: int(t.Start), End: int(t.End)}
+	text := r.Text[at.Start:at.End]
+	if t.Unclosed {
+		return r.errorAt(at.Start, "unterminated "+lex.DescribeOpener(t.Kind))
 	}
-	r.script.template = r.script.template || isJinja(t.kind, text)
-	r.noteMisreading(t.kind, text)
-	switch t.kind {
-	case tokenBOM:
+	r.script.template = r.script.template || isJinja(t.Kind, text)
+	r.noteMisreading(t.Kind, text)
+	switch t.Kind {
+	case lex.BOM:
 		if r.boms = append(r.boms, at); len(r.boms) > MaxStatements {
-			return r.errorAt(at.start, "script is over the limit of 100,000 byte-order marks: remove them")
+			return r.errorAt(at.Start, "script is over the limit of 100,000 byte-order marks: remove them")
 		}
-		r.script.BOMs = append(r.script.BOMs, r.cursor.moveTo(at.start))
-	case tokenSpace:
+	case lex.Space:
 		r.statement.pad(text)
-	case tokenNewline:
+	case lex.Newline:
 		r.trailing = false
 		r.statement.pad("\n")
-	case tokenLineComment:
+	case lex.LineComment:
 		return r.lineComment(at)
-	case tokenBlockComment, tokenJinjaComment:
-		return r.enclosedComment(t.kind, at)
-	case tokenDelimiter:
+	case lex.BlockComment, lex.JinjaComment:
+		return r.enclosedComment(t.Kind, at)
+	case lex.Delimiter:
 		return r.finish()
 	default:
 		if text == "!" && startsLine && !r.statement.hasSQL {
-			return r.beelineCommand(at.start)
+			return r.beelineCommand(at.Start)
 		}
-		if i := strings.IndexAny(text, lookLikeSpaces); i >= 0 && (t.kind == tokenWord || t.kind == tokenSymbol) && !r.verbatim {
+		if i := strings.IndexAny(text, lookLikeSpaces); i >= 0 && (t.Kind == lex.Word || t.Kind == lex.Symbol) && !r.Verbatim {
 			char, _ := utf8.DecodeRuneInString(text[i:])
-			return r.errorAt(at.start+i, fmt.Sprintf("invisible character %U outside quotes, which Hive rejects: type a plain space", char))
+			return r.errorAt(at.Start+i, fmt.Sprintf("invisible character %U outside quotes, which Hive rejects: type a plain space", char))
 		}
 		// The tally would come to the same, but only at the statement's end.
-		if r.tokens++; r.tokens > MaxTokens {
+		if r.tokens++; r.tokens > maxTokens {
 			return errTooManyTokens
 		}
-		r.add(t.kind, at)
+		r.add(t.Kind, at)
 	}
 	return nil
 }
@@ -152,33 +153,18 @@ func (r *reader) take(t token, startsLine bool) error {
 // They would hide the keywords beside them.
 const lookLikeSpaces = "\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\x1b"
 
-func describeOpener(kind tokenKind) string {
-	switch kind {
-	case tokenString:
-		return "quote"
-	case tokenQuotedName:
-		return "backtick quote"
-	case tokenBlockComment, tokenHint:
-		return "comment"
-	case tokenJinjaComment:
-		return "Jinja comment"
-	default:
-		return "Jinja tag"
-	}
-}
-
-func (r *reader) enclosedComment(kind tokenKind, at span) error {
+func (r *reader) enclosedComment(kind lex.Kind, at lex.Span) error {
 	if r.block != nil {
-		return r.foreign(r.cursor.moveTo(at.start))
+		return r.foreign(r.locator.moveTo(at.Start))
 	}
 	r.trailing = false
-	if kind == tokenBlockComment {
+	if kind == lex.BlockComment {
 		if !r.statement.hasSQL {
 			// Beeline sends it with the next statement, and Hive rejects a SET that follows one.
-			r.anchorAt(at.start)
+			r.anchorAt(at.Start)
 		}
 		if len(r.statement.text) == 0 {
-			r.statement.position = r.cursor.moveTo(at.start)
+			r.statement.position = r.locator.moveTo(at.Start)
 		}
 		r.statement.pad(" ")
 	}
@@ -194,21 +180,21 @@ func (open *openStatement) pad(space string) {
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func (r *reader) add(kind tokenKind, at span) {
-	open, text := &r.statement, r.text[at.start:at.end]
+func (r *reader) add(kind lex.Kind, at lex.Span) {
+	open, text := &r.statement, r.Text[at.Start:at.End]
 	r.trailing = false
 	if len(open.text) == 0 {
-		if kind == tokenJinjaTag && r.block == nil && strings.HasPrefix(jinjaTagName(text), "end") {
+		if kind == lex.JinjaTag && r.block == nil && strings.HasPrefix(lex.TagAt(text, 0).Keyword, "end") {
 			return // it closes what came before
 		}
-		open.span.start, open.position = at.start, r.cursor.moveTo(at.start)
+		open.span.Start, open.position = at.Start, r.locator.moveTo(at.Start)
 	}
-	if !open.hasSQL && kind != tokenJinjaTag {
-		open.hasSQL, open.position = true, r.cursor.moveTo(at.start)
-		r.verbatim = isVerbatim(text)
+	if !open.hasSQL && kind != lex.JinjaTag {
+		open.hasSQL, open.position = true, r.locator.moveTo(at.Start)
+		r.Verbatim = isVerbatim(text)
 		// A block would move this to the start of a line, where it means something else.
 		if text != "#" && text != "!" {
-			r.anchorAt(at.start)
+			r.anchorAt(at.Start)
 		}
 	}
 	switch {
@@ -218,12 +204,12 @@ func (r *reader) add(kind tokenKind, at span) {
 		text = lineEndings.Replace(text)
 	}
 	open.text = append(open.text, text...)
-	open.span.end = at.end
+	open.span.End = at.End
 }
 
 // isVerbatim reports the first word of a command that Hive does not lex as SQL.
 func isVerbatim(word string) bool {
-	switch lowerASCII(word) {
+	switch lex.LowerASCII(word) {
 	case "set", "reset", "add", "list", "dfs", "source":
 		return true
 	}
@@ -232,14 +218,14 @@ func isVerbatim(word string) bool {
 
 func (r *reader) anchorAt(offset int) {
 	if r.statement.anchor == noAnchor {
-		r.statement.anchor = lineStartOrSelf(r.text, offset)
+		r.statement.anchor = lineStartOrSelf(r.Text, offset)
 	}
 }
 
 // lineStartOrSelf moves offset to the start of its line if only indentation is in between.
 func lineStartOrSelf(text string, offset int) int {
 	i := offset
-	for i > 0 && isBlank(text[i-1]) {
+	for i > 0 && lex.IsBlank(text[i-1]) {
 		i--
 	}
 	if i == 0 || text[i-1] == '\n' || text[i-1] == '\r' {
@@ -251,7 +237,7 @@ func lineStartOrSelf(text string, offset int) int {
 // finish ends the statement being read, if there is one.
 func (r *reader) finish() error {
 	open := r.statement
-	r.statement, r.verbatim = openStatement{text: open.text[:0], anchor: noAnchor}, false
+	r.statement, r.Verbatim = openStatement{text: open.text[:0], anchor: noAnchor}, false
 	if len(open.text) == 0 && open.commented {
 		open.misread = loneComment
 	}
@@ -261,7 +247,7 @@ func (r *reader) finish() error {
 	if len(open.text) == 0 && open.misread == nil {
 		return nil
 	}
-	s := Statement{Position: open.position, Text: strings.TrimRight(string(open.text), whiteSpace), Generated: r.block != nil}
+	s := Statement{Position: open.position, Text: strings.TrimRight(string(open.text), lex.WhiteSpace), Generated: r.block != nil}
 	if err := r.tally.Add(s.Text); err != nil || s.Text == "" {
 		return err
 	}
@@ -275,12 +261,10 @@ func (r *reader) finish() error {
 		s.Partitions, r.partitions = r.partitions, 0
 	}
 	r.script.Statements = append(r.script.Statements, s)
-	r.script.places = append(r.script.places, place{open.span, open.anchor, r.delimiter})
+	r.script.places = append(r.script.places, place{open.span, open.anchor, r.Delimiter})
 	return nil
 }
 
-const whiteSpace = " \t\f\v\r\n"
-
 func (r *reader) errorAt(offset int, message string) error {
-	return &Error{r.cursor.moveTo(offset), message}
+	return &Error{r.locator.moveTo(offset), message}
 }

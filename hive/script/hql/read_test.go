@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
+const bom = "\uFEFF"
+
 func mustRead(t interface{ Fatalf(string, ...any) }, src string) *Script {
 	script, err := Read([]byte(src))
 	if err != nil {
@@ -19,7 +21,7 @@ func mustRead(t interface{ Fatalf(string, ...any) }, src string) *Script {
 
 func check[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(Command{}), cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Command{}, "Layout"), cmpopts.EquateEmpty()); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -85,7 +87,6 @@ func TestReadPositionsAndIgnores(t *testing.T) {
 		{Position: Position{6, 3}, Text: "select 2", Ignores: []string{"two", "three", "four", "five"}},
 		{Position: Position{8, 9}, Text: "use b"},
 	})
-	check(t, "BOMs", script.BOMs, []Position{{1, 1}})
 }
 
 func TestReadRefuses(t *testing.T) {
@@ -116,4 +117,18 @@ func TestReadRefuses(t *testing.T) {
 	}
 	_, err := Read(bytes.Repeat([]byte{' '}, MaxScriptBytes+1))
 	checkError(t, "oversize", err, "64 MiB")
+}
+
+func TestACommentGivesTheCountOfOneStatement(t *testing.T) {
+	script := mustRead(t, "-- HIVESET:PARTITIONS 12 one a month\r\nSELECT 1;\nSELECT 2;\nSELECT 3; -- hiveset:partitions 7\nSELECT 4")
+	var counts []int64
+	for _, statement := range script.Statements {
+		counts = append(counts, statement.Partitions)
+	}
+	check(t, "counts", counts, []int64{12, 0, 7, 0})
+	for _, bad := range []string{"", "0", "1,000", "many"} {
+		if _, err := Read([]byte("-- hiveset:partitions " + bad + "\nSELECT 1")); err == nil || !strings.Contains(err.Error(), "line 1") {
+			t.Errorf("count %q: %v, want an error at its line", bad, err)
+		}
+	}
 }

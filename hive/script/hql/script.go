@@ -6,20 +6,22 @@
 // the script back with marked blocks of settings.
 package hql
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
 
 // Script is a script split into statements.
 type Script struct {
 	// Statements leaves out empty statements.
 	Statements []Statement
-	// BOMs has the place of each byte-order mark outside quotes and comments. Beeline fails on them.
-	BOMs []Position
 	// Misreadings are in the order of their places.
 	Misreadings []Misreading
 
-	source                   string  // without byte-order marks
-	places                   []place // one for each statement
-	blocks                   []span  // our own earlier blocks
+	source                   string     // without byte-order marks
+	places                   []place    // one for each statement
+	blocks                   []lex.Span // our own earlier blocks
 	template, hidesVariables bool
 }
 
@@ -54,12 +56,9 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
 }
 
-// span is a half-open range of bytes or of tokens.
-type span struct{ start, end int }
-
 // place is where a statement lies in the source.
 type place struct {
-	span
+	lex.Span
 	anchor    int // where its block goes, or noAnchor
 	delimiter string
 }

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
-)
 
-// MaxVariableDepth is how deeply variables may nest: the default of hive.variable.substitute.depth.
-const MaxVariableDepth = 40
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
 
 // Substitute replaces ${name}, ${namespace:name} and Jinja's {{ name }} with
 // what lookup returns, inside strings too. The namespace is "", "hivevar",
@@ -34,7 +33,7 @@ type substitution struct {
 }
 
 var (
-	errTooDeep = fmt.Errorf("variables nest past the depth limit of %d; does one refer to itself?", MaxVariableDepth)
+	errTooDeep = fmt.Errorf("variables nest past the depth limit of %d; does one refer to itself?", lex.MaxVariableDepth)
 	errTooBig  = fmt.Errorf("variables expand past the size limit of %d MiB", MaxScriptBytes>>20)
 )
 
@@ -46,7 +45,7 @@ func (s *substitution) expand(text string, depth int) (string, error) {
 	// fixed is where the latest value ends: a {{- trims only the text since.
 	fixed := 0
 	for text != "" {
-		plain := runOf(text, func(c byte) bool { return c != '$' && c != '{' && c < 0x80 })
+		plain := lex.RunOf(text, func(c byte) bool { return c != '$' && c != '{' && c < 0x80 })
 		out = append(out, text[:plain]...)
 		if text = text[plain:]; text == "" {
 			break
@@ -58,13 +57,13 @@ func (s *substitution) expand(text string, depth int) (string, error) {
 		written := text[:size]
 		isFilled := written[0] == '{' && value != written
 		if isFilled && written[2] == '-' {
-			out = out[:fixed+len(bytes.TrimRight(out[fixed:], whiteSpace))]
+			out = out[:fixed+len(bytes.TrimRight(out[fixed:], lex.WhiteSpace))]
 		}
 		if out, text = append(out, value...), text[size:]; value != written {
 			fixed = len(out)
 		}
 		if isFilled && written[size-3] == '-' {
-			text = strings.TrimLeft(text, whiteSpace)
+			text = strings.TrimLeft(text, lex.WhiteSpace)
 		}
 	}
 	return string(out), nil
@@ -72,60 +71,24 @@ func (s *substitution) expand(text string, depth int) (string, error) {
 
 // replace returns what stands for the first size bytes of text.
 func (s *substitution) replace(text string, depth int) (value string, size int, err error) {
-	if size = variableSize(text); size > 0 {
+	if size = lex.VariableSize(text); size > 0 {
 		value, err = s.variable(text[:size], depth)
 		return value, size, err
 	}
-	if nestsTooDeep(text) {
+	if lex.NestsTooDeep(text) {
 		return "", 0, errTooDeep
 	}
-	if size = jinjaSize(text); size > 0 {
-		written := text[:size]
-		if written[1] == '%' {
+	if size = lex.JinjaSize(text); size > 0 {
+		written, tag := text[:size], lex.TagAt(text, 0)
+		if !tag.IsExpression() {
 			return s.leave(written), size, nil
 		}
-		inside := strings.TrimSuffix(written[2:size-2], "-")
-		if strings.HasPrefix(inside, "-") || strings.HasPrefix(inside, "+") {
-			inside = inside[1:]
-		}
-		value, err = s.resolve(written, "jinja", strings.Trim(inside, whiteSpace), depth)
+		inside := strings.TrimSuffix(written[tag.Inside:size-2], "-")
+		value, err = s.resolve(written, "jinja", strings.Trim(inside, lex.WhiteSpace), depth)
 		return value, size, err
 	}
-	size = textSize(text)
+	size = lex.TextSize(text)
 	return text[:size], size, nil
-}
-
-// nestsTooDeep tells why variableSize gave up on the opener that starts text.
-func nestsTooDeep(text string) bool {
-	for depth := 0; depth <= MaxVariableDepth; depth++ {
-		if !strings.HasPrefix(text, "${") {
-			return false
-		}
-		text = text[2:]
-		text = text[runOf(text, func(c byte) bool { return c != '}' && !endsVariable(c) }):]
-	}
-	return true
-}
-
-// jinjaSize measures the Jinja expression or tag that starts text, or returns 0.
-func jinjaSize(text string) int {
-	if size := jinjaExpressionSize(text, 0); size > 0 {
-		return size
-	}
-	closer := "}}"
-	switch {
-	case strings.HasPrefix(text, "{%") && isJinjaTagName(jinjaTagName(text)):
-		closer = "%}"
-	case len(text) < 3 || text[:2] != "{{" || text[2] > ' ':
-		return 0
-	}
-	// Stopping at the next opener keeps unclosed ones from being scanned again and again.
-	for i := 2; i+2 <= len(text) && text[i:i+2] != text[:2]; i++ {
-		if text[i:i+2] == closer {
-			return i + 2
-		}
-	}
-	return 0
 }
 
 func (s *substitution) variable(written string, depth int) (string, error) {
@@ -153,7 +116,7 @@ func (s *substitution) variable(written string, depth int) (string, error) {
 }
 
 func (s *substitution) resolve(written, namespace, name string, depth int) (string, error) {
-	if depth >= MaxVariableDepth {
+	if depth >= lex.MaxVariableDepth {
 		return "", errTooDeep
 	}
 	value, known := s.expanded[written]

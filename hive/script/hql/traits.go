@@ -1,17 +1,19 @@
 package hql
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+)
 
 // Reliance is how far a query's rows follow the way that its work is shared
-// among tasks. Each level includes those before it.
+// among tasks. Each level includes those before it, and at 0 the rows are the same however it is run.
 type Reliance int
 
 // The levels of reliance. Snapshots store their numbers.
 const (
-	// OnNothing is for a query whose rows are the same however it is run.
-	OnNothing Reliance = iota
-	// OnSplits is for one whose rows follow what each mapper reads.
-	OnSplits
+	// OnSplits is for a query whose rows follow what each mapper reads.
+	OnSplits Reliance = iota + 1
 	// OnTasks is for one whose rows follow the order in which any task gets them.
 	OnTasks
 	// OnFiles is for one whose rows also follow the files that its input lies in.
@@ -52,53 +54,42 @@ func (t Traits) With(other Traits) Traits {
 	return t
 }
 
-// traits reads the clauses and virtual columns in s. The survey adds the calls.
-func (p *parser) traits(s span) {
-	t := &p.Traits
-	windowEnd := 0
-	for i := s.start; i < s.end; i++ {
-		if p.at(i) == "(" && (p.isOneOf(i-1, "over", "group") || p.at(i-1) == "as" && p.isOneOf(i+1, "partition", "order", "distribute", "sort")) {
-			windowEnd = max(windowEnd, p.skip(i))
-		}
-		switch word, clause := p.at(i), p.clauseAt(i); {
-		case clause == "limit":
-			*t = t.Relying(OnTasks, "LIMIT")
-		case i >= windowEnd && (clause == "order" || clause == "sort" || clause == "cluster"):
-			t.Sorted, t.SortedByTask = true, t.SortedByTask || clause != "order"
-		case p.countsRowsOfFrame(i):
-			*t = t.Relying(OnTasks, "a window of ROWS")
-		case word == "binary":
+// traitsOf reads the calls first, since the first cause of a level is the one that is named.
+func traitsOf(l *clause.Layout) (t Traits) {
+	for _, called := range l.Calls {
+		t.noteCall(called, l.At(called.Open+1) == ")")
+	}
+	for _, mark := range l.Marks {
+		switch mark {
+		case "binary":
 			t.NestedOrBinary = true
-		case word == "tablesample" && !p.match(i+1, "(", "bucket"):
-			*t = t.Relying(OnFiles, "TABLESAMPLE")
-		case p.isName(i) && strings.Contains(word, "__") && virtualColumns[p.name(i)]:
-			*t = t.Relying(OnFiles, strings.ToUpper(p.name(i)))
+		case "limit":
+			t = t.Relying(OnTasks, "LIMIT")
+		case "rows":
+			t = t.Relying(OnTasks, "a window of ROWS")
+		default:
+			t = t.Relying(OnFiles, strings.ToUpper(mark))
 		}
 	}
-	if p.Transform {
-		*t, t.RunsCode = t.Relying(OnFiles, "TRANSFORM"), true
+	for _, c := range l.Clauses {
+		if !c.InWindow && (c.Word == "order" || c.Word == "sort" || c.Word == "cluster") {
+			t.Sorted, t.SortedByTask = true, t.SortedByTask || c.Word != "order"
+		}
 	}
+	if l.Transforms {
+		t = t.With(Traits{Reliance: OnFiles, Cause: "TRANSFORM", RunsCode: true})
+	}
+	return t
 }
 
-var virtualColumns = wordSet("input__file__name block__offset__inside__file row__offset__inside__block row__id raw__data__size")
-
-// countsRowsOfFrame reports a frame that may part rows which sort alike.
-func (t *tokens) countsRowsOfFrame(i int) bool {
-	if t.at(i) != "rows" || t.match(i+1, "between", "unbounded", "preceding", "and", "unbounded", "following") {
-		return false
-	}
-	return t.isOneOf(i+1, "between", "unbounded", "current") || t.at(i+2) == "preceding"
-}
-
-// noteCall adds the traits of a function whose arguments open at i.
-func (v *surveyor) noteCall(name string, open int) {
-	t := &v.Traits
-	bare := v.at(open+1) == ")"
+// noteCall adds the traits of a function, which is bare if it has no arguments.
+func (t *Traits) noteCall(called clause.Call, bare bool) {
+	name := called.Name
 	t.NestedOrBinary = t.NestedOrBinary || nestedOrBinaryFunctions[name]
 	switch {
 	case name == "sum", name == "avg":
 		t.Sums = true
-	case name == "rand" && (bare || open < v.distributeEnd), name == "uuid", name == "unix_timestamp" && bare:
+	case name == "rand" && (bare || called.Distributes), name == "uuid", name == "unix_timestamp" && bare:
 		t.Random = true // These differ from run to run, or only route rows.
 	case name == "rand":
 		*t, t.Random = t.Relying(OnFiles, "rand() with a seed"), true

@@ -11,6 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -95,12 +96,12 @@ func TestOnHiveLockedDown(t *testing.T) {
 
 	t.Run("a stand-in directory needs no privilege and is not created", func(t *testing.T) {
 		c, _ := asUser(t)
-		sql := hql.Parse("FROM db.t_1 INSERT INTO a SELECT id INSERT INTO b SELECT p").WithoutTargets(func(int) bool { return true })
+		sql := build.WithoutTargets(hql.Parse("FROM db.t_1 INSERT INTO a SELECT id INSERT INTO b SELECT p"), func(int) bool { return true })
 		plan, err := c.Plans.Plan(t.Context(), asJob, sql, "", explain.Options{Targets: make([]explain.Target, 2)})
 		must(t, err)
 		check(t, "feeds", []int{len(plan.Feeds(0)), len(plan.Feeds(1))}, []int{1, 1})
-		if _, err := os.Stat(filepath.Dir(hql.BranchDirectory(0))); err == nil {
-			t.Errorf("EXPLAIN created %s", hql.BranchDirectory(0))
+		if _, err := os.Stat(filepath.Dir(build.BranchDirectory(0))); err == nil {
+			t.Errorf("EXPLAIN created %s", build.BranchDirectory(0))
 		}
 	})
 

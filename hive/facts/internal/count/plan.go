@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -129,7 +130,7 @@ func (cs *columns) feedsDomain(ctx context.Context, job *hive.Job, feeds []hive.
 func countValues(s *hive.Statement, i int) int64 {
 	clause, dynamic := s.Command.Inserts[i], s.Inserts[i].DynamicColumns
 	named := map[string]bool{}
-	for _, row := range s.Command.Rows(i) {
+	for _, row := range build.Rows(s.Command, i) {
 		var values []string
 		for n := range dynamic {
 			if at := placeOf(clause, dynamic, n, len(row)); at >= 0 {

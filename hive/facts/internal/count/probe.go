@@ -42,7 +42,7 @@ func (co *Counter) probed(s *hive.Statement, traced hql.Command) (hql.Command, b
 	case s.Index == hive.NoIndex:
 		return co.unscripted, true
 	case len(traced.Inserts) > 0:
-		return traced, !traced.HasStandInCalls()
+		return traced, !build.HasStandInCalls(traced)
 	}
 	filled := slices.ContainsFunc(s.Job.Inputs, func(input *hive.Input) bool { return len(input.Fills) > 0 })
 	return s.Command, !s.Job.Sketched && !filled && s.Gap.Kind == hive.NoGap
@@ -69,14 +69,14 @@ func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Com
 	}
 	scope.Transactional = readsTransactional(s.Job)
 	// Where the query reads a table directly, each partition's source files can be counted too.
-	with, body, ok := command.QueryWithItem(i, build.FileItem)
+	with, body, ok := build.QueryWithItem(command, i, build.FileItem)
 	var sql string
 	var err error
 	if ok && len(s.Job.Inputs) == 1 && len(s.Job.Inputs[0].Fills) == 0 {
 		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, true)
 	}
 	if sql == "" && (err == nil || catalog.Refused(err) != nil) {
-		with, body = command.QueryOf(i)
+		with, body = build.QueryOf(command, i)
 		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, false)
 	}
 	if err == nil {

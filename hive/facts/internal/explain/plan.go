@@ -23,7 +23,7 @@ type Options struct {
 
 // Target is what an INSERT clause writes.
 type Target struct {
-	// Table is "database.table", or "" where hql.Command.WithoutTargets took the
+	// Table is "database.table", or "" where build.WithoutTargets took the
 	// clause's head away.
 	Table          string
 	DynamicColumns int

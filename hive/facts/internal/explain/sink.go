@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -72,7 +73,7 @@ func (b *builder) insertOf(s *sink) int {
 	}
 	if s.table == "" {
 		for i, target := range targets {
-			if target.Table == "" && (len(targets) == 1 || s.startsWith("'"+hql.BranchMarker(i)+"'")) {
+			if target.Table == "" && (len(targets) == 1 || s.startsWith("'"+build.BranchMarker(i)+"'")) {
 				return i
 			}
 		}

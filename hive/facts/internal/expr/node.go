@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // Node is an expression, or a part of one.
@@ -53,7 +53,7 @@ func (n *Node) Inputs() (found []*Node) {
 }
 
 // standsIn reports the stand-in for a function of the script's, which is taken to follow from its arguments.
-func (n *Node) standsIn() bool { return strings.HasPrefix(n.Text, hql.StandInCall+",") }
+func (n *Node) standsIn() bool { return strings.HasPrefix(n.Text, build.StandInCall+",") }
 
 // Uncast returns what stands under casts that keep values apart.
 func (n *Node) Uncast() *Node {

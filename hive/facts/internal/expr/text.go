@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 const (
@@ -90,7 +90,7 @@ var randomCalls = strings.Fields("rand( uuid( reflect( java_method( unix_timesta
 
 // Random reports an expression that may have two values for one row.
 func Random(text string) bool {
-	own := strings.ReplaceAll(text, hql.StandInCall, "")
+	own := strings.ReplaceAll(text, build.StandInCall, "")
 	return slices.ContainsFunc(randomCalls, func(call string) bool { return strings.Contains(own, call) })
 }
 

@@ -89,7 +89,7 @@ func (p AsWritten) gapInState(command hql.Command) hive.Gap {
 func (p AsWritten) sketchPruned(ctx context.Context, s *hive.Statement) error {
 	var made []hql.TableName
 	var standIns []build.StandIn
-	with, body := s.Command.QueryOf(0)
+	with, body := build.QueryOf(s.Command, 0)
 	for _, read := range s.Command.Reads {
 		if own := p.Tables.Own(p.Session.Qualify(read)); own != nil && own.Definition != nil {
 			columns := slices.Concat(own.Definition.Columns, own.Definition.PartitionColumns)

@@ -8,7 +8,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 func needsFunction(name string) hive.Gap {
@@ -50,7 +50,7 @@ func unfedInsert(s *hive.Statement, a answer) hive.Gap {
 func (p *Planner) gapWithoutPlan(s *hive.Statement, a answer) hive.Gap {
 	for i, insert := range slices.Backward(s.Inserts) {
 		// A policy may refuse the directory that stands in for a target, which is no fault of the script.
-		if a.refusal.Quotes(hql.BranchDirectory(i)) {
+		if a.refusal.Quotes(build.BranchDirectory(i)) {
 			return readsScriptTable(insert.Target)
 		}
 	}

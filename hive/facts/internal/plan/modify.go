@@ -6,6 +6,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -16,7 +17,7 @@ func (p *Planner) PlanModifying(ctx context.Context, s *hive.Statement, text str
 	if err != nil {
 		return err
 	}
-	modification := s.Command.Modification()
+	modification := s.Command.Layout.Modification()
 	valid := false
 	if s.Gap, valid, err = p.judge.OnModifying(ctx, s, text, target); err != nil || s.Gap.Kind != hive.NoGap {
 		return err
@@ -25,7 +26,7 @@ func (p *Planner) PlanModifying(ctx context.Context, s *hive.Statement, text str
 		s.Gap = hive.Gap{Kind: hive.Undecided, Detail: "hiveset cannot tell what the statement writes"}
 		return nil
 	}
-	s.Command = hql.Parse(modification.AsInserts(target.Columns, target.PartitionColumns))
+	s.Command = hql.Parse(build.AsInserts(modification, target.Columns, target.PartitionColumns))
 	if s.Inserts, err = p.Tables.Inserts(ctx, s.Command); err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ func (p *Planner) PlanModifying(ctx context.Context, s *hive.Statement, text str
 	}
 	for i := range s.Inserts {
 		if s.Inserts[i].Implied, s.Inserts[i].Action = true, hql.Inserts; i < len(modification.Branches) {
-			s.Inserts[i].Action = modification.Branches[i].Action
+			s.Inserts[i].Action = hql.Action(modification.Branches[i].Action)
 		}
 		if s.Inserts[i].Action != hql.Inserts {
 			s.Inserts[i].Table = &changed

@@ -10,7 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/internal/build"
 )
 
 // Options adjust a planner.
@@ -105,7 +105,7 @@ func (p *Planner) planValues(ctx context.Context, s *hive.Statement) error {
 // askCovered asks for the plan, with stand-ins for what the server does not have. Of a
 // function's stand-ins it tries each form, and keeps the first refusal if none will do.
 func (p *Planner) askCovered(ctx context.Context, s *hive.Statement) (first answer, _ error) {
-	for _, form := range []hql.CallForm{hql.ReturnsText, hql.ReturnsTruth, hql.Aggregates} {
+	for _, form := range []build.CallForm{build.ReturnsText, build.ReturnsTruth, build.Aggregates} {
 		c, err := p.standIns.Cover(ctx, s.Command, form)
 		a := answer{cover: c}
 		if err != nil || c.Gap.Kind != hive.NoGap {

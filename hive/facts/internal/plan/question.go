@@ -11,6 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -61,14 +62,14 @@ func (p *Planner) question(ctx context.Context, s *hive.Statement, c *standin.Co
 		}
 	}
 	q.options.SortBy = sortBy && !ordered
-	q.sql = c.Command.WithoutTargets(q.lacks)
+	q.sql = build.WithoutTargets(c.Command, q.lacks)
 	q.options.Aliases = map[string][]string{}
 	for _, name := range c.Reads {
 		if err := p.noteSmallTable(ctx, &q, name); err != nil {
 			return q, err
 		}
 		_, bare, _ := strings.Cut(name, ".")
-		q.options.Aliases[name] = c.Command.Aliases(bare)
+		q.options.Aliases[name] = c.Command.Layout.Aliases(bare)
 	}
 	return q, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -18,7 +19,7 @@ func (p *Planner) Traced(ctx context.Context, s *hive.Statement) (hql.Command, e
 
 // TracedJob plans one insert of such a statement, as the first of a job over the tables as they are now. It returns nil where Hive cannot.
 func (p *Planner) TracedJob(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (*hive.Job, error) {
-	_, query := traced.QueryOf(i)
+	_, query := build.QueryOf(traced, i)
 	if query == "" {
 		return nil, nil
 	}

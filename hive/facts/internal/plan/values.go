@@ -7,6 +7,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -53,7 +54,7 @@ func (in *Inputs) valuesOf(ctx context.Context, value hive.Expr, input *hive.Inp
 		return values, nil
 	}
 	form := expr.SQL(value, func(hive.Column) string { return "c" })
-	if in.catalog.IsOffline() || hql.CheckPredicate(form) != nil {
+	if in.catalog.IsOffline() || clause.CheckPredicate(form) != nil {
 		return nil, nil //nolint:nilerr // Such a form is not sent.
 	}
 	// The compiler works a value out by calling its functions.

@@ -110,7 +110,7 @@ func (v *Views) mayCall(ctx context.Context, query hql.Command, scanned []*hive.
 		}
 		return v.onServer(ctx, name)
 	})
-	called, runsCode := slices.Clone(query.Functions), query.Transform
+	called, runsCode := slices.Clone(query.Functions), query.Layout.Transforms
 	for _, view := range views {
 		called, runsCode = append(called, view.Functions...), runsCode || view.Traits.RunsCode
 	}

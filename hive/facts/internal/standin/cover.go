@@ -58,7 +58,7 @@ func (w *Writer) AsWritten(command hql.Command) *Cover {
 }
 
 // Cover replaces the tables, views and functions that the server lacks. A function's stand-in takes the given form.
-func (w *Writer) Cover(ctx context.Context, command hql.Command, form hql.CallForm) (*Cover, error) {
+func (w *Writer) Cover(ctx context.Context, command hql.Command, form build.CallForm) (*Cover, error) {
 	lacking := func(name string) bool { return w.Tables.Own(name).UnknownToServer() || w.Tables.Own(name).IsDropped() }
 	if c := w.AsWritten(command); !slices.ContainsFunc(c.Reads, lacking) && !slices.ContainsFunc(command.Functions, w.Functions.Has) {
 		return c, nil
@@ -69,8 +69,8 @@ func (w *Writer) Cover(ctx context.Context, command hql.Command, form hql.CallFo
 	return c, err
 }
 
-func (w *Writer) covered(ctx context.Context, c *Cover, text state.Text, form hql.CallForm, depth int) (sql string, err error) {
-	sql = text.Query.Over(hql.StandIns{
+func (w *Writer) covered(ctx context.Context, c *Cover, text state.Text, form build.CallForm, depth int) (sql string, err error) {
+	sql = build.Over(text.Query, build.StandIns{
 		Form: form,
 		Function: func(name string) bool {
 			if w.Functions.Has(name) {
@@ -96,7 +96,7 @@ func (w *Writer) covered(ctx context.Context, c *Cover, text state.Text, form hq
 }
 
 // standIn returns the query that takes the place of a table, or "" where the server has it.
-func (w *Writer) standIn(ctx context.Context, c *Cover, name string, form hql.CallForm, depth int) (string, error) {
+func (w *Writer) standIn(ctx context.Context, c *Cover, name string, form build.CallForm, depth int) (string, error) {
 	note := func(list *[]string, name string) {
 		if !slices.Contains(*list, name) {
 			*list = append(*list, name)

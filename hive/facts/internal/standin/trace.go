@@ -46,13 +46,13 @@ func (w *Writer) traceCommand(text state.Text, depth int) state.Trace {
 				}
 			}
 		}
-		sql, _ := hql.Parse(text.Query.Over(hql.StandIns{
+		sql, _ := build.WithoutCTEs(hql.Parse(build.Over(text.Query, build.StandIns{
 			Function: func(name string) bool { return slices.Contains(functions, name) },
 			Table: func(read hql.TableName) (string, string) {
 				name := text.Qualify(read)
 				return queries[name], build.Table(name)
 			},
-		})).WithoutCTEs()
+		})))
 		return sql, nil
 	}
 }
@@ -157,9 +157,9 @@ func (w *Writer) traceWrite(s *hive.Statement, i int) state.Trace {
 	return once(func(ctx context.Context) (string, error) {
 		sql, err := statement(ctx)
 		command := hql.Parse(sql)
-		_, query := command.QueryOf(i)
+		_, query := build.QueryOf(command, i)
 		if clause.Values {
-			query = command.RowsAsQuery(i)
+			query = build.RowsAsQuery(command, i)
 		}
 		if query == "" || !state.HasColumns(table) {
 			return "", err

@@ -13,6 +13,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -46,7 +47,7 @@ func (ts *Tables) alter(ctx context.Context, command hql.Command, text string, l
 		if len(command.Subject().Partitions) > 0 { // The server may no longer have them as the script does.
 			ts.touched(name)
 		}
-		if command.ChangesStorage {
+		if command.Subject().ChangesStorage {
 			t := ts.touched(name)
 			t.Redefined, t.storage = true, nil
 		}
@@ -64,8 +65,8 @@ func gone(how string, line int) *Table {
 
 // redefine follows a change of a table's name or columns. One of the server's keeps its files there under the old name.
 func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command, line int) error {
-	change := command.Change
-	if command.RenameTo == nil && (change == nil || change.Properties != nil && change.Properties["transactional"] == "") {
+	change := command.Subject().Change
+	if command.Subject().RenameTo == nil && (change == nil || change.Properties != nil && change.Properties["transactional"] == "") {
 		return nil
 	}
 	table, err := ts.Get(ctx, name)
@@ -77,10 +78,10 @@ func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command
 		if t.Definition == nil {
 			t.Files, ts.moved[name] = name, t
 		}
-		t.Definition = Altered(table, cmp.Or(change, &hql.Change{}))
+		t.Definition = Altered(table, cmp.Or(change, &clause.Change{}))
 	}
-	if command.RenameTo != nil {
-		to := ts.session.Qualify(*command.RenameTo)
+	if command.Subject().RenameTo != nil {
+		to := ts.session.Qualify(*command.Subject().RenameTo)
 		if ts.changed[name], ts.changed[to] = gone("renamed it to "+to, line), t; t.Definition != nil {
 			t.Definition.Name = to
 		}
@@ -89,7 +90,7 @@ func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command
 }
 
 // Altered returns a copy of the table with the change made.
-func Altered(table *hive.Table, change *hql.Change) *hive.Table {
+func Altered(table *hive.Table, change *clause.Change) *hive.Table {
 	out := *table
 	out.Columns, out.Types = slices.Clone(table.Columns), map[string]string{}
 	maps.Copy(out.Types, table.Types)

@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -23,7 +24,7 @@ func (ts *Tables) Create(ctx context.Context, command hql.Command) (bool, error)
 	if table == nil {
 		return true, err
 	}
-	if table.Home = command.Location; table.Home == "" && !definition.Temporary {
+	if table.Home = command.Subject().Location; table.Home == "" && !definition.Temporary {
 		if table.Home, err = ts.databases.homeOf(ctx, name); err != nil {
 			return true, err
 		}
@@ -84,7 +85,7 @@ func sameLayout(a, b *hive.Table) bool {
 }
 
 // withDefaults returns a CREATE TABLE statement with what the session's settings add to it.
-func (ts *Tables) withDefaults(ctx context.Context, written *hql.Definition) *hql.Definition {
+func (ts *Tables) withDefaults(ctx context.Context, written *clause.Definition) *clause.Definition {
 	if written.Like != nil || written.StoredBy != "" {
 		return written
 	}

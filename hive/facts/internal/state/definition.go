@@ -6,11 +6,11 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
-	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 )
 
 // definedTable returns the table that a CREATE TABLE statement describes.
-func definedTable(name string, d *hql.Definition) *hive.Table {
+func definedTable(name string, d *clause.Definition) *hive.Table {
 	t := &hive.Table{
 		Name: name, External: d.External, InputFormat: cmp.Or(d.StoredBy, d.StoredAs, "textfile"),
 		Columns: d.Columns, PartitionColumns: d.PartitionColumns, Buckets: int64(d.Buckets), Sorted: d.Sorted, Types: d.Types,
@@ -21,7 +21,7 @@ func definedTable(name string, d *hql.Definition) *hive.Table {
 }
 
 // redefined returns the storage with what a CREATE TABLE statement says on top.
-func redefined(s *hive.Storage, d *hql.Definition) *hive.Storage {
+func redefined(s *hive.Storage, d *clause.Definition) *hive.Storage {
 	if s == nil {
 		return nil
 	}

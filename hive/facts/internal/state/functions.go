@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -11,7 +13,7 @@ import (
 type Functions struct {
 	created map[string]bool
 	// macros is nil where they count as other functions do.
-	macros map[string]*hql.Macro
+	macros map[string]*clause.Macro
 	// earlier holds those of a session that has begun, which the server knows.
 	earlier map[string]bool
 }
@@ -22,7 +24,7 @@ func newFunctions(start Start) *Functions {
 
 func (f *Functions) create(command hql.Command) {
 	f.created[command.Name] = true
-	if macro := command.Macro(); macro != nil && f.macros != nil {
+	if macro := command.Layout.Macro(); macro != nil && f.macros != nil {
 		f.macros[command.Name] = macro
 	}
 }
@@ -36,7 +38,7 @@ func (f *Functions) drop(name string) {
 func (f *Functions) Has(name string) bool { return f.created[name] }
 
 // Expand returns a statement with the calls of macros written out.
-func (f *Functions) Expand(text string) string { return hql.ExpandMacros(text, f.macros) }
+func (f *Functions) Expand(text string) string { return build.ExpandMacros(text, f.macros) }
 
 // Traits returns those of a command. A user's function may have taken the name of one of Hive's.
 func (f *Functions) Traits(command hql.Command) hql.Traits {

@@ -10,6 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -23,7 +24,7 @@ type Start struct {
 	// Fixed, Functions and Macros are the user's own, in a session that has begun. With nil Macros, none is ever expanded.
 	Fixed     map[string]hive.Assignment
 	Functions map[string]bool
-	Macros    map[string]*hql.Macro
+	Macros    map[string]*clause.Macro
 }
 
 // Session is the database, the variables and the settings in force.

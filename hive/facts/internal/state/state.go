@@ -12,6 +12,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -72,12 +73,12 @@ func (s *State) Apply(ctx context.Context, command hql.Command, text string, lin
 	case hql.CreateFunction:
 		s.Functions.create(command)
 	case hql.CreateDatabase:
-		s.Databases.homes[command.Database] = command.Location
+		s.Databases.homes[command.Database] = command.Subject().Location
 		err = s.Databases.create(ctx, command.Database)
 	case hql.CreateTable:
 		_, err = s.Tables.Create(ctx, command)
 	default:
-		if query, columns := command.ViewQuery(); query != "" {
+		if query, columns := command.Layout.ViewQuery(); query != "" {
 			view := Text{hql.Parse(query), s.Session.database, columns}
 			s.Tables.createView(s.Session.Qualify(command.Table), view, s.Functions.Traits(view.Query))
 			return nil
@@ -88,7 +89,7 @@ func (s *State) Apply(ctx context.Context, command hql.Command, text string, lin
 }
 
 // drop follows the DROP of a database or a function.
-func (s *State) drop(subject hql.Subject) {
+func (s *State) drop(subject clause.Subject) {
 	switch {
 	case subject.Verb != "drop":
 	case subject.Object == "function":

@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -20,7 +21,7 @@ func (j *Judge) onDDL(ctx context.Context, command hql.Command, text string, lin
 	skipped := command.Kind == hql.OtherJob && subject.Object == "view"
 	if j.catalog.Plans.LocksTargets(j.Session.Scope()) && !slices.Contains([]string{"use", "show", "describe", "desc"}, subject.Verb) && command.Fault(false) == nil {
 		var harmless bool
-		text, harmless = command.OnMissingTable()
+		text, harmless = build.OnMissingTable(command)
 		own, skipped = true, skipped || !harmless
 	}
 	if skipped {
@@ -40,7 +41,7 @@ func (j *Judge) onDDL(ctx context.Context, command hql.Command, text string, lin
 		return gap, OmissionFor(gap), nil
 	}
 	gap, err := j.objectionToDDL(ctx, command)
-	if query, _ := command.ViewQuery(); own && query != "" && gap.Kind == hive.NoGap && err == nil {
+	if query, _ := command.Layout.ViewQuery(); own && query != "" && gap.Kind == hive.NoGap && err == nil {
 		gap, err = j.onView(ctx, query, line)
 	}
 	return gap, OmissionFor(gap), err
@@ -48,7 +49,7 @@ func (j *Judge) onDDL(ctx context.Context, command hql.Command, text string, lin
 
 // namesOwn reports whether the server may know a name in the statement otherwise than the script has left it.
 func (j *Judge) namesOwn(command hql.Command) bool {
-	for name := range command.Names {
+	for name := range command.Layout.Names {
 		if j.Tables.Own(j.Session.Qualify(name)) != nil || j.Functions.Has(name.String()) || j.Databases.Touched(name.Name) {
 			return true
 		}
@@ -58,14 +59,14 @@ func (j *Judge) namesOwn(command hql.Command) bool {
 
 // onView compiles the query of a view that reads what the script has made.
 func (j *Judge) onView(ctx context.Context, query string, line int) (hive.Gap, error) {
-	c, err := j.standIns.Cover(ctx, hql.Parse(query), hql.ReturnsText)
+	c, err := j.standIns.Cover(ctx, hql.Parse(query), build.ReturnsText)
 	if err != nil || c.Gap.Kind == hive.Rejected {
 		return c.Gap, err
 	}
 	if c.Gap.Kind != hive.NoGap {
 		return hive.Gap{}, nil
 	}
-	refusal, err := j.compile(ctx, j.Session.Lenient(j.Session.Scope()), c.Command.WithoutTargets(func(int) bool { return false }), line)
+	refusal, err := j.compile(ctx, j.Session.Lenient(j.Session.Scope()), build.WithoutTargets(c.Command, func(int) bool { return false }), line)
 	if refusal == nil || c.MayHaveCaused(refusal) {
 		return hive.Gap{}, err
 	}
@@ -97,16 +98,16 @@ func (j *Judge) objectionToDDL(ctx context.Context, command hql.Command) (hive.G
 		}
 	}
 	switch {
-	case command.RenameTo != nil:
-		return j.presence(ctx, j.Session.Qualify(*command.RenameTo))
+	case command.Subject().RenameTo != nil:
+		return j.presence(ctx, j.Session.Qualify(*command.Subject().RenameTo))
 	case subject.Adds && j.Tables.Own(name) == nil && !j.catalog.IsOffline() && !j.Doubts.Blind:
 		return j.objectionToAdding(ctx, name, subject.Partitions[0])
 	}
-	return objectionToChange(table, command.Change), nil
+	return objectionToChange(table, command.Subject().Change), nil
 }
 
 // objectionToAdding finds a partition that the server has, by whether DESCRIBE of it compiles.
-func (j *Judge) objectionToAdding(ctx context.Context, table string, spec []hql.PartitionColumn) (hive.Gap, error) {
+func (j *Judge) objectionToAdding(ctx context.Context, table string, spec []clause.PartitionColumn) (hive.Gap, error) {
 	var columns, values []string
 	for _, column := range spec {
 		columns, values = append(columns, column.Name), append(values, column.Value)
@@ -120,7 +121,7 @@ func (j *Judge) objectionToAdding(ctx context.Context, table string, spec []hql.
 	return gap, nil
 }
 
-func (j *Judge) objectionToDatabase(ctx context.Context, subject hql.Subject) (hive.Gap, error) {
+func (j *Judge) objectionToDatabase(ctx context.Context, subject clause.Subject) (hive.Gap, error) {
 	name := subject.Name.Name
 	if subject.Conditional || subject.Verb != "create" && !j.Databases.Dropped(name) {
 		return hive.Gap{}, nil
@@ -137,7 +138,7 @@ func (j *Judge) objectionToDatabase(ctx context.Context, subject hql.Subject) (h
 	return gap, nil
 }
 
-func (j *Judge) objectionToCreating(ctx context.Context, command hql.Command, subject hql.Subject) (hive.Gap, error) {
+func (j *Judge) objectionToCreating(ctx context.Context, command hql.Command, subject clause.Subject) (hive.Gap, error) {
 	name, d := j.Session.Qualify(subject.Name), command.Definition
 	if database, _, _ := strings.Cut(name, "."); j.Databases.Dropped(database) {
 		return state.Invalid("the script has dropped the database %s", database), nil
@@ -165,7 +166,7 @@ func (j *Judge) presence(ctx context.Context, name string) (hive.Gap, error) {
 	return gap, nil
 }
 
-func objectionToSpec(table *hive.Table, spec []hql.PartitionColumn) hive.Gap {
+func objectionToSpec(table *hive.Table, spec []clause.PartitionColumn) hive.Gap {
 	for _, column := range spec {
 		if len(table.Columns) > 0 && table.Format != hive.Iceberg && !table.IsPartitionColumn(column.Name) {
 			return state.Invalid("%s is not a partition column of %s", column.Name, table.Name)
@@ -174,7 +175,7 @@ func objectionToSpec(table *hive.Table, spec []hql.PartitionColumn) hive.Gap {
 	return hive.Gap{}
 }
 
-func objectionToChange(table *hive.Table, change *hql.Change) hive.Gap {
+func objectionToChange(table *hive.Table, change *clause.Change) hive.Gap {
 	if change == nil || len(table.Columns) == 0 {
 		return hive.Gap{}
 	}

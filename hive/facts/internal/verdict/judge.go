@@ -12,6 +12,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -53,12 +54,12 @@ func OmissionFor(gap hive.Gap) hive.Omission {
 // OnStatement judges one that is no query. Unresolved lists its variables that have no value.
 func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unresolved string, line int) (v Verdict, err error) {
 	fault, canAsk := command.Fault(j.hiveCLI), !j.catalog.Lacks().Verdicts
-	v = Verdict{Gap: inText(fault), Uncertain: command.HasPlaceholders()}
+	v = Verdict{Gap: inText(fault), Uncertain: command.Layout.HasPlaceholders()}
 	switch sets := command.Kind == hql.Set || command.Kind == hql.BareSetting || command.Kind == hql.Reset; {
 	case sets && j.catalog.IsOffline():
 		v.Omission = hive.ForNoServer
-	case !command.Compiles() && fault != nil, sets:
-	case !command.Compiles():
+	case !command.Layout.Compiles() && fault != nil, sets:
+	case !command.Layout.Compiles():
 		v.Omission = hive.ForActing
 	case unresolved != "":
 		if v.Omission = hive.ForNoValue; fault == nil && canAsk {
@@ -102,7 +103,7 @@ func (j *Judge) NoteFaultInText(s *hive.Statement, command hql.Command) {
 		j.noteAbsences(s)
 	case fault == nil:
 	case s.Gap.Kind == hive.Offline, s.Gap.Kind == hive.UnresolvedVariable:
-		s.Faults = append(s.Faults, hive.Fault{Gap: inText(fault), Position: s.Position, Ignores: s.Ignores, Uncertain: command.HasPlaceholders()})
+		s.Faults = append(s.Faults, hive.Fault{Gap: inText(fault), Position: s.Position, Ignores: s.Ignores, Uncertain: command.Layout.HasPlaceholders()})
 	default:
 		s.Gap = explained(s.Gap, fault)
 	}
@@ -118,7 +119,7 @@ func (j *Judge) noteAbsences(s *hive.Statement) {
 	}
 }
 
-func inText(fault *hql.Fault) hive.Gap {
+func inText(fault *clause.Fault) hive.Gap {
 	if fault == nil {
 		return hive.Gap{}
 	}
@@ -126,7 +127,7 @@ func inText(fault *hql.Fault) hive.Gap {
 }
 
 // explained puts what the text shows in front of Hive's refusal, which names only a token.
-func explained(gap hive.Gap, fault *hql.Fault) hive.Gap {
+func explained(gap hive.Gap, fault *clause.Fault) hive.Gap {
 	if gap.Kind == hive.Rejected && fault != nil {
 		gap.Detail, gap.Remedy = fault.Message+"; "+gap.Detail, fault.Remedy
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -44,7 +45,7 @@ func (j *Judge) OnTargets(ctx context.Context, s *hive.Statement, a Planned) (hi
 
 // OnUnplanned judges a statement that has no plan. Hive can still parse its query, and its heads.
 func (j *Judge) OnUnplanned(ctx context.Context, s *hive.Statement) (hive.Gap, error) {
-	refusal, err := j.compile(ctx, j.Session.Scope(), s.Command.WithoutTargets(every), s.Position.Line)
+	refusal, err := j.compile(ctx, j.Session.Scope(), build.WithoutTargets(s.Command, every), s.Position.Line)
 	if err != nil || refusal.Cites(catalog.Syntax) {
 		return j.GapOf(refusal), err
 	}
@@ -55,7 +56,7 @@ func every(int) bool { return true }
 
 // onHeads judges what Hive has not seen of a statement that was planned without some of its targets.
 func (j *Judge) onHeads(ctx context.Context, s *hive.Statement, unseen func(insert int) bool) (hive.Gap, error) {
-	for i, head := range s.Command.Heads() {
+	for i, head := range build.Heads(s.Command) {
 		if !unseen(i) || s.Inserts[i].Implied {
 			continue
 		}
@@ -161,7 +162,7 @@ func (j *Judge) nameColumns(ctx context.Context, s *hive.Statement, c *standin.C
 		return gap, nil
 	}
 	if names == nil || slices.Contains(names, "*") {
-		with, body := c.Command.QueryOf(0)
+		with, body := build.QueryOf(c.Command, 0)
 		if names, err = j.standIns.OutputNames(ctx, j.Session.Scope(), with, body); names == nil {
 			return gap, err
 		}

@@ -1,18 +1,22 @@
 package hql
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
 
-// cursor turns rising offsets into positions in one pass.
-type cursor struct {
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
+
+// locator turns rising offsets into positions in one pass.
+type locator struct {
 	text   string
 	offset int
 	at     Position
 }
 
-func (c *cursor) moveTo(offset int) Position {
+func (c *locator) moveTo(offset int) Position {
 	for c.offset < offset {
 		rest := c.text[c.offset:]
-		if size := newlineSize(rest); size > 0 {
+		if size := lex.NewlineSize(rest); size > 0 {
 			c.offset += size
 			c.at = Position{c.at.Line + 1, 1}
 			continue

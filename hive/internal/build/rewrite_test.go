@@ -1,9 +1,20 @@
-package hql
+package build
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
+
+func check[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
 
 func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
 
@@ -20,21 +31,21 @@ func TestWithoutTargets(t *testing.T) {
 		"from s insert into t select distinct a insert into u select b group by 1": "from s " + standIn + "0' select distinct 'hiveset:0', a " + standIn + "1' select 'hiveset:1', b group by 2",
 		"set a=1": "set a=1",
 	} {
-		check(t, text, squeeze(Parse(text).WithoutTargets(dropAll)), want)
+		check(t, text, squeeze(WithoutTargets(hql.Parse(text), dropAll)), want)
 	}
-	second := Parse("from s insert into t select a insert into u select *").WithoutTargets(func(i int) bool { return i == 1 })
+	second := WithoutTargets(hql.Parse("from s insert into t select a insert into u select *"), func(i int) bool { return i == 1 })
 	check(t, "one branch", squeeze(second), "from s insert into t select a "+standIn+"1' select 'hiveset:1', *")
 }
 
 func TestQueryOf(t *testing.T) {
-	c := Parse("with c as (select 1) from c insert into t select d, a d2, d where a > 1 insert into u select max(a)")
-	with, body := c.QueryOf(0)
+	c := hql.Parse("with c as (select 1) from c insert into t select d, a d2, d where a > 1 insert into u select max(a)")
+	with, body := QueryOf(c, 0)
 	check(t, "first", []string{with, squeeze(body)}, []string{"with c as (select 1)", "from c select d AS hiveset_0, a d2, d where a > 1"})
-	_, body, _ = c.QueryWithItem(0, "INPUT__FILE__NAME f")
+	_, body, _ = QueryWithItem(c, 0, "INPUT__FILE__NAME f")
 	check(t, "with an item", squeeze(body), "from c select INPUT__FILE__NAME f, d AS hiveset_0, a d2, d where a > 1")
-	_, _, ok := c.QueryWithItem(1, "1")
+	_, _, ok := QueryWithItem(c, 1, "1")
 	check(t, "an item in a grouped query", ok, false)
-	_, body = c.QueryOf(2)
+	_, body = QueryOf(c, 2)
 	check(t, "no such insert", body, "")
 }
 

@@ -1,24 +1,27 @@
-package hql
+package build
 
 import (
 	"strconv"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Rows returns the items of each row of an insert's VALUES, with strings unquoted.
-func (c Command) Rows(insert int) [][]string { return c.rows(insert, c.layout.literal) }
+func Rows(c hql.Command, insert int) [][]string { return rowItems(c, insert, c.Layout.Literal) }
 
-func (c Command) rows(insert int, item func(span) string) (rows [][]string) {
-	if !c.hasInsert(insert) || !c.Inserts[insert].Values {
+func rowItems(c hql.Command, insert int, item func(lex.Span) string) (rows [][]string) {
+	l, b := c.Layout, c.Layout.BranchAt(insert)
+	if b == nil {
 		return nil
 	}
-	l, query := c.layout, c.layout.branches[insert].query
-	for _, row := range l.split(span{query.start + 1, query.end}) {
-		if l.at(row.start) == "(" {
-			row = l.inside(row.start)
+	for _, row := range l.Rows(b) {
+		if l.At(row.Start) == "(" {
+			row = l.Inside(row.Start)
 		}
 		var items []string
-		for _, value := range l.split(row) {
+		for _, value := range l.Split(row) {
 			items = append(items, item(value))
 		}
 		rows = append(rows, items)
@@ -27,17 +30,17 @@ func (c Command) rows(insert int, item func(span) string) (rows [][]string) {
 }
 
 // WithFirstRow returns INSERT ... VALUES as the insert of a SELECT of its first row.
-func (c Command) WithFirstRow() string {
-	rows := c.rows(0, c.layout.written)
+func WithFirstRow(c hql.Command) string {
+	rows := rowItems(c, 0, c.Layout.Written)
 	if len(rows) == 0 {
-		return c.layout.text
+		return c.Layout.Text
 	}
-	return c.layout.written(c.layout.branches[0].head) + " SELECT " + strings.Join(rows[0], ", ")
+	return c.Layout.Written(c.Layout.Branches[0].Head) + " SELECT " + strings.Join(rows[0], ", ")
 }
 
 // RowsAsQuery returns a query for the rows of an insert's VALUES, as text, whose plan stays small however many they are.
-func (c Command) RowsAsQuery(insert int) string {
-	rows := c.rows(insert, c.layout.written)
+func RowsAsQuery(c hql.Command, insert int) string {
+	rows := rowItems(c, insert, c.Layout.Written)
 	if len(rows) == 0 {
 		return ""
 	}

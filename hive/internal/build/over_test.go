@@ -1,13 +1,16 @@
-package hql
+package build
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 func TestStandInsTakeThePlaceOfTablesAndCalls(t *testing.T) {
 	standIns := StandIns{
-		Table: func(name TableName) (query, qualified string) {
+		Table: func(name hql.TableName) (query, qualified string) {
 			if name.Name == "own" {
 				return "Q", ""
 			}
@@ -24,12 +27,12 @@ func TestStandInsTakeThePlaceOfTablesAndCalls(t *testing.T) {
 		"SELECT f(f(a), 1), g(f())":                             "SELECT CAST(@, CAST(@, a)) AS STRING), 1)) AS STRING), g(CAST(@)) AS STRING))",
 		"SELECT k FROM own LATERAL VIEW f(a) x AS k, v WHERE k": "SELECT k FROM (Q) `own` LATERAL VIEW stack(1, CAST(hash('hiveset', a) AS STRING), CAST(rand() AS STRING)) x AS k, v WHERE k",
 	} {
-		check(t, text, Parse(text).Over(standIns), strings.ReplaceAll(want, "@", StandInCall))
+		check(t, text, Over(hql.Parse(text), standIns), strings.ReplaceAll(want, "@", StandInCall))
 	}
 }
 
 func TestCTEsAreWrittenOut(t *testing.T) {
-	got, ok := Parse("WITH a AS (SELECT x FROM s), b AS (SELECT x FROM a) INSERT INTO t SELECT * FROM b JOIN a y").WithoutCTEs()
+	got, ok := WithoutCTEs(hql.Parse("WITH a AS (SELECT x FROM s), b AS (SELECT x FROM a) INSERT INTO t SELECT * FROM b JOIN a y"))
 	check(t, "text", got, " INSERT INTO t SELECT * FROM (SELECT x FROM (SELECT x FROM s) `a`) `b` JOIN (SELECT x FROM s) y")
 	check(t, "ok", ok, true)
 
@@ -37,7 +40,7 @@ func TestCTEsAreWrittenOut(t *testing.T) {
 	for i := range 60 {
 		doubling += strings.NewReplacer("N", strings.Repeat("0", i+2), "M", strings.Repeat("0", i+1)).Replace(", cN AS (select 1 from cM a, cM b)")
 	}
-	_, ok = Parse(doubling + " SELECT 1").WithoutCTEs()
+	_, ok = WithoutCTEs(hql.Parse(doubling + " SELECT 1"))
 	check(t, "doubling", ok, false)
 }
 
@@ -52,36 +55,15 @@ func TestModificationsBecomeInserts(t *testing.T) {
 			"INSERT INTO t SELECT x.`a`, y.b, x.`p` WHERE (x.a = y.a)\n" +
 			"INSERT INTO t SELECT y.a, y.b, y.p WHERE x.`a` IS NULL",
 	} {
-		check(t, text, Parse(text).Modification().AsInserts([]string{"a", "b"}, []string{"p"}), want)
-	}
-}
-
-func TestColumnsKeepTheirTypes(t *testing.T) {
-	got := Parse("CREATE TABLE t (a DECIMAL (7, 2) COMMENT 'x', `b` MAP<STRING, ARRAY<STRUCT<`n`:INT COMMENT 'y', m:VARCHAR(3)>>>) PARTITIONED BY (d date)")
-	check(t, "types", got.Definition.Types, map[string]string{"a": "decimal(7,2)", "b": "map<string,array<struct<n:int,m:varchar(3)>>>", "d": "date"})
-	check(t, "change", Parse("ALTER TABLE t CHANGE COLUMN a B bigint AFTER c").Change, &Change{Old: "a", New: Column{"b", "bigint"}, After: "c"})
-	check(t, "replace", Parse("ALTER TABLE t REPLACE COLUMNS (a int)").Change, &Change{Added: []Column{{"a", "int"}}, Replaces: true})
-}
-
-func TestACommentGivesTheCountOfOneStatement(t *testing.T) {
-	script := mustRead(t, "-- HIVESET:PARTITIONS 12 one a month\r\nSELECT 1;\nSELECT 2;\nSELECT 3; -- hiveset:partitions 7\nSELECT 4")
-	var counts []int64
-	for _, statement := range script.Statements {
-		counts = append(counts, statement.Partitions)
-	}
-	check(t, "counts", counts, []int64{12, 0, 7, 0})
-	for _, bad := range []string{"", "0", "1,000", "many"} {
-		if _, err := Read([]byte("-- hiveset:partitions " + bad + "\nSELECT 1")); err == nil || !strings.Contains(err.Error(), "line 1") {
-			t.Errorf("count %q: %v, want an error at its line", bad, err)
-		}
+		check(t, text, AsInserts(hql.Parse(text).Layout.Modification(), []string{"a", "b"}, []string{"p"}), want)
 	}
 }
 
 func TestMacrosAreWrittenOut(t *testing.T) {
-	macros := map[string]*Macro{
-		"twice": Parse("CREATE TEMPORARY MACRO twice(n INT) n * 2").Macro(),
-		"first": Parse("CREATE TEMPORARY MACRO first(l ARRAY<INT>, n INT) l[n] + t.n + twice(1)").Macro(),
-		"loop":  Parse("CREATE TEMPORARY MACRO loop() loop()").Macro(),
+	macros := map[string]*clause.Macro{
+		"twice": hql.Parse("CREATE TEMPORARY MACRO twice(n INT) n * 2").Layout.Macro(),
+		"first": hql.Parse("CREATE TEMPORARY MACRO first(l ARRAY<INT>, n INT) l[n] + t.n + twice(1)").Layout.Macro(),
+		"loop":  hql.Parse("CREATE TEMPORARY MACRO loop() loop()").Layout.Macro(),
 	}
 	for text, want := range map[string]string{
 		"SELECT twice(a + 1), twice(a, b)": "SELECT (CAST((a + 1) AS int) * 2), twice(a, b)",

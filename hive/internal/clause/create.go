@@ -1,0 +1,143 @@
+package clause
+
+import (
+	"strconv"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
+
+// Definition is what CREATE TABLE says about its table.
+type Definition struct {
+	Temporary, External, IfNotExists bool
+	// Columns and PartitionColumns are names in lower case.
+	Columns, PartitionColumns []string
+	// Types holds the type of each, where the statement gives one.
+	Types   map[string]string
+	Buckets int
+	Sorted  bool
+	// StoredAs is a format in lower case, or the input format's class.
+	StoredAs string
+	// StoredBy is a storage handler's class, or its short name in lower case.
+	StoredBy string
+	// Properties holds TBLPROPERTIES, and "transactional" for CREATE TRANSACTIONAL TABLE.
+	Properties map[string]string
+	Like       *TableName
+	AsSelect   bool
+	// SerDe and OutputFormat are classes, where the statement names them.
+	SerDe, OutputFormat string
+	// SerDeProperties also holds what ROW FORMAT DELIMITED sets, under Hive's names.
+	SerDeProperties map[string]string
+	// NestedOrBinary reports a column that is binary, an array, a map, a struct or a union.
+	NestedOrBinary bool
+	// ListBucketed reports STORED AS DIRECTORIES.
+	ListBucketed bool
+}
+
+// create reads CREATE from the name at i on, and returns where its query starts. Words are its modifiers.
+func (l *Layout) create(words lex.Span, i int) (query int) {
+	s := &l.Subject
+	has := func(word string) bool { return l.find(words, word) < words.End }
+	switch l.Form = "create " + s.Object; s.Object {
+	case "database":
+		s.Database, s.Location = l.Name(i), l.value(l.find(lex.Span{Start: i + 1, End: l.Count()}, "location")+1)
+	case "view":
+		if i = l.about(l.Form, i); has("materialized") {
+			l.Form = "job"
+		}
+		return l.findQueryAfterAs(i)
+	case "table":
+		s.Definition = &Definition{Temporary: has("temporary"), External: has("external"), IfNotExists: l.Match(i-3, "if", "not", "exists")}
+		if has("transactional") {
+			s.Definition.Properties = map[string]string{"transactional": "true"}
+		}
+		return l.createTable(l.about(l.Form, i))
+	}
+	return l.Count()
+}
+
+func (l *Layout) createTable(i int) (query int) {
+	d := l.Subject.Definition
+	if l.At(i) == "(" {
+		d.Columns = l.declare(i)
+		d.NestedOrBinary = min(l.find(l.Inside(i), "<"), l.find(l.Inside(i), "binary")) < l.Inside(i).End
+	}
+	query = l.findQueryAfterAs(i)
+	b := Branch{Target: l.Subject.Name, Head: lex.Span{Start: 0, End: query}}
+	for ; i < query; i = l.Skip(i) {
+		l.tableClause(i)
+		l.rowFormatClause(i)
+		b.UnknownSpec = b.UnknownSpec || l.Kind(i) == lex.Placeholder && !l.IsOneOf(i-1, "as", "by", "into", "location", "comment")
+	}
+	if d.AsSelect = query < l.Count(); d.AsSelect {
+		for _, name := range d.PartitionColumns {
+			b.Partition = append(b.Partition, PartitionColumn{Name: name})
+		}
+		l.With = lex.Span{Start: query, End: l.skipWith(query, nil)}
+		l.addBranch(b, lex.Span{Start: l.With.End, End: l.Count()})
+	}
+	return query
+}
+
+// findQueryAfterAs returns where the query of CREATE ... AS starts, or the end of the statement.
+func (l *Layout) findQueryAfterAs(i int) int {
+	for ; i < l.Count(); i = l.Skip(i) {
+		if l.At(i) == "as" && !l.IsOneOf(i-1, "stored", "defined") {
+			return i + 1
+		}
+	}
+	return l.Count()
+}
+
+// tableClause reads the clause of CREATE TABLE that starts at i, if one does.
+func (l *Layout) tableClause(i int) {
+	d := l.Subject.Definition
+	switch {
+	case l.Match(i, "partitioned", "by", "("):
+		d.PartitionColumns = l.declare(i + 2)
+	case l.At(i) == "location" && l.Kind(i+1) == lex.String:
+		l.Subject.Location = l.value(i + 1)
+	case l.Match(i, "sorted", "by"):
+		d.Sorted = true
+	case l.At(i) == "into" && l.At(i+2) == "buckets":
+		d.Buckets, _ = strconv.Atoi(l.At(i + 1)) // a placeholder leaves it 0
+	case l.accept(&i, "stored", "as", "inputformat"):
+		d.StoredAs = l.value(i)
+	case l.accept(&i, "stored", "as"):
+		if l.At(i) != "directories" { // that one belongs to SKEWED BY
+			d.StoredAs = l.Name(i)
+		}
+	case l.accept(&i, "stored", "by"):
+		if d.StoredBy = l.Name(i); l.Kind(i) == lex.String {
+			d.StoredBy = l.value(i)
+		}
+	case l.Match(i, "tblproperties", "("):
+		d.Properties = l.properties(d.Properties, i+1)
+	case l.keyword(i) == "like" && !l.Match(i+1, "file"):
+		like, _ := l.TableName(i + 1)
+		d.Like = &like
+	}
+}
+
+// properties adds the pairs in the bracket at open to a map, which may be nil.
+func (l *Layout) properties(into map[string]string, open int) map[string]string {
+	if into == nil {
+		into = map[string]string{}
+	}
+	for _, entry := range l.Split(l.Inside(open)) {
+		equals := l.find(entry, "=")
+		into[l.Literal(lex.Span{Start: entry.Start, End: equals})] = l.Literal(lex.Span{Start: equals + 1, End: entry.End})
+	}
+	return into
+}
+
+// declare notes the types of the columns in a bracket, and returns their names.
+func (l *Layout) declare(open int) (names []string) {
+	d := l.Subject.Definition
+	if d.Types == nil {
+		d.Types = map[string]string{}
+	}
+	for _, column := range l.columns(open) {
+		names, d.Types[column.Name] = append(names, column.Name), column.Type
+	}
+	return names
+}

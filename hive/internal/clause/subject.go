@@ -1,0 +1,142 @@
+package clause
+
+import (
+	"github.com/hiveset/hiveset/hive/internal/lex"
+)
+
+// Subject is what a statement that is no query is about.
+type Subject struct {
+	// Verb is its first word, and Object the kind of thing that it names, such as "table" or "database".
+	Verb, Object string
+	// Name is a table's or view's, or else has only the Name of a database or function.
+	Name TableName
+	// Conditional marks IF EXISTS, IF NOT EXISTS and OR REPLACE.
+	Conditional bool
+	// Partitions holds its PARTITION clauses.
+	Partitions [][]PartitionColumn
+	// Extends marks MSCK and ADD PARTITION, and Adds the latter without IF NOT EXISTS.
+	Extends, Adds bool
+	// Database is the one that is used or created, and Location the one that a CREATE names.
+	Database, Location string
+	// Definition is set for CREATE TABLE, and Change for an ALTER TABLE of the whole table's columns or properties.
+	Definition *Definition
+	Change     *Change
+	// RenameTo is the new name in ALTER TABLE ... RENAME TO.
+	RenameTo *TableName
+	// ChangesStorage marks an ALTER TABLE after which files may be read or written in another way.
+	ChangesStorage bool
+}
+
+var (
+	queryWords  = WordSet("select insert from with ( values map reduce")
+	modifiers   = WordSet("temporary external transactional managed materialized remote formatted extended")
+	objectNames = map[string]string{
+		"table": "table", "view": "view", "database": "database", "schema": "database", "function": "function", "macro": "function",
+	}
+)
+
+// readSubject reads the words in front of the statement's query, and returns where that starts, or else the end.
+func (l *Layout) readSubject() (query int) {
+	i := 0
+	for l.Kind(i) == lex.Placeholder {
+		i++
+	}
+	l.Subject = Subject{Verb: l.At(0), Object: "table", Extends: l.At(0) == "msck"}
+	switch rest := (lex.Span{Start: i, End: l.Count()}); {
+	case queryWords[l.At(i)]:
+		l.Form = "query"
+		l.readBranches(i)
+		return i
+	case l.At(i) == "use":
+		l.Form, l.Subject.Database = "use", l.Name(i+1)
+	case l.accept(&i, "update"), l.accept(&i, "delete", "from"), l.accept(&i, "merge", "into"):
+		return l.about("modify", i)
+	case l.accept(&i, "truncate"):
+		l.accept(&i, "table")
+		l.about("truncate", i)
+	case l.accept(&i, "load", "data"):
+		l.about("load", l.find(rest, "into", "table")+2)
+	case l.accept(&i, "msck"):
+		l.about("alter", l.find(rest, "table")+1)
+	case l.accept(&i, "analyze", "table"), l.accept(&i, "export", "table"):
+		l.about("job", i)
+	case l.accept(&i, "import"):
+		l.about("job", l.find(rest, "table")+1)
+	default:
+		if l.Match(i, "explain", "analyze") || l.IsOneOf(i, "repl", "execute", "optimize") {
+			l.Form = "job"
+		}
+		return l.readObject(i)
+	}
+	return l.Count()
+}
+
+// about records the statement's form and the table named at i, and returns the index after that.
+func (l *Layout) about(form string, i int) int {
+	l.Form, l.Table.Start = form, i
+	l.Subject.Name, l.Table.End = l.TableName(i)
+	return l.Table.End
+}
+
+// readObject is readSubject for a verb that is followed by the kind of thing that it acts on.
+func (l *Layout) readObject(first int) (query int) {
+	s, verb, i := &l.Subject, l.At(first), first+1
+	s.Conditional = l.accept(&i, "or", "replace")
+	for modifiers[l.keyword(i)] || verb == "create" && l.Kind(i) == lex.Placeholder {
+		i++
+	}
+	words := lex.Span{Start: first + 1, End: i}
+	switch object := objectNames[l.keyword(i)]; {
+	case object != "" && verb != "show":
+		s.Object, i = object, i+1
+		s.Conditional = l.accept(&i, "if", "exists") || l.accept(&i, "if", "not", "exists") || s.Conditional
+	case verb == "describe", verb == "desc", verb == "show" && (l.accept(&i, "partitions") || l.accept(&i, "create", "table")):
+	default:
+		return l.Count()
+	}
+	s.Name, _ = l.TableName(i)
+	switch {
+	case verb == "create":
+		return l.create(words, i)
+	case s.Object != "table" && s.Object != "view", words.End > words.Start && l.At(words.Start) != "materialized":
+	case verb == "drop":
+		l.about(verb, i)
+	case verb == "alter":
+		l.alter(l.about(verb, i))
+	}
+	return l.Count()
+}
+
+// notePartition reads the PARTITION clause at i of a statement that is no insert.
+func (l *Layout) notePartition(i int) {
+	var spec Branch
+	l.partitionSpec(&spec, i+1)
+	s := &l.Subject
+	s.Partitions, s.Adds = append(s.Partitions, spec.Partition), s.Adds || l.At(i-1) == "add"
+	s.Extends = s.Extends || s.Adds || l.Match(i-4, "add", "if", "not", "exists")
+}
+
+// ViewQuery returns the query of CREATE VIEW or ALTER VIEW ... AS, and the names that it gives the columns, if any.
+func (l *Layout) ViewQuery() (query string, columns []string) {
+	if l == nil || l.Subject.Object != "view" || l.hasPlaceholderBefore(l.Table.Start) {
+		return "", nil
+	}
+	if l.At(l.Table.End) == "(" {
+		columns = l.firstNames(l.Table.End)
+	}
+	return l.Written(l.Unwrap(lex.Span{Start: l.findQueryAfterAs(l.Table.End), End: l.Count()})), columns
+}
+
+// Macro is the definition of a temporary macro.
+type Macro struct {
+	Parameters []Column
+	Body       string
+}
+
+// Macro returns what CREATE TEMPORARY MACRO defines, or nil for any other statement.
+func (l *Layout) Macro() *Macro {
+	if l == nil || !l.Match(0, "create", "temporary", "macro") || l.At(4) != "(" {
+		return nil
+	}
+	return &Macro{l.columns(4), l.Between(l.Skip(4), l.Count())}
+}
