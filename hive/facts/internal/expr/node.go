@@ -21,8 +21,12 @@ type Node struct {
 
 // The kinds of leaf, and of cast. Unknown is also for an expression that could not be taken apart.
 const (
-	Constant, Column, Unknown = "<constant>", "<column>", "<unknown>"
-	ToWhole, ToNumber, ToText = "<whole>", "<number>", "<text>"
+	Constant = "<constant>"
+	Column   = "<column>"
+	Unknown  = "<unknown>"
+	ToWhole  = "<whole>"
+	ToNumber = "<number>"
+	ToText   = "<text>"
 )
 
 // Apply returns the call of a function or operator.
