@@ -1,0 +1,4 @@
+SET mapred.max.split.size=${size};
+INSERT OVERWRITE TABLE dw.by_country PARTITION (country) SELECT id, country FROM dw.raw;
+SET mapred.min.split.size.per.node=${minimum};
+INSERT INTO dw.orders SELECT id, country FROM dw.raw;
