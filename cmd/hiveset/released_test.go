@@ -30,7 +30,7 @@ func (c releasedCommand) flag(name string) string {
 	return ""
 }
 
-// forEachRelease runs a test in each release's directory, on those of its commands that are wanted.
+// forEachRelease runs a test in a copy of each release's directory, on those of its commands that are wanted.
 func forEachRelease(t *testing.T, wanted func(releasedCommand) bool, test func(*testing.T, []releasedCommand)) {
 	entries, err := os.ReadDir(releasedDir)
 	if entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() }); len(entries) == 0 {
@@ -38,7 +38,11 @@ func forEachRelease(t *testing.T, wanted func(releasedCommand) bool, test func(*
 	}
 	for _, release := range entries {
 		t.Run(release.Name(), func(t *testing.T) {
-			t.Chdir(filepath.Join(releasedDir, release.Name()))
+			copied := t.TempDir()
+			if err := os.CopyFS(copied, os.DirFS(filepath.Join(releasedDir, release.Name()))); err != nil {
+				t.Fatal(err)
+			}
+			t.Chdir(copied)
 			var commands []releasedCommand
 			for line := range strings.Lines(fileText(t, "commands.txt")) {
 				words := strings.Fields(line)
@@ -105,7 +109,7 @@ func TestEachReleasedProjectKeyTakesEffect(t *testing.T) {
 				hiveset(t, "stats", "t", "--url", silentServer(t), "--config", path).
 					wantError(t, exitUnfinished, "no reply within "+value)
 			default:
-				without := saveAs(t, filepath.Join(t.TempDir(), "without.yaml"), strings.Replace(project, entry, "", 1))
+				without := saveAs(t, filepath.Join(filepath.Dir(path), "without.yaml"), strings.Replace(project, entry, "", 1))
 				if !slices.ContainsFunc(commands, func(c releasedCommand) bool { return differsWith(t, c, without) }) {
 					t.Errorf("%s changes nothing", key)
 				}

@@ -71,6 +71,9 @@ func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command
 	}
 	table, err := ts.Get(ctx, name)
 	if errors.Is(err, catalog.ErrUnrecorded) { // Only a statement that uses the table needs the answer.
+		if command.RenameTo != nil {
+			ts.changed[ts.session.Qualify(*command.RenameTo)] = &Table{Redefined: true, Loaded: true}
+		}
 		return nil
 	}
 	t := ts.touched(name)

@@ -5,6 +5,6 @@ SET hive.stats.column.autogather=false;
 INSERT OVERWRITE TABLE dw.by_day PARTITION (dt)
 SELECT id, country, dt FROM dw.raw WHERE dt >= '2024-01-01';
 
-SET hive.optimize.sort.dynamic.partition=false;
+SET hive.optimize.sort.dynamic.partition.threshold=-1;
 INSERT OVERWRITE TABLE dw.by_country PARTITION (country)
 SELECT id, country FROM dw.raw;

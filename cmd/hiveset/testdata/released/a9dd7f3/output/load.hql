@@ -9,7 +9,7 @@ SET hive.optimize.sort.dynamic.partition.threshold=-1;
 INSERT OVERWRITE TABLE dw.by_day PARTITION (dt)
 SELECT id, country, dt FROM dw.raw WHERE dt >= '2024-01-01';
 
-SET hive.optimize.sort.dynamic.partition=false;
+SET hive.optimize.sort.dynamic.partition.threshold=-1;
 -- hiveset:begin v1
 -- 2.5 GB in 120 files gives 3 mappers; larger splits mean fewer writers (was 256000000)
 SET mapred.max.split.size=1024000000;
