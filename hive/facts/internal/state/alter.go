@@ -65,14 +65,14 @@ func gone(how string, line int) *Table {
 
 // redefine follows a change of a table's name or columns. One of the server's keeps its files there under the old name.
 func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command, line int) error {
-	change := command.Subject().Change
-	if command.Subject().RenameTo == nil && (change == nil || change.Properties != nil && change.Properties["transactional"] == "") {
+	change, renameTo := command.Subject().Change, command.Subject().RenameTo
+	if renameTo == nil && (change == nil || change.Properties != nil && change.Properties["transactional"] == "") {
 		return nil
 	}
 	table, err := ts.Get(ctx, name)
 	if errors.Is(err, catalog.ErrUnrecorded) { // Only a statement that uses the table needs the answer.
-		if command.RenameTo != nil {
-			ts.changed[ts.session.Qualify(*command.RenameTo)] = &Table{Redefined: true, Loaded: true}
+		if renameTo != nil {
+			ts.changed[ts.session.Qualify(*renameTo)] = &Table{Redefined: true, Loaded: true}
 		}
 		return nil
 	}
@@ -83,8 +83,8 @@ func (ts *Tables) redefine(ctx context.Context, name string, command hql.Command
 		}
 		t.Definition = Altered(table, cmp.Or(change, &clause.Change{}))
 	}
-	if command.Subject().RenameTo != nil {
-		to := ts.session.Qualify(*command.Subject().RenameTo)
+	if renameTo != nil {
+		to := ts.session.Qualify(*renameTo)
 		if ts.changed[name], ts.changed[to] = gone("renamed it to "+to, line), t; t.Definition != nil {
 			t.Definition.Name = to
 		}

@@ -1,1 +1,1 @@
-SET hive.exec.dynamic.partition.mode=nonstrict;
+SET hive.exec.max.created.files=200000;

@@ -1,3 +1,4 @@
+SET hive.exec.dynamic.partition.mode=nonstrict;
 SET mapred.max.split.size=${size};
 INSERT OVERWRITE TABLE dw.by_country PARTITION (country) SELECT id, country FROM dw.raw;
 SET mapred.min.split.size.per.node=${minimum};
