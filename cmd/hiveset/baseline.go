@@ -30,8 +30,8 @@ func (c *call) baselineToUse() (*checker.Baseline, error) {
 }
 
 // baselineToWrite returns what --write-baseline's file holds by now. Any other kind of file is refused, not replaced.
-func (c *call) baselineToWrite() (*checker.Baseline, error) {
-	path := c.flags.String("write-baseline")
+func (a *arguments) baselineToWrite() (*checker.Baseline, error) {
+	path := a.flags.String("write-baseline")
 	if path == "" {
 		return nil, usagef("--write-baseline needs a file")
 	}

@@ -132,10 +132,9 @@ func (c *call) newBeeline() (*beeline, error) {
 	address, password := cutURLPart(shown.ForBeeline("", ""), "password")
 	address, user := cutURLPart(address, "user")
 	b := &beeline{
-		program: program, url: address, privateURL: address != shown.String(),
-		user: cmp.Or(config.User, user), password: cmp.Or(config.Password, password),
-		settings: session.HiveConf, variables: session.HiveVars, initFiles: session.InitFiles, extraArgs: c.passedOn,
-		typedVariables: c.config.HiveVars, secrets: c.secrets, hosts: strings.Join(config.URL.Hosts, ","),
+		program: program, initFiles: session.InitFiles, extraArgs: c.passedOn, secrets: c.secrets, hosts: strings.Join(config.URL.Hosts, ","),
+		login: login{url: address, privateURL: address != shown.String(), user: cmp.Or(config.User, user), password: cmp.Or(config.Password, password)},
+		start: start{settings: session.HiveConf, variables: session.HiveVars, typedVariables: c.config.HiveVars},
 	}
 	for _, variable := range config.URL.HiveVars {
 		b.urlVariables = append(b.urlVariables, conf.Pair(variable))

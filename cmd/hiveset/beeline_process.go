@@ -20,16 +20,10 @@ const notConnected = "nothing was run: Beeline could not connect"
 
 // beeline is one run of the user's Beeline.
 type beeline struct {
-	program, url, user, password string
-	// privateURL marks a URL that may hold a secret.
-	privateURL          bool
-	settings, variables []conf.Pair
-	// urlSettings and urlVariables have been taken out of the URL, and urlSecrets are the values that Beeline needs in it.
-	urlSettings, urlVariables []conf.Pair
-	urlSecrets                []string
-	// typedVariables are those of our own command line.
-	typedVariables []conf.Pair
-	secrets        *conf.Secrets
+	program string
+	login
+	start
+	secrets *conf.Secrets
 	// relayed is true where a relay gives the session its private values.
 	relayed   bool
 	initFiles []string
@@ -44,11 +38,28 @@ type beeline struct {
 	interrupted func()
 }
 
+// login is where Beeline connects, and as whom.
+type login struct {
+	url, user, password string
+	// privateURL marks a URL that may hold a secret, and urlSecrets are the values that Beeline needs in it.
+	privateURL bool
+	urlSecrets []string
+}
+
+// start is the values with which Beeline's session starts, by where they come from.
+type start struct {
+	settings, variables []conf.Pair
+	// urlSettings and urlVariables have been taken out of the URL.
+	urlSettings, urlVariables []conf.Pair
+	// typedVariables are those of our own command line.
+	typedVariables []conf.Pair
+}
+
 // set replaces any spelling of the key, since Beeline sends its settings in no fixed order.
-func (b *beeline) set(setting conf.Pair) {
+func (s *start) set(setting conf.Pair) {
 	key := conf.Lookup(setting.Key)
-	b.settings = slices.DeleteFunc(b.settings, func(old conf.Pair) bool { return key != nil && conf.Lookup(old.Key) == key })
-	b.settings = append(b.settings, setting)
+	s.settings = slices.DeleteFunc(s.settings, func(old conf.Pair) bool { return key != nil && conf.Lookup(old.Key) == key })
+	s.settings = append(s.settings, setting)
 }
 
 // run returns Beeline's exit status as an exitStatus, also when it is 0.

@@ -15,12 +15,9 @@ import (
 type call struct {
 	ctx context.Context
 	system
-	flags *cli.Context
-	// args are the arguments that are not flags. passedOn are those after "--",
-	// for a command that passes them on.
-	args, passedOn []string
-	config         checker.Config
-	progress       *progress
+	arguments
+	config   checker.Config
+	progress *progress
 	// out holds the result, which reaches stdout only if the command finishes.
 	// closing is written to stderr after it.
 	out, closing bytes.Buffer

@@ -29,7 +29,7 @@ func switchFlag(group, name, usage string) cli.Flag {
 	return &cli.BoolFlag{Category: group, Name: name, Usage: usage, DisableDefaultText: true}
 }
 
-// listFlag may be given many times; call.list returns its values.
+// listFlag may be given many times; arguments.list returns its values.
 func listFlag(group, name, usage string, aliases ...string) cli.Flag {
 	return &cli.GenericFlag{Category: group, Name: name, Usage: usage, Aliases: aliases, Value: new(valueList)}
 }
@@ -50,8 +50,8 @@ func (*valueList) Serialize() string { return copiedToAlias }
 
 func (l *valueList) String() string { return strings.Join(*l, " ") }
 
-func (c *call) list(name string) []string {
-	if values, ok := c.flags.Generic(name).(*valueList); ok {
+func (a *arguments) list(name string) []string {
+	if values, ok := a.flags.Generic(name).(*valueList); ok {
 		return *values
 	}
 	return nil

@@ -52,10 +52,10 @@ func (c *call) chooseSource() error {
 }
 
 // serverlessMode returns the flag that stands in for a server, or "".
-func (c *call) serverlessMode() (string, error) {
+func (a *arguments) serverlessMode() (string, error) {
 	var modes []string
 	for _, name := range []string{"files", "offline", "snapshot", "demo", "record"} {
-		if c.given(name) {
+		if a.given(name) {
 			modes = append(modes, name)
 		}
 	}
@@ -67,20 +67,20 @@ func (c *call) serverlessMode() (string, error) {
 		return "", usagef("--%s and --%s do not go together", modes[0], modes[1])
 	case len(modes) == 0 || modes[0] == "record":
 		return "", nil
-	case c.flags.Bool("probe") && (modes[0] == "offline" || modes[0] == "files"):
+	case a.flags.Bool("probe") && (modes[0] == "offline" || modes[0] == "files"):
 		return "", usagef("--probe needs a server, so it does not go with --%s", modes[0])
 	}
 	return modes[0], nil
 }
 
 // withSourceChoices puts the lack of a server in terms of this command's flags.
-func (c *call) withSourceChoices(err error) error {
+func (a *arguments) withSourceChoices(err error) error {
 	if !errors.Is(err, checker.ErrNoServer) {
 		return err
 	}
 	choices := "-u URL or set HIVESET_URL"
 	for _, name := range []string{"offline", "demo"} {
-		if findFlag(c.flags.Command.Flags, name) != nil {
+		if findFlag(a.flags.Command.Flags, name) != nil {
 			choices += ", or use --" + name
 		}
 	}

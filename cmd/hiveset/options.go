@@ -3,24 +3,33 @@ package main
 import (
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/checker"
 )
 
-// options reads typed values from flags, and keeps the first fault in err.
-type options struct {
-	call *call
-	err  error
+// arguments is a command line that the flag library has read.
+type arguments struct {
+	flags *cli.Context
+	// args are those that are not flags. passedOn are those after "--", for a command that passes them on.
+	args, passedOn []string
 }
 
-func (c *call) options() *options { return &options{call: c} }
+// options reads typed values from flags, and keeps the first fault in err.
+type options struct {
+	*arguments
+	err error
+}
+
+func (a *arguments) options() *options { return &options{arguments: a} }
 
 // option returns a flag's value, or zero if it is not given.
 func option[T any](o *options, name string, parse func(string) (T, error)) (value T) {
-	if !o.call.flags.IsSet(name) {
+	if !o.flags.IsSet(name) {
 		return value
 	}
-	value, err := parse(strings.TrimSpace(o.call.flags.String(name)))
+	value, err := parse(strings.TrimSpace(o.flags.String(name)))
 	if err != nil && o.err == nil {
 		o.err = usagef("--%s: %w", name, err)
 	}
@@ -36,7 +45,7 @@ func (o *options) count(name string) int64 { return option(o, name, checker.Pars
 // pairs reads a list flag of K=V.
 func (o *options) pairs(name string) []conf.Pair {
 	var pairs []conf.Pair
-	for _, text := range o.call.list(name) {
+	for _, text := range o.list(name) {
 		key, value, ok := strings.Cut(text, "=")
 		if key = strings.TrimSpace(key); (!ok || key == "") && o.err == nil {
 			o.err = usagef("--%s wants KEY=VALUE", name) // Not quoted: it may be a password.
@@ -47,7 +56,7 @@ func (o *options) pairs(name string) []conf.Pair {
 }
 
 // given reports whether a flag is on the command line, and not switched off.
-func (c *call) given(name string) bool {
-	flag := findFlag(c.flags.Command.Flags, name)
-	return flag != nil && c.flags.IsSet(name) && (flag.TakesValue() || c.flags.Bool(name))
+func (a *arguments) given(name string) bool {
+	flag := findFlag(a.flags.Command.Flags, name)
+	return flag != nil && a.flags.IsSet(name) && (flag.TakesValue() || a.flags.Bool(name))
 }

@@ -63,11 +63,11 @@ func (c *call) readSource(path string) ([]byte, error) {
 }
 
 // scriptPaths returns the scripts that the arguments and -f name.
-func (c *call) scriptPaths() []string {
-	if c.given("file") {
-		return append([]string{c.flags.String("file")}, c.args...)
+func (a *arguments) scriptPaths() []string {
+	if a.given("file") {
+		return append([]string{a.flags.String("file")}, a.args...)
 	}
-	return c.args
+	return a.args
 }
 
 // expandDirectories replaces each directory with the scripts under it, and drops repeats.

@@ -47,11 +47,11 @@ func runStats(c *call) error {
 }
 
 // statsWorkload returns the named tables or, without names, the demo's script.
-func (c *call) statsWorkload() (checker.Workload, error) {
+func (a *arguments) statsWorkload() (checker.Workload, error) {
 	switch {
-	case len(c.args) > 0:
-		return c.tablesWorkload()
-	case !c.given("demo") || c.given("where"):
+	case len(a.args) > 0:
+		return a.tablesWorkload()
+	case !a.given("demo") || a.given("where"):
 		return checker.Workload{}, usagef("stats needs a table")
 	}
 	s, err := demoScript()

@@ -96,9 +96,9 @@ func (c *call) workload() (w checker.Workload, err error) {
 }
 
 // tablesWorkload reads the arguments as tables. It finds a bad name before any connection is made.
-func (c *call) tablesWorkload() (checker.Workload, error) {
-	w := checker.Workload{Tables: c.args, Where: c.flags.String("where"), Into: c.flags.String("into")}
-	for _, arg := range c.args {
+func (a *arguments) tablesWorkload() (checker.Workload, error) {
+	w := checker.Workload{Tables: a.args, Where: a.flags.String("where"), Into: a.flags.String("into")}
+	for _, arg := range a.args {
 		if strings.EqualFold(filepath.Ext(arg), ".hql") {
 			return w, usagef("%s looks like a script, not a table: use check, or suggest -f", arg)
 		}
@@ -106,17 +106,17 @@ func (c *call) tablesWorkload() (checker.Workload, error) {
 			return w, usageError{err}
 		}
 	}
-	if _, err := hql.ParseTableName(w.Into); err != nil && c.given("into") {
+	if _, err := hql.ParseTableName(w.Into); err != nil && a.given("into") {
 		return w, usagef("--into: %w", err)
 	}
 	return w, nil
 }
 
-func (c *call) numbersWorkload() (checker.Workload, error) {
-	if !c.given("files") || !c.given("bytes") {
+func (a *arguments) numbersWorkload() (checker.Workload, error) {
+	if !a.given("files") || !a.given("bytes") {
 		return checker.Workload{}, usagef("--files and --bytes go together")
 	}
-	o := c.options()
+	o := a.options()
 	w := checker.Workload{Files: o.count("files"), Bytes: o.size("bytes", 0)}
 	return w, o.err
 }

@@ -22,8 +22,8 @@ func pathFlags() []cli.Flag {
 }
 
 // wantsPath reports whether suggest is asked about a plain job.
-func (c *call) wantsPath() bool {
-	return c.given("path") || c.given("client-heap") || c.given("hadoop-version")
+func (a *arguments) wantsPath() bool {
+	return a.given("path") || a.given("client-heap") || a.given("hadoop-version")
 }
 
 func runSuggestPath(c *call) error {
@@ -53,15 +53,15 @@ func runSuggestPath(c *call) error {
 	return c.reportRemaining(suggestion.Report, threshold)
 }
 
-func (c *call) checkPathFlags() error {
-	if !c.given("path") {
+func (a *arguments) checkPathFlags() error {
+	if !a.given("path") {
 		return usagef("--client-heap and --hadoop-version go with --path")
 	}
-	if len(c.args) > 0 {
-		return usagef("--path takes one directory and no tables, but %q follows it", c.args[0])
+	if len(a.args) > 0 {
+		return usagef("--path takes one directory and no tables, but %q follows it", a.args[0])
 	}
 	for _, name := range []string{"file", "files", "bytes", "where", "into", "merge", "partitions", "probe", "keep", "snapshot", "demo", "record"} {
-		if c.given(name) {
+		if a.given(name) {
 			return usagef("--path and --%s do not go together", name)
 		}
 	}

@@ -129,3 +129,17 @@ func TestTheClientIsSparedOnlyASummaryThatWeAskFor(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheServerIsAskedNothingAboutADirectoryOrARejectedWrite(t *testing.T) {
+	onMR := conf.Values{conf.ExecutionEngine.Name: string(conf.MR)}
+	for _, s := range []hive.Statement{
+		{Untuned: onMR, Inserts: []hive.Insert{{}}},
+		{Untuned: onMR, Inserts: []hive.Insert{into("t")}, Gap: hive.Gap{Kind: hive.Rejected}},
+	} {
+		var run hive.Run
+		must(t, Begin(t.Context(), nil, &s).Observe(t.Context(), noServer, recordedEnding(t, "mr"), nil, &run))
+		if mappers := run.Observed.Mappers; mappers == nil || *mappers != 3 || seen(run) != "" {
+			t.Errorf("%+v", run.Observed)
+		}
+	}
+}

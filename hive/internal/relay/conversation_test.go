@@ -79,18 +79,18 @@ var (
 func converse(t *testing.T, server *failingServer, calls ...[]byte) (reply []byte) {
 	t.Helper()
 	r, client, err := connect(t, server, knowing)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer r.Close()
 	r.OpenWith(map[string]string{"a": "ours", "b": "ours"})
 	for _, call := range slices.Concat([][]byte{openCall}, calls) {
-		if err == nil {
-			err = writeFrame(client, nil, call)
-		}
-		if err == nil {
+		if err = writeFrame(client, nil, call); err == nil {
 			reply, err = readFrame(client, mostMessageBytes)
 		}
-	}
-	if err != nil {
-		t.Fatal(err)
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
 	return reply
 }
