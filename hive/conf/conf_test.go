@@ -32,7 +32,7 @@ func TestBlockSizesTakeUnits(t *testing.T) {
 
 func TestSecretsAreKnownByName(t *testing.T) {
 	for name, want := range map[string]bool{
-		"javax.jdo.option.ConnectionPassword": true, "fs.s3a.secret.key": true, "pw": true, "db_pw": true, "API_TOKEN": true,
+		"javax.jdo.option.ConnectionPassword": true, "fs.s3a.secret.key": true, "pw": true, "db_pw": true, "fs.access.keyId": true, "API_TOKEN": true,
 		"day": false, "upward": false, "mapred.max.split.size": false,
 	} {
 		if conf.IsSecret(name) != want {

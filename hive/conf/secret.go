@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-var secretName = regexp.MustCompile(`(?i)pass|pwd|(\b|_)pw\b|secret|token|credential|[._]key\b`)
+var secretName = regexp.MustCompile(`(?i)pass|pwd|(\b|_)pw\b|secret|token|credential|[._]key\b|access\.key`)
 
 // IsSecret reports whether a setting or variable of this name may hold a
 // password, which must be neither shown nor stored.

@@ -107,7 +107,7 @@ func (r *dryRun) follow(ctx context.Context, s step, as role) (err error) {
 		}
 		return as.job(ctx, s)
 	}
-	return r.Apply(ctx, s.command, s.filled.text, s.Line)
+	return r.Apply(ctx, s.command, s.Line)
 }
 
 // concatenates reports whether a command joins files in place. From Hive 3 on, CONCATENATE of a transactional table is a compaction.

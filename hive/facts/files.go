@@ -3,8 +3,8 @@ package facts
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -25,7 +25,7 @@ func (in *Source) load(name string) (*hql.Script, error) {
 
 func (in *Source) read(name string) (*hql.Script, error) {
 	switch {
-	case strings.Contains(name, "${") || strings.Contains(name, "{{"):
+	case lex.HasPlaceholder(name):
 		return nil, errors.New("its name holds a variable without a value")
 	case in.options.ReadFile == nil:
 		return nil, errors.New("no files are read here")

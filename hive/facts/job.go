@@ -168,7 +168,7 @@ func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text stri
 
 // noteColumnTypes completes the table that a CREATE TABLE AS SELECT makes, whose types only its query tells.
 func noteColumnTypes(s *hive.Statement) {
-	if s.Command.Definition == nil || s.Inserts[0].Table == nil || s.Inserts[0].Table.Storage == nil {
+	if s.Command.Subject().Definition == nil || s.Inserts[0].Table == nil || s.Inserts[0].Table.Storage == nil {
 		return
 	}
 	storage := s.Inserts[0].Table.Storage

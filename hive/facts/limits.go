@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -19,7 +20,7 @@ const (
 // spent is what a script and its files have come to so far.
 type spent struct {
 	// Tally counts the statements with their variables filled in, and written their bytes as they stand.
-	hql.Tally
+	lex.Tally
 	written int
 	// columns counts those of each table every time that it is altered.
 	columns int
@@ -78,7 +79,7 @@ func (w *walk) commandsOnly(ctx context.Context, s step) error {
 			w.Session.Assign(own)
 		}
 	case isCommand:
-		return w.Apply(ctx, command, s.filled.text, s.Line)
+		return w.Apply(ctx, command, s.Line)
 	}
 	return nil
 }

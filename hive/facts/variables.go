@@ -8,6 +8,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -87,7 +88,7 @@ func (w *walk) jinja(expression string) (string, bool) {
 
 // isPlainText reports a {{ }} without a value that nothing suggests anybody will fill in.
 func (w *walk) isPlainText(written string) bool {
-	if !strings.HasPrefix(written, "{{") || w.script == nil || w.script.IsTemplate() {
+	if !lex.TagAt(written, 0).IsExpression() || w.script == nil || w.script.IsTemplate() {
 		return false
 	}
 	return !script.IsSchedulers(strings.Trim(written, "{}-+ \t\r\n"))

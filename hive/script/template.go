@@ -1,10 +1,9 @@
 package script
 
 import (
-	"bytes"
 	"slices"
-	"strings"
 
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 	"github.com/hiveset/hiveset/hive/script/internal/jinja"
@@ -23,7 +22,7 @@ func Evaluate(expression string, variables map[string]string) (string, bool) {
 func IsSchedulers(expression string) bool { return jinja.IsAirflows(expression) }
 
 func (s *Source) mayHaveJinja() bool {
-	return !s.rendered && (s.parsed != nil && s.parsed.IsTemplate() || bytes.Contains(s.Text, []byte("{{")) || hql.HasTags(string(s.Text)))
+	return !s.rendered && (s.parsed != nil && s.parsed.IsTemplate() || lex.HasTag(string(s.Text), lex.Tag.IsExpression) || hql.HasTags(string(s.Text)))
 }
 
 // Rendered returns what Jinja2 makes of the source, with the variables as strings. Its statements stand at the
@@ -104,7 +103,7 @@ func (s *Session) gapsOf(doubts []jinja.Doubt) (gaps []Gap) {
 		s.unrendered = map[int]bool{}
 	}
 	for i, statement := range s.Script.Statements {
-		if unread[s.Written(statement.Position).Position] && strings.Contains(statement.Text, "{{") {
+		if unread[s.Written(statement.Position).Position] && lex.HasTag(statement.Text, lex.Tag.IsExpression) {
 			s.unrendered[i] = true
 		}
 	}

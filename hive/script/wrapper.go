@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/script/internal/shell"
 )
@@ -28,7 +29,7 @@ type wrapper struct {
 	written []hql.Statement
 	lines   []string
 	// tally counts the statements of all the calls, which are held together.
-	tally hql.Tally
+	tally lex.Tally
 }
 
 var clientName = regexp.MustCompile(`(?i)hive|beeline`)
@@ -96,7 +97,7 @@ func (w *wrapper) readAsWritten() {
 	}
 	calls, _ := w.calls(nil) // Without calls, each statement has the digest of no text.
 	for _, call := range calls {
-		if script, fault := readExcerpt(call.SQL, false); fault == nil && len(w.written) < hql.MaxStatements {
+		if script, fault := readExcerpt(call.SQL, false); fault == nil && len(w.written) < lex.MaxStatements {
 			w.written = append(w.written, script.Statements...)
 		}
 	}

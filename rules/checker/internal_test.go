@@ -26,9 +26,10 @@ func TestDigestsTellStatementsAndFaultsApart(t *testing.T) {
 	digests := map[string]bool{
 		digestOf("SELECT 'a'", ""): true, digestOf("SELECT 'b'", ""): true, digestOf("SET a=1", ""): true, digestOf("SET a=2", ""): true,
 		digestOf("SELECT 'a'", report.Unfinished): true, digestOf("SELECT 'a'", report.BadInput): true,
+		digestOf("SET access.keyId=a", ""): true, digestOf("SET access.keyId=b", ""): true,
 	}
-	if len(digests) != 6 {
-		t.Errorf("six things have %d digests", len(digests))
+	if len(digests) != 8 {
+		t.Errorf("eight things have %d digests", len(digests))
 	}
 }
 

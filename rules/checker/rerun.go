@@ -87,7 +87,7 @@ func (v *variability) follow(command hql.Command) {
 	case hql.Reset, hql.Source, hql.Beeline:
 		clear(v.constants)
 	case hql.Use:
-		v.database = hasVariable(command.Database)
+		v.database = hasVariable(command.Subject().Database)
 	case hql.CreateView:
 		v.note(command.Table, slices.ContainsFunc(command.Reads, v.varies))
 	case hql.CreateTable:
@@ -111,7 +111,7 @@ func (v *variability) varies(table hql.TableName) bool {
 }
 
 func (v *variability) formVaries(create hql.Command) bool {
-	d := create.Definition
+	d := create.Subject().Definition
 	form := slices.AppendSeq([]string{d.StoredAs, d.StoredBy, d.SerDe, d.Properties[hive.HeaderLines], d.Properties[hive.FooterLines]}, maps.Values(d.SerDeProperties))
 	return d.Like != nil && v.varies(*d.Like) || slices.ContainsFunc(form, hasVariable)
 }

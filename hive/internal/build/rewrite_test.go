@@ -73,3 +73,7 @@ func TestAddDistributeBy(t *testing.T) {
 		check(t, marked, ok, strings.Contains(marked, "^"))
 	}
 }
+
+func TestRows(t *testing.T) {
+	check(t, "rows", Rows(hql.Parse("insert into t values (1, 'a'), (f(2, 3), 'b,')"), 0), [][]string{{"1", "a"}, {"f(2, 3)", "b,"}})
+}

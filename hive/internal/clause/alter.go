@@ -1,8 +1,6 @@
 package clause
 
-import (
-	"github.com/hiveset/hiveset/hive/internal/lex"
-)
+import "github.com/hiveset/hiveset/hive/internal/lex"
 
 // Change is what ALTER TABLE does to a table's columns or properties.
 type Change struct {
@@ -47,7 +45,7 @@ func (l *Layout) change(i int) *Change {
 	case l.accept(&i, "change"):
 		l.accept(&i, "column")
 		rest := lex.Span{Start: i + 2, End: l.Count()}
-		change := &Change{Old: l.Name(i), New: Column{l.Name(i + 1), l.columnType(i + 2)}, First: l.find(rest, "first") < rest.End}
+		change := &Change{Old: l.Name(i), New: Column{l.Name(i + 1), columnType(l.Tokens, i+2)}, First: l.find(rest, "first") < rest.End}
 		if after := l.find(rest, "after"); after < rest.End {
 			change.After = l.Name(after + 1)
 		}

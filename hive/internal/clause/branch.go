@@ -15,7 +15,7 @@ type Branch struct {
 	UnknownSpec bool
 	Partition   []PartitionColumn
 	Columns     []string
-	// Head runs from INSERT up to the query, or up to with, a WITH clause between the two.
+	// Head runs from INSERT up to the query, or up to With, a WITH clause between the two.
 	Head, With, Query lex.Span
 	// Clauses are those of the query's top level, after the FROM that all branches share.
 	Clauses []*Clause
@@ -39,14 +39,14 @@ func (b *Branch) Has(words ...string) bool {
 
 // readBranches finds the heads of the query that starts with SELECT, INSERT, FROM or WITH at i.
 func (l *Layout) readBranches(i int) {
-	l.With = lex.Span{Start: i, End: l.skipWith(i, nil)}
+	l.With = lex.Span{Start: i, End: skipWith(l.Tokens, i, nil)}
 	rest := lex.Span{Start: l.With.End, End: l.Count()}
 	next := l.find(rest, "insert")
 	if l.At(rest.Start) == "from" && next < rest.End {
 		l.From = lex.Span{Start: rest.Start, End: min(next, l.find(rest, "select"))}
 	}
 	for next < rest.End {
-		b, query := l.insertHead(next + 1)
+		b, query := insertHead(l.Tokens, next+1)
 		b.Head = lex.Span{Start: next, End: min(query, rest.End)}
 		b.UnknownSpec = b.UnknownSpec || !b.Directory && l.hasTagWithin(b.Head)
 		next = l.find(lex.Span{Start: b.Head.End, End: rest.End}, "insert")
@@ -55,7 +55,7 @@ func (l *Layout) readBranches(i int) {
 }
 
 // skipWith returns the index after the WITH clause at i, if there is one, and reports each name that it defines.
-func (t *Tokens) skipWith(i int, define func(name string)) int {
+func skipWith(t *Tokens, i int, define func(name string)) int {
 	end := i
 	for separator := "with"; t.At(end) == separator && t.IsName(end+1); separator = "," {
 		as := end + 2
@@ -74,14 +74,14 @@ func (t *Tokens) skipWith(i int, define func(name string)) int {
 }
 
 // insertHead reads what follows the word INSERT and returns where the query starts.
-func (t *Tokens) insertHead(i int) (b Branch, query int) {
+func insertHead(t *Tokens, i int) (b Branch, query int) {
 	b.Overwrite = t.accept(&i, "overwrite")
 	if !b.Overwrite && !t.accept(&i, "into") && t.Kind(i) == lex.Placeholder && t.At(i+1) != "." {
 		i++ // INSERT ${mode} TABLE
 	}
 	if t.accept(&i, "local", "directory") || b.Overwrite && t.accept(&i, "directory") {
 		b.Directory, b.Target.Written = true, t.Between(i, i+1)
-		for i < t.Count() && !t.startsQuery(i) && t.At(i) != "insert" {
+		for i < t.Count() && !startsQuery(t, i) && t.At(i) != "insert" {
 			i = t.Skip(i) // ROW FORMAT and STORED AS
 		}
 		return b, i
@@ -92,14 +92,14 @@ func (t *Tokens) insertHead(i int) (b Branch, query int) {
 		switch {
 		case t.accept(&i, "partition"):
 			if t.At(i) == "(" {
-				t.partitionSpec(&b, i)
+				partitionSpec(t, &b, i)
 				i = t.Skip(i)
 			}
 		case t.accept(&i, "if", "not", "exists"):
 		case t.Kind(i) == lex.Placeholder:
 			b.UnknownSpec = b.UnknownSpec || len(b.Partition) == 0
 			i++
-		case t.At(i) == "(" && !t.startsQuery(i):
+		case t.At(i) == "(" && !startsQuery(t, i):
 			b.Columns = t.firstNames(i)
 			i = t.Skip(i)
 		default:
@@ -108,7 +108,7 @@ func (t *Tokens) insertHead(i int) (b Branch, query int) {
 	}
 }
 
-func (t *Tokens) startsQuery(i int) bool {
+func startsQuery(t *Tokens, i int) bool {
 	if t.At(i) == "(" {
 		return t.IsOneOf(i+1, "select", "from", "with", "values", "(")
 	}
@@ -116,7 +116,7 @@ func (t *Tokens) startsQuery(i int) bool {
 		t.At(i) == "map" && t.At(i+1) != "keys" || t.At(i) == "with" && t.At(i+1) != "serdeproperties"
 }
 
-func (t *Tokens) partitionSpec(b *Branch, open int) {
+func partitionSpec(t *Tokens, b *Branch, open int) {
 	for _, entry := range t.Split(t.Inside(open)) {
 		column := PartitionColumn{Name: t.Name(entry.Start), Static: t.At(entry.Start+1) == "="}
 		if column.Static {
@@ -133,14 +133,14 @@ func (t *Tokens) partitionSpec(b *Branch, open int) {
 }
 
 func (l *Layout) addBranch(b Branch, query lex.Span) {
-	b.With = lex.Span{Start: query.Start, End: min(l.skipWith(query.Start, nil), query.End)}
+	b.With = lex.Span{Start: query.Start, End: min(skipWith(l.Tokens, query.Start, nil), query.End)}
 	b.Query = l.Unwrap(lex.Span{Start: b.With.End, End: query.End})
 	b.Values, b.Streams = l.At(b.Query.Start) == "values", l.IsOneOf(b.Query.Start, "map", "reduce")
 	l.Branches = append(l.Branches, b)
 }
 
 // offer gives a branch a clause, from a scope that starts at an index, if it is at the top level of the query.
-func (t *Tokens) offer(b *Branch, c *Clause, scope int) {
+func offer(t *Tokens, b *Branch, c *Clause, scope int) {
 	first := c.Start
 	for c.Word == "select" && first > b.Query.Start && t.At(first-1) == "(" { // (SELECT ...) UNION ALL (SELECT ...)
 		first--
@@ -149,7 +149,7 @@ func (t *Tokens) offer(b *Branch, c *Clause, scope int) {
 		return
 	}
 	if b.Clauses = append(b.Clauses, c); c.Word == "select" && b.Items == nil && !b.Streams {
-		b.Items, b.Streams = t.selectItems(c)
+		b.Items, b.Streams = selectItems(t, c)
 	}
 }
 

@@ -14,7 +14,7 @@ func (l *Layout) columns(open int) (columns []Column) {
 	list, angles := l.Inside(open), 0
 	for i := list.Start; i < list.End; i = l.Skip(i) {
 		if (i == list.Start || l.At(i-1) == "," && angles == 0) && l.IsName(i) && !l.isConstraint(i) {
-			columns = append(columns, Column{l.Name(i), l.columnType(i + 1)})
+			columns = append(columns, Column{l.Name(i), columnType(l.Tokens, i+1)})
 		}
 		angles += angleDepths[l.At(i)]
 	}
@@ -24,7 +24,7 @@ func (l *Layout) columns(open int) (columns []Column) {
 var angleDepths = map[string]int{"<": 1, ">": -1}
 
 // columnType returns the type at i as a plan writes it, such as "map<string,decimal(7,2)>", or "".
-func (t *Tokens) columnType(i int) string {
+func columnType(t *Tokens, i int) string {
 	if t.Kind(i) != lex.Word {
 		return ""
 	}

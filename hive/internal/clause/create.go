@@ -62,7 +62,7 @@ func (l *Layout) createTable(i int) (query int) {
 		d.NestedOrBinary = min(l.find(l.Inside(i), "<"), l.find(l.Inside(i), "binary")) < l.Inside(i).End
 	}
 	query = l.findQueryAfterAs(i)
-	b := Branch{Target: l.Subject.Name, Head: lex.Span{Start: 0, End: query}}
+	b := Branch{Target: l.Subject.Name, Head: lex.Span{End: query}}
 	for ; i < query; i = l.Skip(i) {
 		l.tableClause(i)
 		l.rowFormatClause(i)
@@ -72,7 +72,7 @@ func (l *Layout) createTable(i int) (query int) {
 		for _, name := range d.PartitionColumns {
 			b.Partition = append(b.Partition, PartitionColumn{Name: name})
 		}
-		l.With = lex.Span{Start: query, End: l.skipWith(query, nil)}
+		l.With = lex.Span{Start: query, End: skipWith(l.Tokens, query, nil)}
 		l.addBranch(b, lex.Span{Start: l.With.End, End: l.Count()})
 	}
 	return query

@@ -65,7 +65,7 @@ func (l *Layout) Fault(cli bool) *Fault {
 }
 
 // startsStatement reports words that are found only at the start of a statement, or of a clause of a few statements.
-func (t *Tokens) startsStatement(i int) bool {
+func startsStatement(t *Tokens, i int) bool {
 	switch t.keyword(i) {
 	case "insert":
 		return t.IsOneOf(i+1, "into", "overwrite")
@@ -76,12 +76,12 @@ func (t *Tokens) startsStatement(i int) bool {
 	case "set":
 		return t.IsName(i+1) && t.IsOneOf(i+2, ".", ":")
 	case "use":
-		return t.IsName(i+1) && t.startsLine(i) && (i+2 == t.Count() || t.startsLine(i+2)) && !t.IsOneOf(i-1, ",", "select", "by")
+		return t.IsName(i+1) && startsLine(t, i) && (i+2 == t.Count() || startsLine(t, i+2)) && !t.IsOneOf(i-1, ",", "select", "by")
 	}
 	return t.Match(i, "load", "data") || t.Match(i, "msck", "repair") || t.Match(i, "merge", "into") || t.Match(i, "delete", "from") || t.Match(i, "add", "jar")
 }
 
-func (t *Tokens) startsLine(i int) bool {
+func startsLine(t *Tokens, i int) bool {
 	return i > 0 && i < t.Count() && strings.Contains(t.Text[t.List[i-1].End:t.List[i].Start], "\n")
 }
 
@@ -94,7 +94,7 @@ func (l *Layout) startsAnother(i int) bool {
 	case word == "select":
 		return l.Form != "query" && l.Form != "modify" && l.Form != "job" && !l.IsOneOf(0, "create", "alter")
 	default:
-		return l.startsStatement(i)
+		return startsStatement(l.Tokens, i)
 	}
 	return false
 }
@@ -103,10 +103,10 @@ func (l *Layout) startsAnother(i int) bool {
 // Key is that of a SET, and hasValue reports its equals sign.
 func Swallowed(command, key string, hasValue bool) *Fault {
 	t, first := Tokenize(command), 1
-	if equals := t.find(lex.Span{Start: 0, End: t.Count()}, "="); hasValue && !strings.ContainsAny(key, " \n") {
+	if equals := t.find(lex.Span{End: t.Count()}, "="); hasValue && !strings.ContainsAny(key, " \n") {
 		first = equals + 1
 		// A variable may hold a statement, or a part of one.
-		if t.startsStatement(first) && !t.startsLine(first) || t.IsOneOf(first, "select", "with", "from", "(", "union", "where") ||
+		if startsStatement(t, first) && !startsLine(t, first) || t.IsOneOf(first, "select", "with", "from", "(", "union", "where") ||
 			strings.HasPrefix(key, "hivevar:") && t.At(first+1) == "," {
 			return nil
 		}
@@ -114,7 +114,7 @@ func Swallowed(command, key string, hasValue bool) *Fault {
 	for i := first; i < t.Count(); i = t.Skip(i) {
 		query := i > first && t.IsOneOf(i, "select", "with", "from", "update", "show", "describe") && !t.IsOneOf(i-1, "all", "union", "as")
 		// Within one line, such words may be a job's name.
-		if t.startsLine(i) && (query || t.startsStatement(i)) || t.startsStatement(i) && !strings.HasSuffix(key, "name") {
+		if startsLine(t, i) && (query || startsStatement(t, i)) || startsStatement(t, i) && !strings.HasSuffix(key, "name") {
 			return &Fault{
 				Message: fmt.Sprintf("the %s takes the %s after it for its own text, so that is never run", strings.ToUpper(t.At(0)), strings.ToUpper(t.At(i))),
 				Remedy:  fmt.Sprintf("end the %s with a semicolon", strings.ToUpper(t.At(0))),

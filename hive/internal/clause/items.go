@@ -15,7 +15,7 @@ type Item struct {
 }
 
 // selectItems reads the list of a SELECT. For TRANSFORM it returns the script's output columns.
-func (t *Tokens) selectItems(c *Clause) (items []Item, streams bool) {
+func selectItems(t *Tokens, c *Clause) (items []Item, streams bool) {
 	i := c.Start + 1
 	if t.IsOneOf(i, "all", "distinct") {
 		i++
@@ -32,12 +32,12 @@ func (t *Tokens) selectItems(c *Clause) (items []Item, streams bool) {
 		return items, true
 	}
 	for _, entry := range t.Split(list) {
-		items = append(items, t.selectItem(entry))
+		items = append(items, selectItem(t, entry))
 	}
 	return items, false
 }
 
-func (t *Tokens) selectItem(s lex.Span) Item {
+func selectItem(t *Tokens, s lex.Span) Item {
 	it, last := Item{Span: s, Expression: s}, s.End-1
 	switch {
 	case t.At(last) == "*":
@@ -49,30 +49,30 @@ func (t *Tokens) selectItem(s lex.Span) Item {
 	case !t.IsName(last):
 	case last > s.Start+1 && t.At(last-1) == "as":
 		it.Expression.End, it.Name = last-1, t.Name(last)
-	case t.isColumn(s):
+	case isColumn(t, s):
 		it.Name = t.Name(last)
 		if t.Kind(last) == lex.QuotedName && strings.ContainsAny(it.Name, "*+?|") {
 			it.Name = "*"
 		}
-	case last > s.Start && t.isBareAlias(last):
+	case last > s.Start && isBareAlias(t, last):
 		it.Expression.End, it.Name = last, t.Name(last)
 	}
 	return it
 }
 
 // isColumn reports whether s is a column, perhaps qualified.
-func (t *Tokens) isColumn(s lex.Span) bool {
+func isColumn(t *Tokens, s lex.Span) bool {
 	_, end := t.TableName(s.Start)
 	return end == s.End && !lex.IsDigit(t.At(s.Start)[0]) && t.Kind(s.End-1) != lex.Placeholder &&
 		!t.IsOneOf(s.Start, "null", "true", "false", "current_date", "current_timestamp")
 }
 
 // isBareAlias reports whether the name that ends a select item is an alias without AS.
-func (t *Tokens) isBareAlias(i int) bool {
+func isBareAlias(t *Tokens, i int) bool {
 	if t.isNumber(i) || t.Kind(i) == lex.Placeholder || t.IsOneOf(i, "end", "null", "true", "false") {
 		return false
 	}
-	if t.isIntervalUnit(i) {
+	if isIntervalUnit(t, i) {
 		return false
 	}
 	if t.Kind(i-1) == lex.Symbol {
@@ -82,7 +82,7 @@ func (t *Tokens) isBareAlias(i int) bool {
 }
 
 // isIntervalUnit reports the last word of INTERVAL '1' DAY, DAY TO SECOND or d + 1 days.
-func (t *Tokens) isIntervalUnit(i int) bool {
+func isIntervalUnit(t *Tokens, i int) bool {
 	unit, plural := strings.CutSuffix(t.At(i), "s")
 	return timeUnits[unit] && (t.At(i-2) == "interval" || t.At(i-1) == "to" || plural && t.isNumber(i-1) && t.IsOneOf(i-2, "+", "-"))
 }

@@ -11,8 +11,8 @@ import (
 // Layout says where the parts of a statement lie, as ranges of its tokens.
 type Layout struct {
 	*Tokens
-	// Form is "query", "modify", "use", "drop", "truncate", "load", "alter", "concatenate", "job" for any other
-	// that may start one, "create" and a space before its Subject's Object, or "".
+	// Form is "query", "modify", "use", "drop", "truncate", "load", "alter", "concatenate", "create table" or
+	// the like for each Object, "job" for any other statement that may start one, or else "".
 	Form    string
 	Subject Subject
 	// Table is the name of the table that a statement other than a query creates, changes or drops.
@@ -20,7 +20,7 @@ type Layout struct {
 	// With is the leading WITH clause, and From the leading FROM clause that all branches share.
 	With, From lex.Span
 	Branches   []Branch
-	// Clauses, references and calls are those at every depth, in their order.
+	// Clauses, References and Calls are those at every depth, in their order.
 	Clauses    []*Clause
 	References []Reference
 	Calls      []Call

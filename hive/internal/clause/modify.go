@@ -10,7 +10,7 @@ import (
 type Modification struct {
 	Branches []ModifyBranch
 
-	// Alias is the name under which the statement knows its target. source and On are for a MERGE.
+	// Alias is the name under which the statement knows its target. Source and On are for a MERGE.
 	Target, Alias, Source, On string
 }
 
@@ -20,7 +20,7 @@ type ModifyBranch struct {
 	Action string
 	// Values goes with Columns, which are in lower case. For an insert without a column list there are none.
 	Columns, Values []string
-
+	// Condition is that of WHERE, or of WHEN ... AND.
 	Condition string
 }
 
@@ -38,16 +38,16 @@ func (l *Layout) Modification() *Modification {
 	if t.At(0) != "merge" {
 		where := t.find(rest, "where")
 		branch := ModifyBranch{Action: t.At(0), Condition: t.Between(where+1, rest.End)}
-		t.assignments(&branch, lex.Span{Start: i + 1, End: where})
+		assignments(t, &branch, lex.Span{Start: i + 1, End: where})
 		m.Branches = []ModifyBranch{branch}
 		return m
 	}
 	on := t.find(rest, "on")
-	when := t.nextWhen(lex.Span{Start: on, End: rest.End})
+	when := nextWhen(t, lex.Span{Start: on, End: rest.End})
 	m.Source, m.On = t.Between(i+1, on), t.Between(on+1, when)
 	for when < rest.End {
-		next := t.nextWhen(lex.Span{Start: when + 1, End: rest.End})
-		m.Branches, when = append(m.Branches, t.mergeBranch(lex.Span{Start: when, End: next})), next
+		next := nextWhen(t, lex.Span{Start: when + 1, End: rest.End})
+		m.Branches, when = append(m.Branches, mergeBranch(t, lex.Span{Start: when, End: next})), next
 	}
 	if t.At(i) != "using" || m.On == "" || len(m.Branches) == 0 {
 		return nil
@@ -55,11 +55,11 @@ func (l *Layout) Modification() *Modification {
 	return m
 }
 
-func (t *Tokens) nextWhen(s lex.Span) int {
+func nextWhen(t *Tokens, s lex.Span) int {
 	return min(t.find(s, "when", "matched"), t.find(s, "when", "not", "matched"))
 }
 
-func (t *Tokens) mergeBranch(s lex.Span) ModifyBranch {
+func mergeBranch(t *Tokens, s lex.Span) ModifyBranch {
 	then := min(t.find(s, "then", "insert"), t.find(s, "then", "update"), t.find(s, "then", "delete"))
 	b, i := ModifyBranch{Action: t.At(then + 1)}, then+2
 	if and := t.find(s, "matched") + 1; t.At(and) == "and" {
@@ -74,12 +74,12 @@ func (t *Tokens) mergeBranch(s lex.Span) ModifyBranch {
 		}
 	}
 	if t.At(i) == "set" {
-		t.assignments(&b, lex.Span{Start: i + 1, End: s.End})
+		assignments(t, &b, lex.Span{Start: i + 1, End: s.End})
 	}
 	return b
 }
 
-func (t *Tokens) assignments(b *ModifyBranch, s lex.Span) {
+func assignments(t *Tokens, b *ModifyBranch, s lex.Span) {
 	for _, entry := range t.Split(s) {
 		equals := t.find(entry, "=")
 		b.Columns, b.Values = append(b.Columns, t.Name(equals-1)), append(b.Values, t.Between(equals+1, entry.End))

@@ -91,8 +91,8 @@ func (t *Tokens) Literal(s lex.Span) string {
 
 // IsConstant reports an expression that is digits, or one string in single quotes.
 func IsConstant(expression string) bool {
-	isString := strings.HasPrefix(expression, "'") && lex.PlainStringSize(expression) == len(expression)
-	return isString && strings.Count(expression, "'") == 2 || expression != "" && lex.RunOf(expression, lex.IsDigit) == len(expression)
+	isString := strings.HasPrefix(expression, "'") && strings.Index(expression[1:], "'") == len(expression)-2
+	return isString && len(expression) > 1 || expression != "" && lex.RunOf(expression, lex.IsDigit) == len(expression)
 }
 
 // Names yields each name in the statement that could be that of a table, a database or a function.
@@ -125,5 +125,5 @@ func (t *Tokens) hasPlaceholderBefore(end int) bool {
 	return slices.ContainsFunc(t.List[:min(end, t.Count())], func(t lex.Token) bool { return t.Kind == lex.Placeholder })
 }
 
-// value is literal for one token.
+// value is Literal for one token.
 func (t *Tokens) value(i int) string { return t.Literal(lex.Span{Start: i, End: i + 1}) }

@@ -13,7 +13,7 @@ func (l *Layout) DistributesRandomly() bool {
 			continue
 		}
 		for i = max(i, c.Start); i < c.End; i++ {
-			if random[l.source(i)] {
+			if random[source(l.Tokens, i)] {
 				return true
 			}
 		}
@@ -25,7 +25,7 @@ func (l *Layout) DistributesRandomly() bool {
 const randomCall = "()"
 
 // source returns the column that the token at i draws on, or randomCall, or "".
-func (t *Tokens) source(i int) string {
+func source(t *Tokens, i int) string {
 	switch {
 	case t.Match(i, "rand", "("), t.Match(i, "uuid", "("):
 		return randomCall
@@ -42,10 +42,10 @@ func (l *Layout) randomAliases() map[string]bool {
 		if c.Word != "select" {
 			continue
 		}
-		items, _ := l.selectItems(c)
+		items, _ := selectItems(l.Tokens, c)
 		for _, it := range items {
 			for j := it.Expression.Start; j < it.Expression.End && it.Name != "" && l.At(j) != "select"; j++ {
-				feeds[l.source(j)] = append(feeds[l.source(j)], it.Name)
+				feeds[source(l.Tokens, j)] = append(feeds[source(l.Tokens, j)], it.Name)
 			}
 		}
 	}

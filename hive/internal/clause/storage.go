@@ -1,16 +1,11 @@
 package clause
 
+import "strings"
+
 // rowFormatProperties holds, by the words in front of it, the SerDe property that a string sets.
-var rowFormatProperties = []struct {
-	words    []string
-	property string
-}{
-	{[]string{"fields", "terminated", "by"}, "field.delim"},
-	{[]string{"escaped", "by"}, "escape.delim"},
-	{[]string{"items", "terminated", "by"}, "collection.delim"},
-	{[]string{"keys", "terminated", "by"}, "mapkey.delim"},
-	{[]string{"lines", "terminated", "by"}, "line.delim"},
-	{[]string{"null", "defined", "as"}, "serialization.null.format"},
+var rowFormatProperties = map[string]string{
+	"fields terminated by": "field.delim", "escaped by": "escape.delim", "items terminated by": "collection.delim",
+	"keys terminated by": "mapkey.delim", "lines terminated by": "line.delim", "null defined as": "serialization.null.format",
 }
 
 // rowFormatClause reads the part of ROW FORMAT, or the OUTPUTFORMAT, that starts at i, if one does.
@@ -26,12 +21,12 @@ func (l *Layout) rowFormatClause(i int) {
 	case l.Match(i, "stored", "as", "directories"):
 		d.ListBucketed = true
 	}
-	for _, form := range rowFormatProperties {
-		if at := i; l.accept(&at, form.words...) {
+	for words, property := range rowFormatProperties {
+		if at := i; strings.HasPrefix(words, l.At(i)) && l.accept(&at, strings.Fields(words)...) {
 			if d.SerDeProperties == nil {
 				d.SerDeProperties = map[string]string{}
 			}
-			d.SerDeProperties[form.property] = l.value(at)
+			d.SerDeProperties[property] = l.value(at)
 		}
 	}
 }

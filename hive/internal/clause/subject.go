@@ -1,8 +1,6 @@
 package clause
 
-import (
-	"github.com/hiveset/hiveset/hive/internal/lex"
-)
+import "github.com/hiveset/hiveset/hive/internal/lex"
 
 // Subject is what a statement that is no query is about.
 type Subject struct {
@@ -86,8 +84,8 @@ func (l *Layout) readObject(first int) (query int) {
 		i++
 	}
 	words := lex.Span{Start: first + 1, End: i}
-	switch object := objectNames[l.keyword(i)]; {
-	case object != "" && verb != "show":
+	switch object := objectNames[l.At(i)]; {
+	case object != "" && verb != "show" && (verb == "create" || l.At(i+1) != "."):
 		s.Object, i = object, i+1
 		s.Conditional = l.accept(&i, "if", "exists") || l.accept(&i, "if", "not", "exists") || s.Conditional
 	case verb == "describe", verb == "desc", verb == "show" && (l.accept(&i, "partitions") || l.accept(&i, "create", "table")):
@@ -98,6 +96,7 @@ func (l *Layout) readObject(first int) (query int) {
 	switch {
 	case verb == "create":
 		return l.create(words, i)
+	// DROP and ALTER take no modifier but MATERIALIZED.
 	case s.Object != "table" && s.Object != "view", words.End > words.Start && l.At(words.Start) != "materialized":
 	case verb == "drop":
 		l.about(verb, i)
@@ -109,11 +108,13 @@ func (l *Layout) readObject(first int) (query int) {
 
 // notePartition reads the PARTITION clause at i of a statement that is no insert.
 func (l *Layout) notePartition(i int) {
-	var spec Branch
-	l.partitionSpec(&spec, i+1)
-	s := &l.Subject
-	s.Partitions, s.Adds = append(s.Partitions, spec.Partition), s.Adds || l.At(i-1) == "add"
-	s.Extends = s.Extends || s.Adds || l.Match(i-4, "add", "if", "not", "exists")
+	s, adds := &l.Subject, l.At(i-1) == "add"
+	s.Extends = s.Extends || adds || l.Match(i-4, "add", "if", "not", "exists")
+	if l.At(i+1) == "(" {
+		var spec Branch
+		partitionSpec(l.Tokens, &spec, i+1)
+		s.Partitions, s.Adds = append(s.Partitions, spec.Partition), s.Adds || adds
+	}
 }
 
 // ViewQuery returns the query of CREATE VIEW or ALTER VIEW ... AS, and the names that it gives the columns, if any.

@@ -20,6 +20,7 @@ type Tokens struct {
 	unbalanced bool
 }
 
+// Tokenize lexes a statement, and pairs its brackets.
 func Tokenize(text string) *Tokens {
 	t := &Tokens{Text: text, lower: lex.LowerASCII(text), List: make([]lex.Token, 0, min(len(text)/4, 1<<12))}
 	for l := (lex.Lexer{Text: text}); !l.Done(); {
@@ -72,8 +73,10 @@ func (t *Tokens) hasTagWithin(s lex.Span) bool {
 	return n < len(t.Tags) && t.Tags[n] <= s.End
 }
 
+// Count returns the number of tokens.
 func (t *Tokens) Count() int { return len(t.List) }
 
+// Kind returns that of the token at i.
 func (t *Tokens) Kind(i int) lex.Kind {
 	if i < 0 || i >= len(t.List) {
 		return lex.None
@@ -89,7 +92,7 @@ func (t *Tokens) At(i int) string {
 	return t.lower[t.List[i].Start:t.List[i].End]
 }
 
-// keyword is like at, but empty for a word that is part of a dotted name.
+// keyword is like At, but empty for a word that is part of a dotted name.
 func (t *Tokens) keyword(i int) string {
 	if t.Kind(i) == lex.Word && (t.At(i+1) == "." || t.At(i-1) == "." && !t.isNumber(i-2)) {
 		return ""
@@ -116,12 +119,14 @@ func (t *Tokens) accept(i *int, words ...string) bool {
 	return true
 }
 
+// IsOneOf reports whether the token at i is one of these keywords or symbols.
 func (t *Tokens) IsOneOf(i int, words ...string) bool { return slices.Contains(words, t.keyword(i)) }
 
 func (t *Tokens) isNumber(i int) bool {
 	return t.Kind(i) == lex.Word && lex.RunOf(t.At(i), lex.IsDigit) == len(t.At(i))
 }
 
+// IsName reports a word, a name in backticks or a placeholder.
 func (t *Tokens) IsName(i int) bool {
 	kind := t.Kind(i)
 	return kind == lex.Word || kind == lex.QuotedName || kind == lex.Placeholder
@@ -138,7 +143,7 @@ func (t *Tokens) Skip(i int) int {
 // Inside returns the tokens within the bracket that opens at i.
 func (t *Tokens) Inside(i int) lex.Span { return lex.Span{Start: i + 1, End: int(t.closers[i])} }
 
-// find returns the first place in s, outside brackets, where these words stand, or s.end.
+// find returns the first place in s, outside brackets, where these words stand, or s.End.
 func (t *Tokens) find(s lex.Span, words ...string) int {
 	for i := s.Start; i < s.End; i = t.Skip(i) {
 		if t.keyword(i) == words[0] && t.Match(i, words...) {
@@ -169,6 +174,7 @@ func (t *Tokens) Bytes(s lex.Span) lex.Span {
 	return lex.Span{Start: int(t.List[s.Start].Start), End: int(t.List[s.End-1].End)}
 }
 
+// Written returns the text that a range of tokens covers.
 func (t *Tokens) Written(s lex.Span) string {
 	b := t.Bytes(s)
 	return t.Text[b.Start:b.End]
@@ -184,7 +190,7 @@ func (t *Tokens) Replacing(start, end int, text string) lex.Patch {
 
 // Rewritten returns the whole text with the patches made.
 func (t *Tokens) Rewritten(patches ...lex.Patch) string {
-	return lex.Patched(t.Text, lex.Span{Start: 0, End: len(t.Text)}, patches)
+	return lex.Patched(t.Text, lex.Span{End: len(t.Text)}, patches)
 }
 
 // Unwrap removes parentheses that enclose all of s.

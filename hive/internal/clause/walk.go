@@ -35,13 +35,13 @@ type scope struct {
 
 // walk reads the statement's top level, and every depth of the query that starts at an index.
 func (l *Layout) walk(query int) {
-	w := walker{Layout: l, scope: scope{Span: lex.Span{Start: 0, End: l.Count()}, isQuery: true}, ctes: map[string]int{}}
+	w := walker{Layout: l, scope: scope{Span: lex.Span{End: l.Count()}, isQuery: true}, ctes: map[string]int{}}
 	for i, top, next := 0, 1, query; i < l.Count(); i++ {
 		if i == top {
 			if top = l.Skip(i); l.second == 0 && l.startsAnother(i) {
 				l.second = i
 			}
-			if i < query && len(l.Branches) == 0 && l.Match(i, "partition", "(") {
+			if i < query && len(l.Branches) == 0 && l.At(i) == "partition" {
 				l.notePartition(i)
 			}
 		}
@@ -75,7 +75,7 @@ func (w *walker) step(i int) int {
 		w.beginClause(i, word)
 	case word == "with":
 		s.isQuery, s.inFrom = true, false
-		w.skipWith(i, func(name string) { w.ctes[name] = max(w.ctes[name], s.End) })
+		skipWith(w.Tokens, i, func(name string) { w.ctes[name] = max(w.ctes[name], s.End) })
 	case word == "values", word == "map" && !wantsTable && w.At(i+1) != "(", word == "reduce" && !wantsTable:
 		s.inFrom = false
 	case word == "join":
@@ -129,7 +129,7 @@ func (w *walker) beginClause(i int, word string) {
 			w.Branches[n].Clauses = []*Clause{c}
 		}
 	} else if w.entered > 0 {
-		w.offer(&w.Branches[w.entered-1], c, s.Start)
+		offer(w.Tokens, &w.Branches[w.entered-1], c, s.Start)
 	}
 }
 
@@ -154,7 +154,7 @@ func (w *walker) named(i int, wantsTable bool) int {
 // noteWord acts on the words that count wherever they stand, in a dotted name or an insert's head too.
 func (w *walker) noteWord(i int) {
 	switch word, list := w.At(i), w.scope.selecting; {
-	case word == "binary", word == "tablesample" && !w.Match(i+1, "(", "bucket"), w.countsRowsOfFrame(i):
+	case word == "binary", word == "tablesample" && !w.Match(i+1, "(", "bucket"), countsRowsOfFrame(w.Tokens, i):
 		w.mark(word)
 	case w.IsName(i) && strings.Contains(word, "__") && virtualColumns[w.Name(i)]:
 		w.mark(w.Name(i))
@@ -172,7 +172,7 @@ func (w *walker) mark(word string) {
 var virtualColumns = WordSet("input__file__name block__offset__inside__file row__offset__inside__block row__id raw__data__size")
 
 // countsRowsOfFrame reports a frame that may part rows which sort alike.
-func (t *Tokens) countsRowsOfFrame(i int) bool {
+func countsRowsOfFrame(t *Tokens, i int) bool {
 	if t.At(i) != "rows" || t.Match(i+1, "between", "unbounded", "preceding", "and", "unbounded", "following") {
 		return false
 	}

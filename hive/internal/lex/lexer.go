@@ -1,3 +1,4 @@
+// Package lex cuts HQL into tokens as Beeline and Hive do, and says where its variables and Jinja tags are.
 package lex
 
 import (
@@ -5,8 +6,10 @@ import (
 	"unicode/utf8"
 )
 
+// Kind is the sort of a token.
 type Kind uint8
 
+// The kinds.
 const (
 	None Kind = iota
 	Space
@@ -48,8 +51,10 @@ type Lexer struct {
 	Verbatim bool
 }
 
+// Done reports the end of the text.
 func (l *Lexer) Done() bool { return l.Offset >= len(l.Text) }
 
+// Next returns the token at the offset, and moves past it.
 func (l *Lexer) Next() Token {
 	rest := l.Text[l.Offset:]
 	kind, size := l.scan(rest)
@@ -111,16 +116,21 @@ func (l *Lexer) scanString(s string) (Kind, int) {
 	return String, size
 }
 
+// IsBlank reports white space within a line.
 func IsBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\f' || c == '\v' }
 
+// IsDigit reports 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }
 
+// IsNameByte reports an ASCII letter, a digit or _.
 func IsNameByte(c byte) bool { return isLetter(c) || IsDigit(c) }
 
+// IsWordByte also takes any byte beyond ASCII.
 func IsWordByte(c byte) bool { return IsNameByte(c) || c >= utf8.RuneSelf }
 
+// RunOf counts the accepted bytes that start s.
 func RunOf(s string, accept func(byte) bool) int {
 	n := 0
 	for n < len(s) && accept(s[n]) {
@@ -196,6 +206,7 @@ func wordSize(s string) int {
 	return n
 }
 
+// StringSize measures the string literal that starts s, or returns -1 if it never closes.
 func StringSize(s string) int {
 	for i := 1; i < len(s); {
 		switch c := s[i]; {

@@ -34,10 +34,10 @@ func endsVariable(c byte) bool {
 
 // HasPlaceholder reports the opening of a variable or of a Jinja expression.
 func HasPlaceholder(s string) bool {
-	return strings.Contains(s, "${") || strings.Contains(s, "{{")
+	return strings.Contains(s, "${") || HasTag(s, Tag.IsExpression)
 }
 
-// NestsTooDeep tells why variableSize gave up on the opener that starts text.
+// NestsTooDeep tells why VariableSize gave up on the opener that starts text.
 func NestsTooDeep(text string) bool {
 	for depth := 0; depth <= MaxVariableDepth; depth++ {
 		if !strings.HasPrefix(text, "${") {

@@ -52,7 +52,7 @@ func (s *Script) Apply(edits []Edit) []byte {
 			patches = append(patches, s.blockAfter(at, edit, newline)...)
 		}
 	}
-	return []byte(lex.Patched(s.source, lex.Span{Start: 0, End: len(s.source)}, patches))
+	return []byte(lex.Patched(s.source, lex.Span{End: len(s.source)}, patches))
 }
 
 // renumbered returns the edits for the same script with fewer blocks.

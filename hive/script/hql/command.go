@@ -1,8 +1,6 @@
 package hql
 
 import (
-	"strings"
-
 	"github.com/hiveset/hiveset/hive/internal/clause"
 )
 
@@ -48,16 +46,12 @@ type Command struct {
 	Keys []string
 	// ToDefault marks RESET -d, which goes back to Hive's built-in values, past the server's.
 	ToDefault bool
-	// Database is the subject of Use and CreateDatabase, in lower case.
-	Database string
 	// Name is, in lower case, the function created, the Beeline command
 	// without its "!", or the resource type: jar, file or archive. For Dfs it is the operation as written: -ls.
 	Name string
 
 	// Table is the subject of a statement that creates, changes or drops a table or view.
 	Table TableName
-	// Definition is set for CreateTable.
-	Definition *clause.Definition
 
 	// Inserts has one entry for each INSERT clause, or one for CREATE TABLE AS SELECT.
 	Inserts []Insert
@@ -88,8 +82,6 @@ type Insert struct {
 	Target            TableName
 	Directory         bool
 	Overwrite, Values bool
-	// ValueRows counts the rows of INSERT ... VALUES.
-	ValueRows int
 
 	// UnknownSpec reports a placeholder that may stand for all or part of the PARTITION clause.
 	UnknownSpec bool
@@ -118,14 +110,6 @@ func (c Command) Subject() clause.Subject {
 		return clause.Subject{}
 	}
 	return c.Layout.Subject
-}
-
-// File returns the file that SOURCE or !run runs, and false for any other command.
-func (c Command) File() (string, bool) {
-	if c.Kind == Beeline && c.Name == "run" {
-		return strings.Trim(c.Value, `'"`), true
-	}
-	return c.Value, c.Kind == Source
 }
 
 // Fault returns what the text alone shows to be wrong, or nil. With cli, the Hive CLI runs it, and not Beeline.

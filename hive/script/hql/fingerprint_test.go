@@ -1,8 +1,6 @@
 package hql
 
-import (
-	"testing"
-)
+import "testing"
 
 func TestFingerprint(t *testing.T) {
 	got := Fingerprint(bom + "SELECT /*+ MAPJOIN(B) */ `A`,'X  y' -- note\r\n\tFROM Db.T /* c */ WHERE n>=1.5")

@@ -1,8 +1,6 @@
 package hql
 
-import (
-	"github.com/hiveset/hiveset/hive/internal/clause"
-)
+import "github.com/hiveset/hiveset/hive/internal/clause"
 
 // orderFreeFunctions are Hive's own functions whose result is the same in
 // whatever order, and in whatever task, they get their rows. Any other, a

@@ -31,7 +31,7 @@ func TestInsertHeads(t *testing.T) {
 		want.Selected, want.SelectedText = words("a"), words("a")
 		check(t, head, Parse(head+" select a from s").Inserts, []Insert{want})
 	}
-	check(t, "values", Parse("insert into t values (1, 'a'), (2, 'b'), (3, 'c')").Inserts, []Insert{{Target: target, Values: true, ValueRows: 3}})
+	check(t, "values", Parse("insert into t values (1, 'a'), (2, 'b'), (3, 'c')").Inserts, []Insert{{Target: target, Values: true}})
 }
 
 func TestSelectItems(t *testing.T) {
@@ -87,4 +87,16 @@ func TestMultiInsert(t *testing.T) {
 		{Target: table("t"), Selected: words("a"), SelectedText: words("a"), Join: true, GroupBy: true},
 		{Target: table("t"), Selected: words("b"), SelectedText: words("b"), Join: true, Limit: true, Overwrite: true},
 	})
+}
+
+func TestPlainColumn(t *testing.T) {
+	for expression, want := range map[string]string{"A": "a", "s.`Dt`": "dt", "a.b.c": "", "`a b`": "", "f(a)": "", "'a'": "", "${a}": ""} {
+		check(t, expression, PlainColumn(expression), want)
+	}
+}
+
+func TestIsConstant(t *testing.T) {
+	for expression, want := range map[string]bool{"12": true, "''": true, "'a b'": true, "'a' || 'b'": false, "'": false, "a1": false, "": false} {
+		check(t, expression, clause.IsConstant(expression), want)
+	}
 }

@@ -1,8 +1,6 @@
 package hql
 
-import (
-	"github.com/hiveset/hiveset/hive/internal/lex"
-)
+import "github.com/hiveset/hiveset/hive/internal/lex"
 
 // IsTemplate reports whether the script has Jinja outside its quotes and
 // comments, so that Hive could not run it as it stands.

@@ -84,5 +84,5 @@ func MaskStrings(sql, mask string) string {
 			quotes = strings.Trim(quotes, sql[i:i+1]) // No later one would close either.
 		}
 	}
-	return lex.Patched(sql, lex.Span{Start: 0, End: len(sql)}, patches)
+	return lex.Patched(sql, lex.Span{End: len(sql)}, patches)
 }

@@ -45,3 +45,12 @@ func TestWithoutComments(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestMaskStrings(t *testing.T) {
+	for sql, want := range map[string]string{
+		`f('a\'b', "c'd") -- 'e'`: `f(?, ?) -- ?`,
+		`it's "a" \'`:             `it's ? \'`,
+	} {
+		check(t, sql, MaskStrings(sql, "?"), want)
+	}
+}

@@ -94,7 +94,7 @@ var kindsByForm = map[string]Kind{
 // commandOf sums up a statement's layout.
 func commandOf(l *clause.Layout) Command {
 	c := Command{
-		Kind: kindsByForm[l.Form], Database: l.Subject.Database, Definition: l.Subject.Definition, Concatenates: l.Form == "concatenate",
+		Kind: kindsByForm[l.Form], Concatenates: l.Form == "concatenate",
 		HasWhere: l.Has("where"), HasUnionAll: l.Has("union", "all"), RandomDistribute: l.DistributesRandomly(),
 		Traits: traitsOf(l), Layout: l,
 	}
@@ -128,7 +128,7 @@ func commandOf(l *clause.Layout) Command {
 
 func insertOf(l *clause.Layout, b *clause.Branch) Insert {
 	in := Insert{
-		Target: b.Target, Directory: b.Directory, Overwrite: b.Overwrite, Values: b.Values, ValueRows: len(l.Rows(b)),
+		Target: b.Target, Directory: b.Directory, Overwrite: b.Overwrite, Values: b.Values,
 		UnknownSpec: b.UnknownSpec, Partition: b.Partition, Columns: b.Columns,
 		GroupBy: b.Has("group", "having"), OrderBy: b.Has("order"), SortBy: b.Has("sort"), Limit: b.Has("limit"),
 		DistributeBy: b.Has("distribute", "cluster"), Union: b.Has("union", "intersect", "except", "minus"),

@@ -26,8 +26,8 @@ var commandCases = map[string]Command{
 	"hive.merge.mapfiles = true":             {Kind: BareSetting, Key: "hive.merge.mapfiles", Value: "true", HasValue: true},
 	"RESET":                                  {Kind: Reset},
 	"reset -d a.b c":                         {Kind: Reset, Keys: words("a.b c"), ToDefault: true},
-	"USE `Sales`":                            {Kind: Use, Database: "sales"},
-	"use DW${Suffix}":                        {Kind: Use, Database: "dw${Suffix}"},
+	"USE `Sales`":                            {Kind: Use},
+	"use DW${Suffix}":                        {Kind: Use},
 	"ADD JARS /a/*.jar":                      {Kind: AddResource, Name: "jar", Value: "/a/*.jar"},
 	"delete jar /a.jar":                      {},
 	"!Run other.hql":                         {Kind: Beeline, Name: "run", Value: "other.hql"},
@@ -39,7 +39,7 @@ var commandCases = map[string]Command{
 	"create temporary function Geo as 'a.B'": {Kind: CreateFunction, Name: "geo"},
 	"create function db.f as 'a.B'":          {Kind: CreateFunction, Name: "db.f"},
 	"create temporary macro m(x int) x + 1":  {Kind: CreateFunction, Name: "m"},
-	"create schema if not exists D":          {Kind: CreateDatabase, Database: "d"},
+	"create schema if not exists D":          {Kind: CreateDatabase},
 	"drop table if exists `A`.`b c` purge":   {Kind: Drop, Table: TableName{Database: "a", Name: "b c", Written: "`A`.`b c`"}},
 	"drop view `a.v`":                        {Kind: Drop, Table: TableName{Database: "a", Name: "v", Written: "`a.v`"}},
 	"drop database d":                        {},
@@ -56,33 +56,49 @@ var commandCases = map[string]Command{
 	"merge into t using a.s on t.k = s.k when matched then update set a = 1, b = 2 when not matched then insert values (1, 2)": {
 		Kind: Modify, Table: table("t"), Reads: []TableName{table("t"), table("a.s")}},
 	"create or replace view v (a) as select a from s": {Kind: CreateView, Table: table("v"), Reads: []TableName{table("s")}},
-	"create temporary table t like a.s":               {Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Temporary: true, Like: new(table("a.s"))}},
+	"create temporary table t like a.s":               {Kind: CreateTable, Table: table("t")},
 	"create table t (a int) stored as inputformat 'a.In' outputformat 'a.Out'": {
-		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"), StoredAs: "a.In", OutputFormat: "a.Out"}},
+		Kind: CreateTable, Table: table("t")},
 	`create table t (a int) row format delimited fields terminated by '\t' escaped by '\\' null defined as ''`: {
-		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"),
-			SerDeProperties: map[string]string{"field.delim": "\t", "escape.delim": `\`, "serialization.null.format": ""}}},
+		Kind: CreateTable, Table: table("t")},
 	"alter table t set tblproperties ('skip.footer.line.count'='1')": {Kind: AlterTable, Table: table("t")},
 	"create table t (a int) stored by 'a.Handler' with serdeproperties ('k'='v')": {
-		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{Columns: words("a"), StoredBy: "a.Handler", SerDeProperties: map[string]string{"k": "v"}}},
+		Kind: CreateTable, Table: table("t")},
 	`CREATE EXTERNAL TABLE IF NOT EXISTS t (Id decimal(9,2) COMMENT 'a, b', m map<string,struct<x:int,y:int>>, z int, PRIMARY KEY (id) DISABLE)
 	 PARTITIONED BY (DT string, hr int) CLUSTERED BY (id) SORTED BY (z) INTO 8 BUCKETS STORED AS ORC TBLPROPERTIES ("orc.compress"='ZLIB')`: {
-		Kind: CreateTable, Table: table("t"), Definition: &clause.Definition{External: true, IfNotExists: true, Columns: words("id m z"),
-			PartitionColumns: words("dt hr"), Buckets: 8, Sorted: true, NestedOrBinary: true, StoredAs: "orc", Properties: map[string]string{"orc.compress": "ZLIB"}}},
+		Kind: CreateTable, Table: table("t")},
 	"create table t partitioned by (d) stored as orc as with c as (select * from s) select d from c": {
 		Kind: CreateTable, Table: table("t"), Reads: []TableName{table("s")},
-		Definition: &clause.Definition{PartitionColumns: words("d"), StoredAs: "orc", AsSelect: true},
-		Inserts:    []Insert{{Target: table("t"), Partition: []clause.PartitionColumn{{Name: "d"}}, Selected: words("d"), SelectedText: words("d")}}},
+		Inserts: []Insert{{Target: table("t"), Partition: []clause.PartitionColumn{{Name: "d"}}, Selected: words("d"), SelectedText: words("d")}}},
 }
 
 func TestParseCommands(t *testing.T) {
 	for text, want := range commandCases {
-		got := Parse(text)
-		// TestColumnsKeepTheirTypes has these.
-		if got.Definition != nil {
-			got.Definition.Types = nil
-		}
+		check(t, text, Parse(text), want)
+	}
+}
+
+func TestDefinitions(t *testing.T) {
+	for text, want := range map[string]*clause.Definition{
+		"create table t partitioned by (d) stored as orc as select d from s":       {PartitionColumns: words("d"), StoredAs: "orc", AsSelect: true},
+		"create temporary table t like a.s":                                        {Temporary: true, Like: new(table("a.s"))},
+		"create table t (a int) stored as inputformat 'a.In' outputformat 'a.Out'": {Columns: words("a"), StoredAs: "a.In", OutputFormat: "a.Out"},
+		`create table t (a int) row format delimited fields terminated by '\t' escaped by '\\' null defined as ''`: {Columns: words("a"),
+			SerDeProperties: map[string]string{"field.delim": "\t", "escape.delim": `\`, "serialization.null.format": ""}},
+		"create table t (a int) stored by 'a.Handler' with serdeproperties ('k'='v')": {Columns: words("a"), StoredBy: "a.Handler", SerDeProperties: map[string]string{"k": "v"}},
+		`CREATE EXTERNAL TABLE IF NOT EXISTS t (Id decimal(9,2) COMMENT 'a, b', m map<string,struct<x:int,y:int>>, z int, PRIMARY KEY (id) DISABLE)
+	 PARTITIONED BY (DT string, hr int) CLUSTERED BY (id) SORTED BY (z) INTO 8 BUCKETS STORED AS ORC TBLPROPERTIES ("orc.compress"='ZLIB')`: {External: true, IfNotExists: true, Columns: words("id m z"),
+			PartitionColumns: words("dt hr"), Buckets: 8, Sorted: true, NestedOrBinary: true, StoredAs: "orc", Properties: map[string]string{"orc.compress": "ZLIB"}},
+	} {
+		got := Parse(text).Subject().Definition
+		got.Types = nil // TestColumnsKeepTheirTypes has these.
 		check(t, text, got, want)
+	}
+}
+
+func TestDatabases(t *testing.T) {
+	for text, want := range map[string]string{"USE `Sales`": "sales", "use DW${Suffix}": "dw${Suffix}", "create schema if not exists D": "d"} {
+		check(t, text, Parse(text).Subject().Database, want)
 	}
 }
 
@@ -95,6 +111,7 @@ func TestSubject(t *testing.T) {
 		"alter table t partition (d=1) rename to partition (d=1)": {Partitions: append(day, day...)},
 		"alter table t rename to a.u":                             {RenameTo: new(table("a.u"))},
 		"alter table t set serde 'a add partition (b)'":           {ChangesStorage: true},
+		"alter table t add partition ${spec}":                     {Extends: true},
 		"msck repair table t":                                     {Extends: true},
 		"truncate t partition (d=1)":                              {Partitions: day},
 		"show partitions t partition (d=1)":                       {Partitions: day},
@@ -105,14 +122,6 @@ func TestSubject(t *testing.T) {
 	} {
 		want.Verb, want.Object, want.Name = words(text)[0], cmp.Or(want.Object, "table"), table("t")
 		check(t, text, Parse(text).Subject(), want)
-	}
-}
-
-func TestFile(t *testing.T) {
-	for text, want := range map[string]string{"!run 'a.hql'": "a.hql", "SOURCE a.hql": "a.hql", "!sh a.hql": "", "dfs -cat a.hql": ""} {
-		if got, runs := Parse(text).File(); runs != (want != "") || runs && got != want {
-			t.Errorf("%s runs %q (%v), want %q", text, got, runs, want)
-		}
 	}
 }
 
@@ -166,7 +175,7 @@ func TestParseRandomDistribute(t *testing.T) {
 
 func TestColumnsKeepTheirTypes(t *testing.T) {
 	got := Parse("CREATE TABLE t (a DECIMAL (7, 2) COMMENT 'x', `b` MAP<STRING, ARRAY<STRUCT<`n`:INT COMMENT 'y', m:VARCHAR(3)>>>) PARTITIONED BY (d date)")
-	check(t, "types", got.Definition.Types, map[string]string{"a": "decimal(7,2)", "b": "map<string,array<struct<n:int,m:varchar(3)>>>", "d": "date"})
+	check(t, "types", got.Subject().Definition.Types, map[string]string{"a": "decimal(7,2)", "b": "map<string,array<struct<n:int,m:varchar(3)>>>", "d": "date"})
 	check(t, "change", Parse("ALTER TABLE t CHANGE COLUMN a B bigint AFTER c").Subject().Change, &clause.Change{Old: "a", New: clause.Column{Name: "b", Type: "bigint"}, After: "c"})
 	check(t, "replace", Parse("ALTER TABLE t REPLACE COLUMNS (a int)").Subject().Change, &clause.Change{Added: []clause.Column{{Name: "a", Type: "int"}}, Replaces: true})
 }

@@ -10,6 +10,12 @@ import (
 	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
+// MaxScriptBytes is the size of the largest script, and of the largest substituted statement.
+const MaxScriptBytes = lex.MaxScriptBytes
+
+// maxIgnores is the most rules that comments silence for one statement, far more than there are.
+const maxIgnores = 1000
+
 // Read splits a script into statements. It refuses UTF-16, UTF-32, binary and
 // oversize input, and what is past the other limits; any other fault is an [*Error].
 func Read(src []byte) (*Script, error) {
@@ -28,7 +34,7 @@ func Read(src []byte) (*Script, error) {
 		return first.script, nil
 	}
 	// Only lexing tells a stray mark from one inside a string, which is data.
-	second := newReader(lex.Patched(text, lex.Span{Start: 0, End: len(text)}, deletions(first.boms)))
+	second := newReader(lex.Patched(text, lex.Span{End: len(text)}, deletions(first.boms)))
 	if err := second.run(); err != nil {
 		return nil, err
 	}
@@ -57,7 +63,7 @@ type reader struct {
 	script    *Script
 	boms      []lex.Span
 	locator   locator
-	tally     Tally
+	tally     lex.Tally
 	tokens    int
 	statement openStatement
 	// ignores and partitions wait for the next statement that is the user's.
@@ -118,7 +124,7 @@ func (r *reader) take(t lex.Token, startsLine bool) error {
 	r.noteMisreading(t.Kind, text)
 	switch t.Kind {
 	case lex.BOM:
-		if r.boms = append(r.boms, at); len(r.boms) > MaxStatements {
+		if r.boms = append(r.boms, at); len(r.boms) > lex.MaxStatements {
 			return r.errorAt(at.Start, "script is over the limit of 100,000 byte-order marks: remove them")
 		}
 	case lex.Space:
@@ -141,8 +147,8 @@ func (r *reader) take(t lex.Token, startsLine bool) error {
 			return r.errorAt(at.Start+i, fmt.Sprintf("invisible character %U outside quotes, which Hive rejects: type a plain space", char))
 		}
 		// The tally would come to the same, but only at the statement's end.
-		if r.tokens++; r.tokens > maxTokens {
-			return errTooManyTokens
+		if r.tokens++; r.tokens > lex.MaxTokens {
+			return lex.ErrTooManyTokens
 		}
 		r.add(t.Kind, at)
 	}

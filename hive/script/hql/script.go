@@ -1,5 +1,5 @@
-// Package hql reads HQL scripts the way Beeline does with -f. It is a lexer
-// and a light statement reader, not a SQL parser, and it does no I/O.
+// Package hql reads HQL scripts the way Beeline does with -f. It stands on
+// a lexer and a light reader of clauses, not on a SQL parser, and it does no I/O.
 //
 // [Read] splits a script into statements, [Substitute] fills in one statement's
 // variables, and [Parse] tells what that statement does. [Script.Apply] writes

@@ -19,7 +19,7 @@ func checkColumnOrder(p *checkPass) {
 		items := selectList(s, i)
 		first := len(items) - len(insert.DynamicColumns)
 		// A column list matches by name, and so does CREATE TABLE AS SELECT.
-		if first < 0 || len(items) == 0 || len(s.clause(i).Columns) > 0 || s.Command.Definition != nil {
+		if first < 0 || len(items) == 0 || len(s.clause(i).Columns) > 0 || s.Command.Subject().Definition != nil {
 			continue
 		}
 		places := map[string]int{}

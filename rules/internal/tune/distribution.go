@@ -1,11 +1,11 @@
 package tune
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/build"
 )
 
@@ -61,8 +61,6 @@ func distributed(s *statement, write int, salts int64) *statement {
 	return &out
 }
 
-var plainColumn = regexp.MustCompile("^(`?\\w+`?\\.)?`?\\w+`?$")
-
 // distributionKeys returns the partition columns, after a hash of other
 // columns where one partition needs several writers, or "" if they have no names.
 func distributionKeys(s *statement, write int, salts int64) string {
@@ -77,7 +75,7 @@ func distributionKeys(s *statement, write int, salts int64) string {
 			keys = append(keys, build.BareName(item.name))
 		case i >= len(items)-dynamic:
 			keys = append(keys, item.text)
-		case plainColumn.MatchString(item.text) && item.name != "" && len(stable) < int(s.basis.assumed.SaltColumns.Expected):
+		case hql.PlainColumn(item.text) != "" && item.name != "" && len(stable) < int(s.basis.assumed.SaltColumns.Expected):
 			stable = append(stable, build.BareName(item.name))
 		}
 	}

@@ -8,21 +8,17 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
-)
-
-var (
-	setStatement  = regexp.MustCompile(`(?s)^(SET ([^=]+)=).*`)
-	stringLiteral = regexp.MustCompile(`(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`)
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Redact returns a statement that is safe to show, once conf.Secrets has masked
 // it too. A script's own SETs are replayed, and any may hold a password.
 func Redact(statement string) string {
-	if match := setStatement.FindStringSubmatch(statement); match != nil && conf.Lookup(match[2]) == nil {
-		return match[1] + "***"
+	if set, _ := hql.ParseCommand(statement); set.HasValue && conf.Lookup(set.Key) == nil {
+		return hql.SetStatement(set.Key, "***")
 	}
 	if conf.IsSecret(statement) {
-		statement = stringLiteral.ReplaceAllString(statement, "'***'")
+		statement = hql.MaskStrings(statement, "'***'")
 	}
 	return conf.MaskLocations(statement)
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,8 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
+	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -114,7 +115,7 @@ func (p *Planner) sketchOver(ctx context.Context, s *hive.Statement, inputs []*h
 			}
 			if len(inputs) == 0 {
 				sink.Feeds = []hive.Feed{sketchFeed(s, i, 0, &hive.Table{})}
-				sink.Feeds[0].Flow = hive.Flow{Rows: 1, Width: 1, MaxRows: max(int64(clause.ValueRows), 1)}
+				sink.Feeds[0].Flow = hive.Flow{Rows: 1, Width: 1, MaxRows: max(int64(len(build.Rows(s.Command, i))), 1)}
 			}
 			plan.Stages[at].Sinks = append(plan.Stages[at].Sinks, sink)
 		}
@@ -133,11 +134,6 @@ func (p *Planner) sketchOver(ctx context.Context, s *hive.Statement, inputs []*h
 	return p.planSorting(ctx, s, question{})
 }
 
-var (
-	sqlConstant = regexp.MustCompile(`^(?:'[^']*'|\d+)$`)
-	sqlColumn   = regexp.MustCompile("^(?:`?\\w+`?\\.)?`?(\\w+)`?$")
-)
-
 // lastSelected returns the expressions that give an insert's n dynamic columns.
 func lastSelected(clause hql.Insert, source *hive.Table, n int) []string {
 	var items []string
@@ -155,17 +151,17 @@ func lastSelected(clause hql.Insert, source *hive.Table, n int) []string {
 }
 
 func sketchFeed(s *hive.Statement, insert, scan int, source *hive.Table) hive.Feed {
-	clause := s.Command.Inserts[insert]
+	written := s.Command.Inserts[insert]
 	feed := hive.Feed{Flow: hive.Flow{
 		Scans: []int{scan}, Rows: 1, Width: 1, Reshaped: true,
-		Shrinks: s.Command.HasWhere || clause.GroupBy || clause.Join || clause.Limit, Grows: clause.Join,
+		Shrinks: s.Command.HasWhere || written.GroupBy || written.Join || written.Limit, Grows: written.Join,
 	}}
-	for _, text := range lastSelected(clause, source, len(s.Inserts[insert].DynamicColumns)) {
+	for _, text := range lastSelected(written, source, len(s.Inserts[insert].DynamicColumns)) {
 		value := hive.Expr{Text: "«?»", Opaque: true}
-		if match := sqlColumn.FindStringSubmatch(strings.ToLower(text)); sqlConstant.MatchString(text) && !clause.Union {
+		if column := hql.PlainColumn(text); clause.IsConstant(text) && !written.Union {
 			value = hive.Expr{Text: text}
-		} else if match != nil && (source.IsPartitionColumn(match[1]) || slices.Contains(source.Columns, match[1])) {
-			value = hive.Column{Scan: scan, Name: match[1]}.Expr()
+		} else if column != "" && (source.IsPartitionColumn(column) || slices.Contains(source.Columns, column)) {
+			value = hive.Column{Scan: scan, Name: column}.Expr()
 		}
 		feed.Columns = append(feed.Columns, value)
 	}

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
@@ -17,13 +15,8 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-var (
-	addsPartitions  = regexp.MustCompile(`^msck | add (if not exists )?partition `)
-	namesPartitions = regexp.MustCompile(` partition \(`)
-)
-
 // alter follows the statements that change a table without running a job.
-func (ts *Tables) alter(ctx context.Context, command hql.Command, text string, line int) error {
+func (ts *Tables) alter(ctx context.Context, command hql.Command, line int) error {
 	name := ts.session.Qualify(command.Table)
 	switch command.Kind {
 	case hql.Drop:
@@ -37,11 +30,11 @@ func (ts *Tables) alter(ctx context.Context, command hql.Command, text string, l
 	case hql.Load:
 		ts.touched(name).Loaded = true
 	case hql.Truncate:
-		if t := ts.touched(name); !namesPartitions.MatchString(strings.ToLower(hql.Fingerprint(text))) {
+		if t := ts.touched(name); len(command.Subject().Partitions) == 0 {
 			t.Emptied, t.Loaded, t.Writes = true, false, nil
 		}
 	case hql.AlterTable:
-		if addsPartitions.MatchString(strings.ToLower(hql.Fingerprint(text))) {
+		if command.Subject().Extends {
 			ts.touched(name).extended = true
 		}
 		if len(command.Subject().Partitions) > 0 { // The server may no longer have them as the script does.

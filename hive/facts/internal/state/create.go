@@ -15,7 +15,7 @@ import (
 
 // Create follows a CREATE TABLE, and reports whether it makes a table.
 func (ts *Tables) Create(ctx context.Context, command hql.Command) (bool, error) {
-	name, definition := ts.session.Qualify(command.Table), command.Definition
+	name, definition := ts.session.Qualify(command.Table), command.Subject().Definition
 	existing, err := ts.Get(ctx, name)
 	if err != nil || existing != nil && definition.IfNotExists {
 		return false, err
@@ -46,7 +46,7 @@ func (ts *Tables) Create(ctx context.Context, command hql.Command) (bool, error)
 
 // defineTable returns the table that a statement creates, or nil if its model is not known.
 func (ts *Tables) defineTable(ctx context.Context, name string, command hql.Command) (*hive.Table, error) {
-	definition := ts.withDefaults(ctx, command.Definition)
+	definition := ts.withDefaults(ctx, command.Subject().Definition)
 	table := definedTable(name, definition)
 	if definition.AsSelect {
 		columns := slices.Clone(command.Inserts[0].Selected)

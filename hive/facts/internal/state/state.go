@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -57,14 +56,14 @@ func (d *Doubts) NoteUnread(name, reason string) {
 }
 
 // Apply follows a statement that is no SET, and runs neither a job nor a file.
-func (s *State) Apply(ctx context.Context, command hql.Command, text string, line int) (err error) {
+func (s *State) Apply(ctx context.Context, command hql.Command, line int) (err error) {
 	switch command.Kind {
 	case hql.Other:
 		s.drop(command.Subject())
 	case hql.Reset:
 		s.Session.reset(command)
 	case hql.Use:
-		s.Session.database = command.Database
+		s.Session.database = command.Subject().Database
 	case hql.Beeline, hql.Dfs:
 		s.Doubts.MovesFiles, s.Doubts.Unsettled = true, s.Doubts.Unsettled || changesFiles(command)
 		s.beeline(command)
@@ -73,8 +72,8 @@ func (s *State) Apply(ctx context.Context, command hql.Command, text string, lin
 	case hql.CreateFunction:
 		s.Functions.create(command)
 	case hql.CreateDatabase:
-		s.Databases.homes[command.Database] = command.Subject().Location
-		err = s.Databases.create(ctx, command.Database)
+		s.Databases.homes[command.Subject().Database] = command.Subject().Location
+		err = s.Databases.create(ctx, command.Subject().Database)
 	case hql.CreateTable:
 		_, err = s.Tables.Create(ctx, command)
 	default:
@@ -83,7 +82,7 @@ func (s *State) Apply(ctx context.Context, command hql.Command, text string, lin
 			s.Tables.createView(s.Session.Qualify(command.Table), view, s.Functions.Traits(view.Query))
 			return nil
 		}
-		err = s.Tables.alter(ctx, command, text, line)
+		err = s.Tables.alter(ctx, command, line)
 	}
 	return err
 }
@@ -110,12 +109,12 @@ func (s *State) beeline(command hql.Command) {
 	}
 }
 
-var readingDFS = regexp.MustCompile(`^-(ls|lsr|count|du|dus|df|cat|text|head|tail|stat|test|find|checksum|getfacl)\b`)
+var readingDFS = clause.WordSet("-ls -lsr -count -du -dus -df -cat -text -head -tail -stat -test -find -checksum -getfacl")
 
 // changesFiles reports whether a dfs or Beeline command may change what a table holds.
 func changesFiles(command hql.Command) bool {
 	if command.Kind == hql.Dfs {
-		return !readingDFS.MatchString(command.Value)
+		return !readingDFS[command.Name]
 	}
 	return command.Name == "sh"
 }

@@ -78,8 +78,8 @@ func (j *Judge) onView(ctx context.Context, query string, line int) (hive.Gap, e
 func (j *Judge) objectionToDDL(ctx context.Context, command hql.Command) (hive.Gap, error) {
 	subject := command.Subject()
 	switch {
-	case command.Kind == hql.Use && j.Databases.Dropped(command.Database):
-		return state.Invalid("the script has dropped the database %s", command.Database), nil
+	case command.Kind == hql.Use && j.Databases.Dropped(command.Subject().Database):
+		return state.Invalid("the script has dropped the database %s", command.Subject().Database), nil
 	case subject.Object == "database":
 		return j.objectionToDatabase(ctx, subject)
 	case subject.Object == "function", subject.Name.Name == "", subject.Verb == "drop", subject.Verb == "import":
@@ -139,7 +139,7 @@ func (j *Judge) objectionToDatabase(ctx context.Context, subject clause.Subject)
 }
 
 func (j *Judge) objectionToCreating(ctx context.Context, command hql.Command, subject clause.Subject) (hive.Gap, error) {
-	name, d := j.Session.Qualify(subject.Name), command.Definition
+	name, d := j.Session.Qualify(subject.Name), command.Subject().Definition
 	if database, _, _ := strings.Cut(name, "."); j.Databases.Dropped(database) {
 		return state.Invalid("the script has dropped the database %s", database), nil
 	}

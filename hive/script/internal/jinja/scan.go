@@ -1,9 +1,10 @@
 package jinja
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
 // The kinds of element that have no keyword.
@@ -32,26 +33,20 @@ type scanner struct {
 	tokens int
 }
 
-var (
-	opener = regexp.MustCompile(`\{[{%#][-+]?`)
-	endRaw = regexp.MustCompile(`\{%([-+]?)\s*endraw\s*([-+]?)%\}`)
-)
-
 // body reads the elements inside owner, and the tag that ends them.
 func (s *scanner) body(owner *element, depth int, enders ...string) (body []*element, ender *element) {
 	checkDepth(depth)
 	for {
-		found := opener.FindStringIndex(s.text[s.offset:])
-		if found == nil {
+		opening, found := lex.FindTag(s.text, s.offset, func(lex.Tag) bool { return true })
+		if !found {
 			if owner != nil {
 				s.at = owner.start
 				fail("Jinja syntax: {%% %s %%} is not closed: add {%% %s %%}", owner.kind, enders[0])
 			}
 			return append(body, s.textUpTo(len(s.text), false)), nil
 		}
-		start, inside := s.offset+found[0], s.offset+found[1]
-		body = append(body, s.textUpTo(start, s.text[inside-1] == '-'))
-		e := s.tag(start, inside)
+		body = append(body, s.textUpTo(opening.Start, opening.Trims))
+		e := s.tag(opening)
 		if e == nil {
 			continue
 		}
@@ -80,23 +75,19 @@ func (s *scanner) moveTo(offset int, trim bool) {
 }
 
 // tag reads one tag, or skips a comment and returns nil.
-func (s *scanner) tag(start, inside int) *element {
-	s.at = start
-	e, rest := &element{kind: s.text[start : start+2], start: start}, s.text[inside:]
+func (s *scanner) tag(opening lex.Tag) *element {
+	s.at = opening.Start
+	e, rest, closer := &element{kind: opening.Opener, start: opening.Start}, s.text[opening.Inside:], opening.Closer
 	if s.tokens++; s.tokens > MaxSteps/2 {
 		fail("template has over the limit of %d words in its tags: split it", MaxSteps/2)
 	}
 	if e.kind == "{#" {
-		comment, _, closed := strings.Cut(rest, "#}")
+		comment, _, closed := strings.Cut(rest, closer)
 		if !closed {
 			fail("Jinja syntax: {# opens a comment that is not closed: add #}, or put it between {%% raw %%} and {%% endraw %%}")
 		}
-		s.moveTo(inside+len(comment)+2, strings.HasSuffix(comment, "-"))
+		s.moveTo(opening.Inside+len(comment)+len(closer), strings.HasSuffix(comment, "-"))
 		return nil
-	}
-	closer := "%}"
-	if e.kind == output {
-		closer = "}}"
 	}
 	if e.words, rest = tokenize(rest, closer); rest == "" {
 		fail("Jinja syntax: %s is not closed: add %s", e.kind, closer)
@@ -190,12 +181,17 @@ func (s *scanner) complete(e *element, depth int) {
 		if s.finish(e); strings.HasSuffix(s.text[:e.end], "+%}") {
 			unexpected("+")
 		}
-		from, found := s.offset, endRaw.FindStringSubmatchIndex(s.text[s.offset:])
-		if found == nil {
+		var rest string
+		end, found := lex.FindTag(s.text, s.offset, func(t lex.Tag) bool {
+			_, rest, _ = strings.Cut(s.text[t.Inside:], t.Keyword)
+			rest = strings.TrimLeft(rest, lex.WhiteSpace)
+			return t.Keyword == "endraw" && closerSize(rest, t.Closer) > 0
+		})
+		if !found {
 			fail("Jinja syntax: {%% raw %%} is not closed: add {%% endraw %%}")
 		}
-		*e = *s.textUpTo(from+found[0], s.text[from+found[2]] == '-')
-		s.moveTo(from+found[1], s.text[from+found[4]] == '-')
+		*e = *s.textUpTo(end.Start, end.Trims)
+		s.moveTo(len(s.text)-len(rest)+closerSize(rest, end.Closer), rest[0] == '-')
 	case "include", "import", "from", "extends":
 		fail("{%% %s %%} needs another file, which is not read: check the rendered script instead", e.kind)
 	case "block", "call", "do", "filter", "with", "autoescape":

@@ -19,7 +19,6 @@ const (
 var (
 	// clientVariable matches an unknown program whose variable says what it is.
 	clientVariable = regexp.MustCompile(`(?i)^\$\{(hive|beeline)_?(cmd|command|bin|cli|exe|exec|path)?\}$`)
-	secretKey      = regexp.MustCompile(`(?i)passw|secret|pwd$|access\.key|token$`)
 	connectLine    = regexp.MustCompile(`(?im)^[ \t]*!(?:connect|conn|open|c)[ \t]+(\S*).*$`)
 )
 
@@ -90,7 +89,7 @@ func (r *reader) client(client string, arguments []value) {
 		}
 	}
 	r.readSQL(&call, commands, script)
-	call.HiveConf = slices.DeleteFunc(call.HiveConf, func(p conf.Pair) bool { return secretKey.MatchString(p.Key) })
+	call.HiveConf = slices.DeleteFunc(call.HiveConf, func(p conf.Pair) bool { return conf.IsSecret(p.Key) })
 	r.keep(call)
 }
 
