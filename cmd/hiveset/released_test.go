@@ -123,7 +123,7 @@ func differsWith(t *testing.T, c releasedCommand, project string) bool {
 	args := slices.Clone(c.args)
 	args[slices.Index(args, "--config")+1] = project
 	usual, other := hiveset(t, c.args...), hiveset(t, args...)
-	return usual.finished(t) != other.finished(t) || usual.status != other.status
+	return usual.finished(t) != other.stdout || usual.status != other.status
 }
 
 // silentServer returns the URL of a port that takes a connection and never answers.

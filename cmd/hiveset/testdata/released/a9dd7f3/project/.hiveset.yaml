@@ -1,8 +1,6 @@
 format: 1
 init: init.hql
 baseline: baseline.json
-variables:
-  size: 256000000
 scripts:
   mart:
     variables: {minimum: 300000000}
