@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,12 +27,56 @@ func TestDocs(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("the examples need a POSIX shell")
 	}
-	for _, pattern := range []string{"README.md", "docs/*.md", "rules/pages/*.md"} {
-		paths, _ := filepath.Glob("../../" + pattern)
-		for _, path := range paths {
-			t.Run(strings.TrimPrefix(path, "../../"), func(t *testing.T) { checkPage(t, path) })
+	for _, path := range markdownPages(t) {
+		t.Run(strings.TrimPrefix(path, "../../"), func(t *testing.T) { checkPage(t, path) })
+	}
+}
+
+func TestDocsLinksResolve(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	for _, path := range markdownPages(t) {
+		for _, match := range link.FindAllStringSubmatch(proseOf(t, path), -1) {
+			target, anchor := path, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", path, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(t, target), anchor) {
+				t.Errorf("%s: %s has no heading #%s", path, target, anchor)
+			}
 		}
 	}
+}
+
+func markdownPages(t *testing.T) (pages []string) {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/development/*.md", "rules/pages/*.md"} {
+		paths, _ := filepath.Glob("../../" + pattern)
+		if len(paths) == 0 {
+			t.Fatalf("no page matches %s", pattern)
+		}
+		pages = append(pages, paths...)
+	}
+	return pages
+}
+
+// proseOf returns a page without its fenced blocks.
+func proseOf(t *testing.T, path string) string {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fencedBlock.ReplaceAllString(string(page), "")
+}
+
+// anchorsOf spells a page's headings as GitHub does in links.
+func anchorsOf(t *testing.T, path string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(proseOf(t, path), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }
 
 func checkPage(t *testing.T, path string) {

@@ -52,11 +52,11 @@ func TestEachRuleHasOneNameAndOnePage(t *testing.T) {
 func TestDocsListEveryRule(t *testing.T) {
 	var want []string
 	for _, rule := range rules.All() {
-		want = append(want, fmt.Sprintf("| [`%s`](../rules/pages/%[1]s.md) |", rule.Name))
+		want = append(want, fmt.Sprintf("[`%s`](../rules/pages/%[1]s.md)", rule.Name))
 	}
-	got := regexp.MustCompile(`(?m)^\| \[.*?\) \|`).FindAllString(readFile(t, "../../../docs/rules.md"), -1)
+	got := regexp.MustCompile(`\[[^]]*\]\(\.\./rules/pages/.*?\)`).FindAllString(readFile(t, "../../../docs/rules.md"), -1)
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" {
-		t.Errorf("docs/rules.md (-rules +rows):\n%s", diff)
+		t.Errorf("docs/rules.md (-rules +links):\n%s", diff)
 	}
 }
 

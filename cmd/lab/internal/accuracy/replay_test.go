@@ -11,7 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
-// These records come from real servers; docs/accuracy.md says how to renew them.
+// These records come from real servers; docs/development/accuracy.md says how to renew them.
 const recordsDir = "testdata"
 
 func judged(t *testing.T, dir string) []result {
