@@ -27,10 +27,10 @@ type scope struct {
 	isQuery bool
 	// inFrom is set while a comma introduces a table, and wantsTable when the next token starts one.
 	inFrom, wantsTable bool
-	// selecting is the SELECT that an aggregate would group, and joining the FROM that a join would belong to.
-	selecting, joining *Clause
 	// lateral is set from LATERAL VIEW on, whose commas join nothing.
 	lateral bool
+	// selecting is the SELECT that an aggregate would group, and joining the FROM that a join would belong to.
+	selecting, joining *Clause
 }
 
 // walk reads the statement's top level, and every depth of the query that starts at an index.

@@ -49,7 +49,7 @@ func BenchmarkRepetition(b *testing.B) {
 		"(", "(select ", "a,", "a.", "${a ", "'{{ a' ", "'{% if ' ", "from a ", "insert into t ", "insert into t (select (",
 		"distribute by (rand() ", "(with a as ", "max(", "select a ", "from (a ", "\xb0", bom + "a", "; set a='b;\n", ";/**/", "group by (",
 	} {
-		for _, size := range []int{64 << 10, 512 << 10} {
+		for _, size := range []int{16 << 10, 128 << 10} {
 			src := []byte("insert into t select " + strings.Repeat(pattern, size/len(pattern)))
 			b.Run(fmt.Sprintf("%q/%dKiB", pattern, size>>10), func(b *testing.B) {
 				b.SetBytes(int64(len(src)))

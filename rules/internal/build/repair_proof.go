@@ -67,7 +67,7 @@ func (r Repair) AssertOriginals(digest string) string {
 // AssertCopyInPlace fails unless the copy's files in the table have them.
 // A line with a zero byte fails it too: such a file may not be text, and then its lines are not all that it holds.
 func (r Repair) AssertCopyInPlace(digest string) string {
-	if r.ByLines() {
+	if r.byLines() {
 		digest = "IF(instr(" + LineColumn + `, '\000') > 0, 0L, ` + digest + ")"
 	}
 	return r.assertSums(copyIsStillThere, originalsMatch, r.rowsOfCopy(r.source(), digest))

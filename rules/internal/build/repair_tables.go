@@ -21,12 +21,12 @@ const (
 	originalsTable = "originals"
 )
 
-// ByLines reports whether the step reads text as lines, and not through the table's columns.
-func (r Repair) ByLines() bool { return slices.Equal(r.Columns, []string{LineColumn}) }
+// byLines reports whether the step reads text as lines, and not through the table's columns.
+func (r Repair) byLines() bool { return slices.Equal(r.Columns, []string{LineColumn}) }
 
 // source names the table through which the step reads the directories that it repairs.
 func (r Repair) source() string {
-	if r.ByLines() {
+	if r.byLines() {
 		return r.name(linesTable)
 	}
 	return hive.QuoteTable(r.Table)
@@ -50,7 +50,7 @@ func (r Repair) CreateTables(properties map[string]string) (statements []string)
 		statements = append(statements, fmt.Sprintf("CREATE EXTERNAL TABLE %s %s\nLOCATION '%s'\nTBLPROPERTIES (%s)",
 			r.name(role), definition, location, strings.Join(pairs, ", ")))
 	}
-	if r.ByLines() {
+	if r.byLines() {
 		create(linesTable, r.linesDefinition(), r.Location)
 	}
 	create(copyTable, "LIKE "+r.source(), r.in(WorkDirectory, "copy"))
@@ -85,7 +85,7 @@ func (r Repair) AddPartitions() (statements []string) {
 		live += "\n" + r.clause(p)
 		aside += "\n" + r.clause(p) + " LOCATION '" + r.in(OriginalsDirectory, p.Key()) + "'"
 	}
-	if r.ByLines() {
+	if r.byLines() {
 		// Hive 4 may have discovered them already.
 		statements = append(statements, "ALTER TABLE "+r.name(linesTable)+" ADD IF NOT EXISTS"+live)
 	}
