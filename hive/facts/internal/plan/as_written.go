@@ -22,6 +22,11 @@ type AsWritten struct{ *Planner }
 
 // Plan is [Planner.Plan].
 func (p AsWritten) Plan(ctx context.Context, s *hive.Statement) error {
+	for _, name := range slices.Concat(s.Command.Reads, s.Command.Targets()) {
+		if s.Gap = p.Tables.Absence(p.Session.Qualify(name)); s.Gap.Kind != hive.NoGap {
+			return nil
+		}
+	}
 	if insertsValues(s) && s.Inserts[0].Table != nil {
 		return p.sketchOver(ctx, s, nil)
 	}
