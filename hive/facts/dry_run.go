@@ -43,13 +43,13 @@ func (in *Source) newDryRun(ctx context.Context, request Request) (*dryRun, erro
 		return nil, err
 	}
 	r := &dryRun{walk: w, request: request, account: &account{State: w.State, file: request.File, secrets: o.Secrets}}
-	r.standIns = standin.New(c, w.State, func() int { return w.spent.Bytes })
-	r.judge = verdict.New(c, w.State, r.standIns, o.HiveCLI)
-	r.planner = plan.New(c, w.State, r.standIns, r.judge, plan.Options{Brief: request.Brief, InClientsSession: o.session != nil})
+	r.standIns = standin.New(w.State, func() int { return w.spent.Bytes })
+	r.judge = verdict.New(w.State, r.standIns, o.HiveCLI)
+	r.planner = plan.New(w.State, r.standIns, r.judge, plan.Options{Brief: request.Brief, InClientsSession: o.session != nil})
 	if c.Lacks().Verdicts {
-		r.planner = plan.AsWritten{Planner: plan.New(c, w.State, r.standIns, r.judge, plan.Options{})}
+		r.planner = plan.AsWritten{Planner: plan.New(w.State, r.standIns, r.judge, plan.Options{})}
 	}
-	r.counter = count.New(c, w.State, r.planner, count.Given{
+	r.counter = count.New(w.State, r.planner, count.Given{
 		Partitions: o.Partitions, PartitionsOf: o.PartitionsOf, Probe: o.Probe, ProbeLater: o.ProbeLater,
 		LargeBytes: o.LargeBytes, Ahead: request.Ahead,
 	})
@@ -112,7 +112,7 @@ func (r *dryRun) follow(ctx context.Context, s step, as role) (err error) {
 
 // concatenates reports whether a command joins files in place. From Hive 3 on, CONCATENATE of a transactional table is a compaction.
 func (r *dryRun) concatenates(ctx context.Context, command hql.Command) (bool, error) {
-	if !command.Concatenates || r.catalog.Version().Major() < 3 {
+	if !command.Concatenates || r.Catalog.Version().Major() < 3 {
 		return command.Concatenates, nil
 	}
 	table, err := r.Tables.Get(ctx, r.Session.Qualify(command.Table))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
@@ -85,4 +86,43 @@ func writeOf(s *hive.Statement, i int) catalog.Write {
 func sameValue(stored, given string) bool {
 	n, err := strconv.ParseInt(given, 10, 64)
 	return stored == given || err == nil && stored == strconv.FormatInt(n, 10)
+}
+
+// Session is what a client's statements have done to its session that the server does
+// not tell: which values are the user's own, and which functions. The zero value is a new session.
+type Session struct {
+	// spellings holds how each known key was set, by Key.Name.
+	spellings map[string]string
+	functions state.Functions
+	host      catalog.Host
+}
+
+// Note follows a statement that the server has taken.
+func (s *Session) Note(command hql.Command) {
+	if s.spellings == nil {
+		s.spellings = map[string]string{}
+	}
+	switch name := strings.TrimPrefix(command.Key, "hiveconf:"); {
+	case command.Kind == hql.Set && command.HasValue:
+		s.spellings[state.Canonical(name)] = name
+	case command.Kind == hql.Reset && len(command.Keys) == 0:
+		clear(s.spellings)
+	case command.Kind == hql.Reset:
+		for _, key := range command.Keys {
+			delete(s.spellings, state.Canonical(key))
+		}
+	case command.Kind == hql.CreateFunction:
+		s.functions.Create(command)
+	}
+}
+
+// assignments returns the user's own SETs of known keys, with the values that the server now has.
+func (s *Session) assignments(now conf.Values) map[string]hive.Assignment {
+	fixed := map[string]hive.Assignment{}
+	for name := range s.spellings {
+		if key := conf.Lookup(name); key != nil {
+			fixed[name] = hive.Assignment{Pair: conf.Pair{Key: s.spellings[name], Value: now.Text(key)}, From: "the session"}
+		}
+	}
+	return fixed
 }

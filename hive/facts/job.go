@@ -30,9 +30,9 @@ func (r *inScript) job(ctx context.Context, from step) error {
 	if ahead := r.request.Ahead; ahead != nil {
 		s.KeepsFiles = ahead.KeepsFiles
 	}
-	if !r.catalog.IsOffline() {
+	if !r.Catalog.IsOffline() {
 		s.Identity = r.identityOf(command, from.filled.text)
-		s.Submission.SeenSlots = count.SeenSlots(r.catalog.History.Watched(s.Identity.Job))
+		s.Submission.SeenSlots = count.SeenSlots(r.Catalog.History.Watched(s.Identity.Job))
 	}
 	if err := r.describeJob(ctx, &s, from.filled, from.Partitions); err != nil {
 		return err
@@ -127,7 +127,7 @@ func (r *dryRun) gapInText(s *hive.Statement, filled substituted) hive.Gap {
 	switch {
 	case unresolved != "":
 		return hive.Gap{Kind: hive.UnresolvedVariable, Detail: unresolved}
-	case r.catalog.IsOffline():
+	case r.Catalog.IsOffline():
 		return hive.Gap{Kind: hive.Offline}
 	case !utf8.ValidString(filled.text):
 		return hive.Gap{Kind: hive.NotModelled, Detail: "the statement is not UTF-8, so the server would be sent other text: save the script as UTF-8"}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"time"
@@ -26,7 +27,7 @@ type Options struct {
 	LookupEnv func(string) (string, bool)
 	// Engine replaces the server's, unless it is "".
 	Engine conf.Engine
-	// Version is assumed when there is no catalog; "" is defaultVersion.
+	// Version is assumed offline; "" is defaultVersion.
 	Version hive.Version
 	// Partitions is how many partitions a dynamic insert writes; 0 is unknown.
 	Partitions int64
@@ -175,3 +176,23 @@ func (in *Source) Save(ctx context.Context, w io.Writer) error {
 
 // Redact returns a statement that was sent, in a form that is safe to show once [conf.Secrets] has masked it too.
 func Redact(statement string) string { return catalog.Redact(statement) }
+
+// StatementError is what kept the facts of one of a script's statements from being gathered.
+type StatementError struct {
+	File string
+	Line int
+	Err  error
+}
+
+func (e *StatementError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+
+func (e *StatementError) Unwrap() error { return e.Err }
+
+// BadRequest reports whether an error is the asker's: a name that Hive refuses, a limit that is passed,
+// or a question that the snapshot cannot answer. Setting is the key, where the server would open no session with it.
+func BadRequest(err error) (setting string, is bool) {
+	if request, ok := errors.AsType[*catalog.Refusal](err); ok {
+		return request.Setting, true
+	}
+	return "", catalog.Unanswered(err)
+}

@@ -17,10 +17,8 @@ func (in *Source) Inputs(ctx context.Context, name hql.TableName, where string) 
 	if err != nil {
 		return nil, err
 	}
-	if where, err = r.predicate(ctx, where); err != nil {
-		return nil, err
-	}
-	return r.named(ctx, []hql.TableName{name}, where)
+	inputs, _, err := r.named(ctx, []hql.TableName{name}, where)
+	return inputs, err
 }
 
 // predicate fills in and checks the value of --where.
@@ -43,19 +41,17 @@ func (r *dryRun) predicate(ctx context.Context, where string) (string, error) {
 	return filled.text, nil
 }
 
-func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string) ([]*hive.Input, error) {
-	if r.catalog.IsOffline() {
-		return nil, catalog.Refuse("reading a table needs a server or a snapshot")
+// named returns the inputs of some tables, and the filter as it was sent.
+func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string) (inputs []*hive.Input, _ string, err error) {
+	if where, err = r.predicate(ctx, where); err == nil && r.Catalog.IsOffline() {
+		err = catalog.Refuse("reading a table needs a server or a snapshot")
 	}
-	var inputs []*hive.Input
-	for _, name := range names {
-		found, err := r.planner.Inputs().Read(ctx, r.Session.Qualify(name), where)
-		if err != nil {
-			return nil, err
-		}
+	for at := 0; at < len(names) && err == nil; at++ {
+		var found []*hive.Input
+		found, err = r.planner.Inputs().Read(ctx, r.Session.Qualify(names[at]), where)
 		inputs = append(inputs, found...)
 	}
-	return inputs, nil
+	return inputs, where, err
 }
 
 // Tables returns the facts of a job that reads the tables and, if into is not
@@ -65,10 +61,7 @@ func (in *Source) Tables(ctx context.Context, names []hql.TableName, where strin
 	if err != nil {
 		return nil, err
 	}
-	if where, err = r.predicate(ctx, where); err != nil {
-		return nil, err
-	}
-	inputs, err := r.named(ctx, names, where)
+	inputs, where, err := r.named(ctx, names, where)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func (w *walk) substitute(ctx context.Context, text string, included bool) (out 
 			value, ok, lost = w.fromServer(ctx, namespace, name)
 		}
 		if !ok && namespace == "env" && o.LookupEnv != nil && !conf.IsSecret(name) {
-			if value, ok = o.LookupEnv(name); ok && !w.catalog.IsOffline() && !slices.Contains(out.fromClient, name) {
+			if value, ok = o.LookupEnv(name); ok && !w.Catalog.IsOffline() && !slices.Contains(out.fromClient, name) {
 				out.fromClient = append(out.fromClient, name)
 			}
 		}
@@ -54,13 +54,13 @@ func (w *walk) substitute(ctx context.Context, text string, included bool) (out 
 }
 
 func (w *walk) fromServer(ctx context.Context, namespace, name string) (string, bool, error) {
-	switch inClients := w.source.options.session != nil && !w.catalog.IsOffline(); {
+	switch inClients := w.source.options.session != nil && !w.Catalog.IsOffline(); {
 	case namespace == "system", namespace == "env":
-		return w.catalog.Settings.Variable(ctx, namespace+":"+name)
+		return w.Catalog.Settings.Variable(ctx, namespace+":"+name)
 	case inClients && slices.Contains([]string{"", "hivevar", "hiveconf"}, namespace):
-		return w.catalog.Settings.HostsValue(ctx, cmp.Or(namespace, "hivevar"), name)
+		return w.Catalog.Settings.HostsValue(ctx, cmp.Or(namespace, "hivevar"), name)
 	case namespace == "hiveconf":
-		return w.catalog.Settings.Variable(ctx, name)
+		return w.Catalog.Settings.Variable(ctx, name)
 	}
 	return "", false, nil
 }

@@ -3,21 +3,21 @@ package facts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
-	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // walk goes through a script's statements, and those of the files that it runs, in the order in which they would run.
 type walk struct {
 	*state.State
-	source  *Source
-	catalog *catalog.Catalog
+	source *Source
 	// script is nil until the init files have run.
 	script *hql.Script
 	spent  spent
@@ -41,16 +41,10 @@ type visitor func(context.Context, step) error
 func (in *Source) newWalk(c *catalog.Catalog) (*walk, error) {
 	o := in.options
 	start := state.Start{Database: o.Database, Settings: o.HiveConf, Variables: o.HiveVars, Engine: o.Engine}
-	if !c.Lacks().Verdicts {
-		start.Macros = map[string]*clause.Macro{}
-	}
 	if o.session != nil {
 		start.Fixed, start.Functions = o.session.assignments(c.Settings.Fresh()), o.session.functions
-		if start.Macros != nil {
-			maps.Copy(start.Macros, o.session.macros)
-		}
 	}
-	w := &walk{State: state.New(c, start), source: in, catalog: c}
+	w := &walk{State: state.New(c, start), source: in}
 	if err := hql.CheckName(w.Session.Database()); err != nil {
 		return nil, catalog.Refuse("database: %v", err)
 	}
@@ -107,4 +101,36 @@ func (w *walk) take(ctx context.Context, s step, visit visitor) (err error) {
 		return err
 	}
 	return visit(ctx, s)
+}
+
+type loaded struct {
+	script *hql.Script
+	err    error
+}
+
+// load reads a file once, however often it is run.
+func (in *Source) load(name string) (*hql.Script, error) {
+	file, known := in.files[name]
+	if !known {
+		file.script, file.err = in.read(name)
+		in.files[name] = file
+	}
+	return file.script, file.err
+}
+
+func (in *Source) read(name string) (*hql.Script, error) {
+	switch {
+	case lex.HasPlaceholder(name):
+		return nil, errors.New("its name holds a variable without a value")
+	case in.options.ReadFile == nil:
+		return nil, errors.New("no files are read here")
+	}
+	text, err := in.options.ReadFile(name)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, failed.Err
+	}
+	if err != nil {
+		return nil, err
+	}
+	return hql.Read(text)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 )
@@ -14,7 +13,6 @@ import (
 // columns tells what plans, partitions and statistics say of columns' values.
 type columns struct {
 	*state.State
-	catalog *catalog.Catalog
 	// unanalyzed holds the tables that were found to lack column statistics.
 	unanalyzed map[string]bool
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -39,7 +38,6 @@ type Planner interface {
 // Counter chooses between the kinds of evidence, for the statements of one script.
 type Counter struct {
 	*state.State
-	catalog *catalog.Catalog
 	planner Planner
 	columns *columns
 	given   Given
@@ -48,8 +46,8 @@ type Counter struct {
 }
 
 // New returns a counter.
-func New(c *catalog.Catalog, s *state.State, planner Planner, given Given) *Counter {
-	return &Counter{State: s, catalog: c, planner: planner, columns: &columns{s, c, map[string]bool{}}, given: given}
+func New(s *state.State, planner Planner, given Given) *Counter {
+	return &Counter{State: s, planner: planner, columns: &columns{s, map[string]bool{}}, given: given}
 }
 
 // ProbeAs gives the insert that a statement without a script stands for.

@@ -11,7 +11,7 @@ import (
 
 // recall finds the earlier runs of a write: those that were watched, or else those that its target shows.
 func (co *Counter) recall(ctx context.Context, s *hive.Statement, i int) (history, error) {
-	watched := watchedHistory(co.catalog.History.Watched(s.Identity.Job), i, s.Identity.Plan)
+	watched := watchedHistory(co.Catalog.History.Watched(s.Identity.Job), i, s.Identity.Plan)
 	if watched.Watched || watched.Kill != nil {
 		watched.Units, watched.InputBytes = s.Measure(i)
 		return watched, nil
@@ -46,7 +46,7 @@ func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i in
 		return history{}, nil
 	}
 	var err error
-	if past.Runs, err = co.catalog.History.InTarget(ctx, q); dwarfs(past, feeds) {
+	if past.Runs, err = co.Catalog.History.InTarget(ctx, q); dwarfs(past, feeds) {
 		return history{}, err
 	}
 	return past, err

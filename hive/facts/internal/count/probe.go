@@ -37,7 +37,7 @@ func (co *Counter) countByProbe(ctx context.Context, s *hive.Statement, traced h
 // what the statement will read when the script runs.
 func (co *Counter) probed(s *hive.Statement, traced hql.Command) (hql.Command, bool) {
 	switch {
-	case co.catalog.IsOffline():
+	case co.Catalog.IsOffline():
 		return traced, false
 	case s.Index == hive.NoIndex:
 		return co.unscripted, true
@@ -80,7 +80,7 @@ func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Com
 		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, false)
 	}
 	if err == nil {
-		insert.Probed, err = co.catalog.Plans.Probe(ctx, scope, sql, insert.Target)
+		insert.Probed, err = co.Catalog.Plans.Probe(ctx, scope, sql, insert.Target)
 	}
 	if refusal := catalog.Refused(err); refusal != nil {
 		return fmt.Errorf("--probe failed: %s", refusal.Message)
@@ -92,7 +92,7 @@ func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Com
 // probeQuery groups a query by the columns that an insert partitions by. With
 // byFile, the query has the name of each row's file in front of its own columns.
 func (co *Counter) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, with, body string, byFile bool) (string, error) {
-	names, err := co.catalog.Plans.OutputNames(ctx, scope, with, body, insert.Target)
+	names, err := co.Catalog.Plans.OutputNames(ctx, scope, with, body, insert.Target)
 	if err != nil {
 		return "", err
 	}
@@ -108,4 +108,35 @@ func (co *Counter) probeQuery(ctx context.Context, scope catalog.Scope, insert h
 		columns = append(columns, names[at])
 	}
 	return build.Query{With: with, Body: body}.Probe(columns, byFile), nil
+}
+
+// aheadOf returns a write as it was known before the script began, or nil.
+func (co *Counter) aheadOf(write int) *hive.Insert {
+	if ahead := co.given.Ahead; ahead != nil && write < len(ahead.Inserts) {
+		return &ahead.Inserts[write]
+	}
+	return nil
+}
+
+// probedAhead takes over a probe that was made before the script began, if it was of the same files.
+func (co *Counter) probedAhead(s *hive.Statement, i int) bool {
+	ahead := co.aheadOf(i)
+	if ahead == nil || ahead.Evidence != hive.ByProbe {
+		return false
+	}
+	_, then := co.given.Ahead.Measure(i)
+	if _, now := s.Measure(i); now != then {
+		return false
+	}
+	insert := &s.Inserts[i]
+	insert.Partitions, insert.Evidence, insert.Pruned, insert.Probed = ahead.Partitions, ahead.Evidence, true, ahead.Probed
+	return true
+}
+
+// countAsAhead falls back on the count from before the script began. That could follow
+// the rows back through the script's tables, which have no statistics of their own.
+func (co *Counter) countAsAhead(insert *hive.Insert, i int) {
+	if ahead := co.aheadOf(i); ahead != nil && ahead.Counted() && ahead.Evidence != hive.ByProbe && (!insert.Counted() || insert.Rough && !ahead.Rough && !insert.History.Watched) {
+		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = ahead.Partitions, ahead.Evidence, ahead.Rough, ahead.Pruned
+	}
 }

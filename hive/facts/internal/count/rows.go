@@ -64,7 +64,7 @@ func (cs *columns) rowsOf(ctx context.Context, job *hive.Job, feed hive.Feed) (r
 
 // rowCount scales the recorded rows to the files' present size, so it outlasts an append.
 func (cs *columns) rowCount(ctx context.Context, input *hive.Input) (int64, error) {
-	_, recorded, err := cs.catalog.Statistics.Sample(ctx, input)
+	_, recorded, err := cs.Catalog.Statistics.Sample(ctx, input)
 	if recorded.Rows == 0 || recorded.Bytes == 0 {
 		return 0, err
 	}
@@ -77,12 +77,12 @@ func (cs *columns) columnStatistics(ctx context.Context, input *hive.Input, colu
 		return hive.ColumnStatistics{Type: "string", Distinct: input.PartitionCount(), MeanLength: float64(len(input.Partitions[0].Values[at]))}, nil
 	}
 	table := input.Table
-	values, recorded, err := cs.catalog.Statistics.Sample(ctx, input)
+	values, recorded, err := cs.Catalog.Statistics.Sample(ctx, input)
 	// A table that lacks them for one column is not asked for each of the others.
 	if recorded.Rows == 0 || cs.unanalyzed[table.Name] {
 		return hive.ColumnStatistics{}, err
 	}
-	found, err := cs.catalog.Statistics.ColumnStatistics(ctx, table, column, values, recorded.Rows)
+	found, err := cs.Catalog.Statistics.ColumnStatistics(ctx, table, column, values, recorded.Rows)
 	cs.unanalyzed[table.Name] = found.Type == "" && (table.Storage == nil || !table.Storage.NestedOrBinary)
 	return found, err
 }

@@ -86,6 +86,6 @@ func (co *Counter) hotKey(ctx context.Context, s *hive.Statement, input *hive.In
 	}
 	scope := co.Databases.Anywhere(co.Session.Scope())
 	scope.Transactional = readsTransactional(s.Job)
-	hot, err := co.catalog.Plans.HotKey(ctx, scope, input.Table.Name, column, filter)
+	hot, err := co.Catalog.Plans.HotKey(ctx, scope, input.Table.Name, column, filter)
 	return hot, hive.ByProbe, err
 }

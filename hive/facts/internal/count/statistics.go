@@ -13,7 +13,7 @@ const mostPartitionsForStatistics = 200
 
 // fromStatistics returns what the metastore knows of a stored column's values.
 func (cs *columns) fromStatistics(ctx context.Context, input *hive.Input, column string) (formula.Domain, error) {
-	table, err := cs.catalog.Tables.Find(ctx, input.Table.Name)
+	table, err := cs.Catalog.Tables.Find(ctx, input.Table.Name)
 	if table == nil {
 		return formula.Domain{}, err
 	}
@@ -23,7 +23,7 @@ func (cs *columns) fromStatistics(ctx context.Context, input *hive.Input, column
 	}
 	// The counts come from sketches: HyperLogLog since Hive 3, a coarser one before.
 	slack := (count.High + 9) / 10
-	if cs.catalog.Version().Major() < 3 {
+	if cs.Catalog.Version().Major() < 3 {
 		slack = count.High
 	}
 	d := formula.Domain{Evidence: hive.ByStatistics, Rough: count.High > count.Expected}
@@ -44,14 +44,14 @@ func (cs *columns) distinctCount(ctx context.Context, table *hive.Table, input *
 	partitions := input.PartitionCount()
 	// One partition's own figure is all that a job which reads it alone needs.
 	if partitions == 1 && !input.Whole {
-		if one, err := cs.catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[0].Values); one > 0 || err != nil {
+		if one, err := cs.Catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[0].Values); one > 0 || err != nil {
 			return hive.Exactly(one), input.Partitions, err
 		}
 	}
 	var all int64
 	// For the whole table's figure, the metastore reads the statistics of every partition.
 	if table.Recorded.Partitions <= max(mostPartitionsForStatistics, 2*partitions) {
-		if all, err = cs.catalog.Statistics.DistinctValues(ctx, table, column, nil); err != nil {
+		if all, err = cs.Catalog.Statistics.DistinctValues(ctx, table, column, nil); err != nil {
 			return count, nil, err
 		}
 	}
@@ -60,7 +60,7 @@ func (cs *columns) distinctCount(ctx context.Context, table *hive.Table, input *
 		return count, of, nil
 	}
 	// The partitions read may share their values, or each have its own.
-	one, err := cs.catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[partitions-1].Values)
+	one, err := cs.Catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[partitions-1].Values)
 	switch {
 	case one > 0 && all == 0:
 		return hive.Range{Low: one, Expected: one, High: formula.Times(one, partitions)}, input.Partitions, err
@@ -81,7 +81,7 @@ func (cs *columns) extent(ctx context.Context, table *hive.Table, column string,
 		return all, nil
 	}
 	for _, partition := range partitions {
-		one, err := cs.catalog.Statistics.Extent(ctx, table, column, partition.Values)
+		one, err := cs.Catalog.Statistics.Extent(ctx, table, column, partition.Values)
 		if !one.Known {
 			return one, err
 		}

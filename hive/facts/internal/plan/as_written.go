@@ -108,7 +108,7 @@ func (p AsWritten) sketchPruned(ctx context.Context, s *hive.Statement) error {
 	if p.Databases.Touched(scope.Database) {
 		scope.Database = ""
 	}
-	plan, err := p.catalog.Plans.Plan(ctx, scope, build.Query{With: with, Body: body}.Over(standIns), "", explain.Options{})
+	plan, err := p.Catalog.Plans.Plan(ctx, scope, build.Query{With: with, Body: body}.Over(standIns), "", explain.Options{})
 	if err != nil || len(made) == 0 {
 		return p.sketch(ctx, s, nil, s.Command.Reads)
 	}

@@ -17,8 +17,7 @@ import (
 // Inputs finds the files that tables and plans read, as they will be once the earlier statements have run.
 type Inputs struct {
 	*state.State
-	catalog *catalog.Catalog
-	views   *Views
+	views *Views
 }
 
 // jobOf joins a plan with the files that it reads.
@@ -35,7 +34,7 @@ func (in *Inputs) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Pla
 			continue
 		}
 		// The description has the metastore's totals, which a plan may lack.
-		described, err := in.catalog.Tables.Find(ctx, scan.Table.Name)
+		described, err := in.Catalog.Tables.Find(ctx, scan.Table.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +44,7 @@ func (in *Inputs) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Pla
 			if !whole {
 				all := described.Recorded.Partitions
 				if all == 0 {
-					if all, err = in.catalog.Tables.PartitionCount(ctx, described); err != nil && catalog.Refused(err) == nil {
+					if all, err = in.Catalog.Tables.PartitionCount(ctx, described); err != nil && catalog.Refused(err) == nil {
 						return nil, err
 					}
 				}
@@ -53,7 +52,7 @@ func (in *Inputs) jobOver(ctx context.Context, s *hive.Statement, plan *hive.Pla
 			}
 			// Hive 4 leaves each partition's recorded size out of its plans.
 			if whole && !slices.ContainsFunc(scan.Partitions, func(p hive.Partition) bool { return p.Recorded.Bytes > 0 }) {
-				if err := in.catalog.Tables.AddTotals(ctx, described); err != nil {
+				if err := in.Catalog.Tables.AddTotals(ctx, described); err != nil {
 					return nil, err
 				}
 			}
@@ -80,7 +79,7 @@ func (in *Inputs) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job,
 	if s.Untuned.Engine() != conf.Tez {
 		return nil
 	}
-	_, recorded, err := in.catalog.Statistics.Sample(ctx, input)
+	_, recorded, err := in.Catalog.Statistics.Sample(ctx, input)
 	if recorded.Bytes > 0 {
 		input.RawRatio = float64(recorded.RawBytes) / float64(recorded.Bytes)
 	}
@@ -88,7 +87,7 @@ func (in *Inputs) noteORC(ctx context.Context, s *hive.Statement, job *hive.Job,
 }
 
 func (in *Inputs) input(ctx context.Context, scan hive.Scan, whole, nested bool) (*hive.Input, error) {
-	directories, err := in.catalog.Files.Directories(ctx, scan, whole)
+	directories, err := in.Catalog.Files.Directories(ctx, scan, whole)
 	for i := range directories {
 		if nested {
 			directories[i] = directories[i].Flattened()
@@ -126,9 +125,9 @@ func (in *Inputs) scans(ctx context.Context, name, where string) ([]hive.Scan, e
 	var plan *hive.Plan
 	var err error
 	if where == "" {
-		plan, err = in.catalog.Plans.TablePlan(ctx, scope, name)
+		plan, err = in.Catalog.Plans.TablePlan(ctx, scope, name)
 	} else {
-		plan, err = in.catalog.Plans.Plan(ctx, scope, build.SelectAll(name, build.UserFilter(where)), name, explain.Options{})
+		plan, err = in.Catalog.Plans.Plan(ctx, scope, build.SelectAll(name, build.UserFilter(where)), name, explain.Options{})
 	}
 	refusal := catalog.Refused(err)
 	switch {
@@ -143,13 +142,13 @@ func (in *Inputs) scans(ctx context.Context, name, where string) ([]hive.Scan, e
 			return scans, nil
 		}
 	}
-	table, err := in.catalog.Tables.Describe(ctx, name)
+	table, err := in.Catalog.Tables.Describe(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	scan := hive.Scan{Table: table, ColumnShare: 1}
 	if refusal != nil || len(table.PartitionColumns) == 0 && !table.View {
-		scan.Partitions, err = in.catalog.Tables.NamedPartitions(ctx, table)
+		scan.Partitions, err = in.Catalog.Tables.NamedPartitions(ctx, table)
 	}
 	return []hive.Scan{scan}, err
 }

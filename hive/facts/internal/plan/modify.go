@@ -42,7 +42,7 @@ func (p *Planner) PlanModifying(ctx context.Context, s *hive.Statement, text str
 		if s.Inserts[i].Action != hql.Inserts {
 			s.Inserts[i].Table = &changed
 		}
-		s.Inserts[i].Split = s.Inserts[i].Action == hql.Updates && p.catalog.Version().Major() >= 4 && !strings.EqualFold(p.Session.Value(ctx, "hive.split.update"), "false")
+		s.Inserts[i].Split = s.Inserts[i].Action == hql.Updates && p.Catalog.Version().Major() >= 4 && !strings.EqualFold(p.Session.Value(ctx, "hive.split.update"), "false")
 	}
 	if err := p.Plan(ctx, s); err != nil {
 		return err

@@ -46,7 +46,7 @@ func (p *Planner) question(ctx context.Context, s *hive.Statement, c *standin.Co
 		insert := s.Inserts[i]
 		target := explain.Target{Table: p.Session.Qualify(clause.Target), DynamicColumns: len(insert.DynamicColumns)}
 		// Explaining a write to a directory would create it.
-		if clause.Directory || s.Command.Kind == hql.CreateTable || p.catalog.Plans.LocksTargets(q.scope) || without(insert, p.Tables.Own(target.Table)) {
+		if clause.Directory || s.Command.Kind == hql.CreateTable || p.Catalog.Plans.LocksTargets(q.scope) || without(insert, p.Tables.Own(target.Table)) {
 			target.Table = ""
 			// Without its target, a simple query would be answered without a job.
 			q.scope = q.scope.With(conf.FetchConversion.Name, "none")
@@ -75,7 +75,7 @@ func (p *Planner) question(ctx context.Context, s *hive.Statement, c *standin.Co
 }
 
 func (p *Planner) noteSmallTable(ctx context.Context, q *question, name string) error {
-	table, err := p.catalog.Tables.Find(ctx, name)
+	table, err := p.Catalog.Tables.Find(ctx, name)
 	if table != nil && !table.View && len(table.PartitionColumns) == 0 {
 		q.options.Unpartitioned = append(q.options.Unpartitioned, table)
 	}
@@ -84,7 +84,7 @@ func (p *Planner) noteSmallTable(ctx context.Context, q *question, name string) 
 
 // ask explains the statement. Where the server's strict checks refuse it, the question goes without them.
 func (p *Planner) ask(ctx context.Context, s *hive.Statement, q *question) (*hive.Plan, error) {
-	plan, err := p.catalog.Plans.Plan(ctx, q.scope, q.sql, fmt.Sprintf("line %d", s.Position.Line), q.options)
+	plan, err := p.Catalog.Plans.Plan(ctx, q.scope, q.sql, fmt.Sprintf("line %d", s.Position.Line), q.options)
 	if !catalog.Refused(err).Cites(catalog.NoPartitionFilter) || s.NeedsPartitionFilter {
 		return plan, err
 	}

@@ -42,7 +42,7 @@ func (p *Planner) sketchBeside(ctx context.Context, s *hive.Statement, a answer,
 	for _, name := range unseen {
 		table, err := p.Tables.Get(ctx, name)
 		if !slices.Contains(a.cover.Made, name) {
-			table, err = p.catalog.Tables.Find(ctx, name)
+			table, err = p.Catalog.Tables.Find(ctx, name)
 		}
 		if table == nil {
 			return err

@@ -18,7 +18,7 @@ func (q question) sortable() bool {
 // sortedAsItRuns returns the question's scope, with sorting on where a run sorts though EXPLAIN may not.
 // Hive 4 weighs the threshold against statistics, which a real MapReduce run lacks.
 func (p *Planner) sortedAsItRuns(s *hive.Statement, q question) catalog.Scope {
-	key, on, off := p.catalog.Settings.Release().SortKey()
+	key, on, off := p.Catalog.Settings.Release().SortKey()
 	if q.sortable() && key == conf.SortThreshold && s.Untuned.Engine() == conf.MR && s.Untuned.Text(key) != off {
 		return q.scope.With(key.Name, on)
 	}
@@ -30,7 +30,7 @@ func (p *Planner) planSorting(ctx context.Context, s *hive.Statement, q question
 	if !slices.ContainsFunc(s.Inserts, hive.Insert.Dynamic) {
 		return nil
 	}
-	key, value, off := p.catalog.Settings.Release().SortKey()
+	key, value, off := p.Catalog.Settings.Release().SortKey()
 	other := &s.Sorted
 	s.Sorted, s.Unsorted = s.Job, s.Job
 	if s.Job.Plan.HasSink(func(sink hive.Sink) bool { return sink.Sorted }) {
@@ -40,7 +40,7 @@ func (p *Planner) planSorting(ctx context.Context, s *hive.Statement, q question
 	if q.sortable() {
 		q.scope = q.scope.With(key.Name, value).With(conf.DynamicMode.Name, "nonstrict")
 		if s.Brief = p.brief != nil && p.brief(s.Index); s.Brief {
-			p.catalog.Plans.Later(func(ctx context.Context, plans *catalog.Plans) error {
+			p.Catalog.Plans.Later(func(ctx context.Context, plans *catalog.Plans) error {
 				_, err := plans.Plan(ctx, q.scope, q.sql, "a statement with sorting the other way", q.options)
 				return err
 			})

@@ -30,7 +30,7 @@ func (p *Planner) TracedJob(ctx context.Context, s *hive.Statement, traced hql.C
 			return nil, err
 		}
 	}
-	plan, err := p.catalog.Plans.Plan(ctx, q.scope, q.sql, fmt.Sprintf("the sources of line %d", s.Position.Line), q.options)
+	plan, err := p.Catalog.Plans.Plan(ctx, q.scope, q.sql, fmt.Sprintf("the sources of line %d", s.Position.Line), q.options)
 	if catalog.Unanswered(err) || err == nil && len(plan.Feeds(0)) == 0 {
 		return nil, nil
 	}

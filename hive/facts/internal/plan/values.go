@@ -54,7 +54,7 @@ func (in *Inputs) valuesOf(ctx context.Context, value hive.Expr, input *hive.Inp
 		return values, nil
 	}
 	form := expr.SQL(value, func(hive.Column) string { return "c" })
-	if in.catalog.IsOffline() || clause.CheckPredicate(form) != nil {
+	if in.Catalog.IsOffline() || clause.CheckPredicate(form) != nil {
 		return nil, nil //nolint:nilerr // Such a form is not sent.
 	}
 	// The compiler works a value out by calling its functions.
@@ -65,7 +65,7 @@ func (in *Inputs) valuesOf(ctx context.Context, value hive.Expr, input *hive.Inp
 		values[i] = expr.SQL(value, func(c hive.Column) string { return build.PartitionValue(valueOf(c, partition)) })
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
-	results, err := in.catalog.Plans.Evaluate(ctx, distinct)
+	results, err := in.Catalog.Plans.Evaluate(ctx, distinct)
 	if results == nil {
 		return nil, err
 	}

@@ -14,7 +14,6 @@ import (
 // Views tells what a query does through the views that it reads.
 type Views struct {
 	*state.State
-	catalog *catalog.Catalog
 	// callsAny is true where any of the user's functions may be called.
 	callsAny bool
 }
@@ -77,7 +76,7 @@ func (v *Views) onServer(ctx context.Context, name string) (schema.View, error) 
 	if hql.CheckName(name) != nil {
 		return schema.View{}, nil //nolint:nilerr // No view has such a name.
 	}
-	table, err := v.catalog.Tables.Describe(ctx, name)
+	table, err := v.Catalog.Tables.Describe(ctx, name)
 	switch {
 	case catalog.Refused(err).Cites(catalog.NoTable), err == nil && !table.View:
 		return schema.View{}, nil
@@ -88,7 +87,7 @@ func (v *Views) onServer(ctx context.Context, name string) (schema.View, error) 
 }
 
 func (v *Views) read(ctx context.Context, name string) (schema.View, error) {
-	view, err := v.catalog.Tables.View(ctx, name)
+	view, err := v.Catalog.Tables.View(ctx, name)
 	if view == nil {
 		return unknownView(name), err
 	}
@@ -118,5 +117,5 @@ func (v *Views) mayCall(ctx context.Context, query hql.Command, scanned []*hive.
 	if err != nil || runsCode || slices.ContainsFunc(called, acts) {
 		return false, err
 	}
-	return v.catalog.Plans.HasBuiltIn(ctx, called)
+	return v.Catalog.Plans.HasBuiltIn(ctx, called)
 }

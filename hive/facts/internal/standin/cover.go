@@ -17,13 +17,12 @@ import (
 // Writer writes statements anew, for the state that one script is in.
 type Writer struct {
 	*state.State
-	catalog     *catalog.Catalog
 	scriptBytes func() int
 }
 
 // New returns a writer. ScriptBytes tells how much of the script has been read, which bounds what is written.
-func New(c *catalog.Catalog, s *state.State, scriptBytes func() int) *Writer {
-	return &Writer{s, c, scriptBytes}
+func New(s *state.State, scriptBytes func() int) *Writer {
+	return &Writer{s, scriptBytes}
 }
 
 // Cover is a statement in a form that the server can compile, though it has not run the statements before it.
@@ -125,7 +124,7 @@ func (w *Writer) standIn(ctx context.Context, c *Cover, name string, form build.
 
 // overFiles returns a query for the rows of one of the server's tables, under the definition that the script has given it.
 func (w *Writer) overFiles(ctx context.Context, table *hive.Table, files string, filter build.Filter) (string, error) {
-	stored, err := w.catalog.Tables.Find(ctx, files)
+	stored, err := w.Catalog.Tables.Find(ctx, files)
 	if stored == nil {
 		return "", err
 	}
@@ -168,7 +167,7 @@ func (w *Writer) renamed(ctx context.Context, scope catalog.Scope, query string,
 
 // OutputNames returns the names of a query's columns, or nil where Hive refuses the query.
 func (w *Writer) OutputNames(ctx context.Context, scope catalog.Scope, with, query string) ([]string, error) {
-	names, err := w.catalog.Plans.OutputNames(ctx, w.Databases.Anywhere(w.Session.Lenient(scope)), with, query, "a query of the script")
+	names, err := w.Catalog.Plans.OutputNames(ctx, w.Databases.Anywhere(w.Session.Lenient(scope)), with, query, "a query of the script")
 	if catalog.Refused(err) != nil {
 		return nil, nil //nolint:nilerr // The statement's own plan says why.
 	}

@@ -72,7 +72,7 @@ func (w *Writer) traceTable(name string, depth int) state.Trace {
 	return once(func(ctx context.Context) (_ string, err error) {
 		table, files := t.Definition, t.Files
 		if table == nil {
-			if table, err = w.catalog.Tables.Find(ctx, name); table == nil {
+			if table, err = w.Catalog.Tables.Find(ctx, name); table == nil {
 				return "", err
 			}
 			files = name

@@ -9,23 +9,32 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// Functions are those that the script has created.
+// Functions are those that a script, or a client, has created. The zero value has none.
 type Functions struct {
 	created map[string]bool
-	// macros is nil where they count as other functions do.
-	macros map[string]*clause.Macro
-	// earlier holds those of a session that has begun, which the server knows.
+	// earlier holds those from before the script, which the server knows.
 	earlier map[string]bool
+	macros  map[string]*clause.Macro
+	// expands is false where a macro counts as any other function does.
+	expands bool
 }
 
-func newFunctions(start Start) *Functions {
-	return &Functions{created: map[string]bool{}, macros: maps.Clone(start.Macros), earlier: start.Functions}
+// inherited returns the functions of a script that begins with these.
+func (f Functions) inherited(expands bool) *Functions {
+	return &Functions{earlier: f.created, macros: maps.Clone(f.macros), expands: expands}
 }
 
-func (f *Functions) create(command hql.Command) {
+// Create follows the creation of a function or a macro.
+func (f *Functions) Create(command hql.Command) {
+	if f.created == nil {
+		f.created = map[string]bool{}
+	}
+	if f.macros == nil {
+		f.macros = map[string]*clause.Macro{}
+	}
 	f.created[command.Name] = true
-	if macro := command.Layout.Macro(); macro != nil && f.macros != nil {
-		f.macros[command.Name] = macro
+	if f.macros[command.Name] = command.Layout.Macro(); f.macros[command.Name] == nil {
+		delete(f.macros, command.Name)
 	}
 }
 
@@ -38,7 +47,12 @@ func (f *Functions) drop(name string) {
 func (f *Functions) Has(name string) bool { return f.created[name] }
 
 // Expand returns a statement with the calls of macros written out.
-func (f *Functions) Expand(text string) string { return build.ExpandMacros(text, f.macros) }
+func (f *Functions) Expand(text string) string {
+	if !f.expands {
+		return text
+	}
+	return build.ExpandMacros(text, f.macros)
+}
 
 // Traits returns those of a command. A user's function may have taken the name of one of Hive's.
 func (f *Functions) Traits(command hql.Command) hql.Traits {

@@ -10,7 +10,6 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
-	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -21,10 +20,9 @@ type Start struct {
 	Settings, Variables []conf.Pair
 	// Engine replaces the server's, unless it is "".
 	Engine conf.Engine
-	// Fixed, Functions and Macros are the user's own, in a session that has begun. With nil Macros, none is ever expanded.
+	// Fixed and Functions are the user's own, in a session that has begun.
 	Fixed     map[string]hive.Assignment
-	Functions map[string]bool
-	Macros    map[string]*clause.Macro
+	Functions Functions
 }
 
 // Session is the database, the variables and the settings in force.

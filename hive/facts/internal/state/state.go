@@ -17,6 +17,8 @@ import (
 
 // State is what a script has set and made, up to some statement.
 type State struct {
+	// Catalog tells what that lies on top of.
+	Catalog   *catalog.Catalog
 	Session   *Session
 	Databases *Databases
 	Tables    *Tables
@@ -24,9 +26,9 @@ type State struct {
 	Doubts    *Doubts
 }
 
-// New returns the state before a script's first statement. The catalog tells what that lies on top of.
+// New returns the state before a script's first statement.
 func New(c *catalog.Catalog, start Start) *State {
-	s := &State{Session: newSession(c, start), Functions: newFunctions(start), Doubts: &Doubts{}}
+	s := &State{Catalog: c, Session: newSession(c, start), Functions: start.Functions.inherited(!c.Lacks().Verdicts), Doubts: &Doubts{}}
 	s.Databases = &Databases{catalog: c, session: s.Session, states: map[string]databaseState{}, homes: map[string]string{}}
 	s.Tables = &Tables{
 		catalog: c, session: s.Session, databases: s.Databases, doubts: s.Doubts,
@@ -70,7 +72,7 @@ func (s *State) Apply(ctx context.Context, command hql.Command, line int) (err e
 	case hql.AddResource:
 		s.Doubts.AddsJars = s.Doubts.AddsJars || command.Name == "jar"
 	case hql.CreateFunction:
-		s.Functions.create(command)
+		s.Functions.Create(command)
 	case hql.CreateDatabase:
 		s.Databases.homes[command.Subject().Database] = command.Subject().Location
 		err = s.Databases.create(ctx, command.Subject().Database)

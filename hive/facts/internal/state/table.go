@@ -19,15 +19,15 @@ type Table struct {
 	View *View
 	// Inherited is true for a table that an earlier session may have created.
 	Inherited bool
-	// hides is what a temporary table stands in front of.
 	temporary bool
-	hides     *Table
+	// hides is what a temporary table stands in front of.
+	hides *Table
 	// Redefined is true where the server's storage no longer holds. That in storage does, unless it is nil.
 	Redefined bool
 	storage   *hive.Storage
+	Dropped   bool
 	// goneBy says how a table was dropped, where it was ever there.
-	Dropped bool
-	goneBy  string
+	goneBy string
 	// Emptied is true once the files now on the server are gone.
 	Emptied bool
 	// Loaded is true after a change whose size cannot be known, such as LOAD DATA.

@@ -19,7 +19,7 @@ func (j *Judge) onDDL(ctx context.Context, command hql.Command, text string, lin
 	subject, own := command.Subject(), j.namesOwn(command)
 	// The compiler makes a directory for a materialized view, and locks one that is rebuilt.
 	skipped := command.Kind == hql.OtherJob && subject.Object == "view"
-	if j.catalog.Plans.LocksTargets(j.Session.Scope()) && !slices.Contains([]string{"use", "show", "describe", "desc"}, subject.Verb) && command.Fault(false) == nil {
+	if j.Catalog.Plans.LocksTargets(j.Session.Scope()) && !slices.Contains([]string{"use", "show", "describe", "desc"}, subject.Verb) && command.Fault(false) == nil {
 		var harmless bool
 		text, harmless = build.OnMissingTable(command)
 		own, skipped = true, skipped || !harmless
@@ -100,7 +100,7 @@ func (j *Judge) objectionToDDL(ctx context.Context, command hql.Command) (hive.G
 	switch {
 	case command.Subject().RenameTo != nil:
 		return j.presence(ctx, j.Session.Qualify(*command.Subject().RenameTo))
-	case subject.Adds && j.Tables.Own(name) == nil && !j.catalog.IsOffline() && !j.Doubts.Blind:
+	case subject.Adds && j.Tables.Own(name) == nil && !j.Catalog.IsOffline() && !j.Doubts.Blind:
 		return j.objectionToAdding(ctx, name, subject.Partitions[0])
 	}
 	return objectionToChange(table, command.Subject().Change), nil
@@ -112,7 +112,7 @@ func (j *Judge) objectionToAdding(ctx context.Context, table string, spec []clau
 	for _, column := range spec {
 		columns, values = append(columns, column.Name), append(values, column.Value)
 	}
-	refusal, err := j.catalog.Plans.Compile(ctx, catalog.Scope{}, build.DescribePartition(table, columns, values), "a partition of "+table)
+	refusal, err := j.Catalog.Plans.Compile(ctx, catalog.Scope{}, build.DescribePartition(table, columns, values), "a partition of "+table)
 	if refusal != nil || err != nil {
 		return hive.Gap{}, err
 	}
@@ -144,7 +144,7 @@ func (j *Judge) objectionToCreating(ctx context.Context, command hql.Command, su
 		return state.Invalid("the script has dropped the database %s", database), nil
 	}
 	if d != nil && d.Like != nil {
-		if model, err := j.Tables.Get(ctx, j.Session.Qualify(*d.Like)); model == nil && (err != nil || !j.catalog.IsOffline() || j.Tables.Own(j.Session.Qualify(*d.Like)) != nil) {
+		if model, err := j.Tables.Get(ctx, j.Session.Qualify(*d.Like)); model == nil && (err != nil || !j.Catalog.IsOffline() || j.Tables.Own(j.Session.Qualify(*d.Like)) != nil) {
 			return j.Tables.Absence(j.Session.Qualify(*d.Like)), err
 		}
 	}

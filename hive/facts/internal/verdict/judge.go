@@ -4,6 +4,8 @@ package verdict
 
 import (
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,15 +21,14 @@ import (
 // Judge judges statements in the state that one script is in.
 type Judge struct {
 	*state.State
-	catalog  *catalog.Catalog
 	standIns *standin.Writer
 	// hiveCLI is true for a script that the hive command runs, and false for Beeline.
 	hiveCLI bool
 }
 
 // New returns a judge.
-func New(c *catalog.Catalog, s *state.State, standIns *standin.Writer, hiveCLI bool) *Judge {
-	return &Judge{s, c, standIns, hiveCLI}
+func New(s *state.State, standIns *standin.Writer, hiveCLI bool) *Judge {
+	return &Judge{s, standIns, hiveCLI}
 }
 
 // Verdict is what is wrong with a statement, and how far it could be judged.
@@ -53,10 +54,10 @@ func OmissionFor(gap hive.Gap) hive.Omission {
 
 // OnStatement judges one that is no query. Unresolved lists its variables that have no value.
 func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unresolved string, line int) (v Verdict, err error) {
-	fault, canAsk := command.Fault(j.hiveCLI), !j.catalog.Lacks().Verdicts
+	fault, canAsk := command.Fault(j.hiveCLI), !j.Catalog.Lacks().Verdicts
 	v = Verdict{Gap: inText(fault), Uncertain: command.Layout.HasPlaceholders()}
 	switch sets := command.Kind == hql.Set || command.Kind == hql.BareSetting || command.Kind == hql.Reset; {
-	case sets && j.catalog.IsOffline():
+	case sets && j.Catalog.IsOffline():
 		v.Omission = hive.ForNoServer
 	case !command.Layout.Compiles() && fault != nil, sets:
 	case !command.Layout.Compiles():
@@ -67,7 +68,7 @@ func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unre
 			v.Gap, v.Uncertain = hive.Gap{Kind: hive.UnresolvedVariable, Detail: unresolved}, !v.Uncertain || strings.Contains(unresolved, "${env:")
 		}
 	case !canAsk || !utf8.ValidString(text):
-		if v.Omission = hive.ForNoServer; fault == nil && j.catalog.IsOffline() {
+		if v.Omission = hive.ForNoServer; fault == nil && j.Catalog.IsOffline() {
 			v.Gap, err = j.objectionToDDL(ctx, command)
 		}
 	default:
@@ -93,7 +94,7 @@ func (j *Judge) OnMisreading(m hql.Misreading) Verdict {
 	if j.hiveCLI {
 		return Verdict{}
 	}
-	return Verdict{Gap: inText(&m.Fault), Uncertain: m.MendedIn > 0 && m.MendedIn <= j.catalog.Version().Major()}
+	return Verdict{Gap: inText(&m.Fault), Uncertain: m.MendedIn > 0 && m.MendedIn <= j.Catalog.Version().Major()}
 }
 
 // NoteFaultInText adds what the text shows to Hive's refusal, or reports that alone where Hive was not asked.
@@ -132,4 +133,33 @@ func explained(gap hive.Gap, fault *clause.Fault) hive.Gap {
 		gap.Detail, gap.Remedy = fault.Message+"; "+gap.Detail, fault.Remedy
 	}
 	return gap
+}
+
+// placeInQuery matches what is true only of the text that was sent, which starts with EXPLAIN and has no comments.
+var placeInQuery = regexp.MustCompile(`(?i)\bline \d+:-?\d+ | in explain (statement|option)`)
+
+// GapOf sorts Hive's refusal into the statement's fault, or a doubt.
+func (j *Judge) GapOf(refusal *catalog.Refusal) hive.Gap {
+	if refusal == nil {
+		return hive.Gap{}
+	}
+	gap := state.Invalid("Hive rejects the statement: %s", placeInQuery.ReplaceAllString(refusal.Message, ""))
+	switch {
+	case refusal.Cites(catalog.Syntax):
+	case refusal.Cites(catalog.Privilege):
+		gap.Kind, gap.Remedy = hive.Undecided, "check it as the user who will run it"
+	case j.Doubts.Unfollowed() && refusal.Cites(catalog.Existence):
+		gap.Kind, gap.Remedy = hive.Undecided, "an earlier statement that could not be followed may put that right: settle that one first"
+	}
+	return gap
+}
+
+// LacksClass reports a refusal that a jar of the script's may put right.
+func (j *Judge) LacksClass(refusal *catalog.Refusal) bool {
+	return j.Doubts.AddsJars && (refusal.Cites(catalog.NoFunction) || refusal.Cites(catalog.AClass) && refusal.Cites(catalog.Existence))
+}
+
+// compile has the server compile a statement.
+func (j *Judge) compile(ctx context.Context, scope catalog.Scope, sql string, line int) (*catalog.Refusal, error) {
+	return j.Catalog.Plans.Compile(ctx, j.Databases.Anywhere(scope), sql, fmt.Sprintf("line %d", line))
 }

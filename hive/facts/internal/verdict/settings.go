@@ -19,7 +19,7 @@ func (j *Judge) OnSetting(ctx context.Context, setting conf.Pair) (*catalog.Refu
 	if !state.Sendable(setting.Key, setting.Value) || setting.Key == conf.Substitution.Name {
 		return nil, nil
 	}
-	refusal, err := j.catalog.Settings.Try(ctx, setting)
+	refusal, err := j.Catalog.Settings.Try(ctx, setting)
 	if j.hiveCLI && refusal.Cites(catalog.KeyNotAllowed) {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (j *Judge) OnAssignment(ctx context.Context, set *hive.Assignment) (err err
 		set.MeantValue = meantClass(set.Value, classesOf(set.Key))
 	}
 	if conf.Lookup(set.Key) == nil && engineKey.MatchString(set.Key) {
-		set.MeantKey = j.catalog.Settings.NearestKey(set.Key)
+		set.MeantKey = j.Catalog.Settings.NearestKey(set.Key)
 	}
 	if set.Unresolved || set.Bare {
 		return nil

@@ -101,8 +101,8 @@ func (j *Judge) objectionToTarget(ctx context.Context, s *hive.Statement, i int)
 		return state.Invalid("%s is a view, which takes no insert", name)
 	case table.Transactions != "" && !j.hasTransactions(ctx):
 		return lacksTransactions(name)
-	case j.catalog.Version().Major() < 3 && len(clause.Partition) < len(table.PartitionColumns):
-		return state.Invalid("Hive %d wants every partition column of %s in a PARTITION clause", j.catalog.Version().Major(), name)
+	case j.Catalog.Version().Major() < 3 && len(clause.Partition) < len(table.PartitionColumns):
+		return state.Invalid("Hive %d wants every partition column of %s in a PARTITION clause", j.Catalog.Version().Major(), name)
 	}
 	for _, column := range clause.Partition {
 		earlier := table.PartitionColumns[:max(slices.Index(table.PartitionColumns, column.Name), 0)]
