@@ -4,10 +4,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -44,22 +47,135 @@ func eachString(t *testing.T, visit func(path, text string)) {
 	})
 }
 
-func TestImportsGoOneWay(t *testing.T) {
-	barred := map[string]*regexp.Regexp{
-		"cmd/hiveset/":    regexp.MustCompile(`/hive/facts"`),
-		"hive/":           regexp.MustCompile(`/hiveset/(rules|templates)`),
-		"rules/report/":   regexp.MustCompile(`/hiveset/(rules|templates)`),
-		"rules/internal/": regexp.MustCompile(`/hive/(facts|hs2|listing)"|/hiveset/templates|^"(os|net)["/]`),
+// layers is the picture in docs/development/architecture.md, from the bottom up. A package may import those
+// of earlier rows. One that is not listed goes with the nearest listed package above its directory.
+var layers = [][]string{
+	{"hive/conf", "hive/internal/lex", "hive/internal/spelling"},
+	{"hive/internal/clause"},
+	{"hive/script/hql"},
+	{"hive/internal/build", "hive/script"},
+	{"hive"},
+	{"hive/warehouse", "hive/internal/ls", "hive/internal/relay"},
+	{"hive/hs2"},
+	{"hive/listing", "hive/facts/internal/schema", "hive/facts/internal/expr"},
+	{"hive/facts/internal/formula"},
+	{"hive/facts/internal/explain", "hive/facts/internal/cluster"},
+	{"hive/facts/internal/catalog"},
+	{"hive/facts/internal/state"},
+	{"hive/facts/internal/standin", "hive/facts/internal/count"},
+	{"hive/facts/internal/verdict"},
+	{"hive/facts/internal/plan"},
+	{"hive/facts"},
+	{"hive/relay"},
+	{"rules/report", "rules/internal/storage", "rules/internal/build"},
+	{"rules/internal/sim"},
+	{"rules/internal/tune"},
+	{"rules", "rules/internal/audit", "rules/internal/gate", "rules/internal/trend"},
+	{"templates"},
+	{"rules/checker"},
+	{"cmd/hiveset"},
+}
+
+// layerOf returns the listed package that a directory goes with, and its row.
+func layerOf(dir string) (string, int) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if row := slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, dir) }); row >= 0 {
+			return dir, row
+		}
 	}
-	eachSourceFile(t, func(path string, file *ast.File) {
+	return "", len(layers)
+}
+
+func eachImport(t *testing.T, visit func(file, imported string)) {
+	t.Helper()
+	eachSourceFile(t, func(name string, file *ast.File) {
+		for _, imported := range file.Imports {
+			visit(name, strings.Trim(imported.Path.Value, `"`))
+		}
+	})
+}
+
+func TestImportsGoOneWay(t *testing.T) {
+	eachImport(t, func(file, imported string) {
+		if dir, ours := strings.CutPrefix(imported, "github.com/hiveset/hiveset/"); ours {
+			from, above := layerOf(path.Dir(file))
+			if to, below := layerOf(dir); to != from && below >= above {
+				t.Errorf("%s imports %s", file, dir)
+			}
+		}
+	})
+}
+
+func TestNothingPassesADoorBy(t *testing.T) {
+	barred := map[string]*regexp.Regexp{
+		"cmd/hiveset/":    regexp.MustCompile(`/hive/(facts|script)$|/rules/internal/`),
+		"rules/internal/": regexp.MustCompile(`/hive/(facts|hs2|listing|relay)$|^(os|net)($|/)`),
+		"templates/":      regexp.MustCompile(`/hive/(facts|hs2|listing|relay|script)$`),
+	}
+	eachImport(t, func(file, imported string) {
 		for dir, pattern := range barred {
-			for _, imported := range file.Imports {
-				if strings.HasPrefix(path, dir) && pattern.MatchString(imported.Path.Value) {
-					t.Errorf("%s imports %s", path, imported.Path.Value)
+			if strings.HasPrefix(file, dir) && pattern.MatchString(imported) {
+				t.Errorf("%s imports %s", file, imported)
+			}
+		}
+	})
+}
+
+func TestArchitectureDrawsEachPackage(t *testing.T) {
+	page := fileText(t, "../../docs/development/architecture.md")
+	for _, dir := range slices.Concat(layers...) {
+		if !regexp.MustCompile(`\b` + path.Base(dir) + `\b`).MatchString(page) {
+			t.Errorf("the page lacks %s", dir)
+		}
+	}
+}
+
+// A struct's unexported fields are its state. Those that it exports are data, as in a report.
+func TestNoTypeDoesEverything(t *testing.T) {
+	const mostMethods, mostFields = 40, 15
+	methods := map[string]int{}
+	eachSourceFile(t, func(name string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				if node.Recv != nil {
+					methods[path.Dir(name)+"."+strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*")]++
+				}
+			case *ast.TypeSpec:
+				if n := unexportedFields(node.Type); n > mostFields {
+					t.Errorf("%s in %s has %d fields of state", node.Name, name, n)
 				}
 			}
 		}
 	})
+	for name, n := range methods {
+		if n > mostMethods {
+			t.Errorf("%s has %d methods", name, n)
+		}
+	}
+}
+
+func unexportedFields(kind ast.Expr) (n int) {
+	if structure, ok := kind.(*ast.StructType); ok {
+		for _, field := range structure.Fields.List {
+			n += len(slices.DeleteFunc(slices.Clone(field.Names), (*ast.Ident).IsExported))
+		}
+	}
+	return n
+}
+
+func TestOnlyTheMigrationReadsASnapshotsAge(t *testing.T) {
+	readers := map[string]bool{}
+	eachSourceFile(t, func(name string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			if test, ok := node.(*ast.BinaryExpr); ok && strings.HasSuffix(types.ExprString(test.X), ".Revision") {
+				readers[name] = true
+			}
+		}
+	})
+	if len(readers) != 1 || !readers["hive/facts/internal/catalog/migrate.go"] {
+		t.Errorf("it is read in %v", readers)
+	}
 }
 
 func TestEachKeyIsNamedOnce(t *testing.T) {
