@@ -78,6 +78,8 @@ type Rerun struct {
 	KeepsLayout string
 	// Held says, of each key that no block may set, why.
 	Held map[*conf.Key]string
+	// InShell is true for SQL inside a shell script, where only its author can put a block.
+	InShell bool
 	// Unclosed is true for the last job of a script that has a block in front of a job, and none after this one.
 	Unclosed bool
 }

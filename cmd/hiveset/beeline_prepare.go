@@ -71,7 +71,7 @@ func (c *call) prepareBeeline(b *beeline) (result report.Report, relay *checker.
 }
 
 // beelineScript returns the script of -f or -e, or nil for a prompt.
-func (c *call) beelineScript(statements []string) (*checker.Source, error) {
+func (c *call) beelineScript(statements []string) (*checker.Script, error) {
 	switch {
 	case c.given("file"):
 		return c.readScript(c.flags.String("file"))
@@ -89,7 +89,7 @@ func (c *call) beelineScript(statements []string) (*checker.Source, error) {
 }
 
 // connects reports whether a script opens a connection of its own, which would pass a relay by.
-func connects(s *checker.Source) bool {
+func connects(s *checker.Script) bool {
 	parsed, err := s.HQL()
 	return err == nil && slices.ContainsFunc(parsed.Statements, func(statement hql.Statement) bool {
 		command, _ := hql.ParseCommand(statement.Text)
@@ -98,7 +98,7 @@ func connects(s *checker.Source) bool {
 }
 
 // rendered returns the script that is to run, so that no other is assessed.
-func (c *call) rendered(b *beeline, s *checker.Source) (*checker.Source, error) {
+func (c *call) rendered(b *beeline, s *checker.Script) (*checker.Script, error) {
 	if parsed, err := s.HQL(); err == nil && !parsed.IsTemplate() && !c.given("jinja") {
 		if len(hql.JinjaExpressions(string(s.Text))) > 0 {
 			c.progress.note("{{ }} inside quotes is left as it is, as Beeline leaves it; --jinja fills it in")

@@ -62,7 +62,7 @@ func runHistory(c *call) error {
 	if err := c.readHistoryFlags(); err != nil {
 		return err
 	}
-	var scripts []*checker.Source
+	var scripts []*checker.Script
 	for _, path := range c.args {
 		s, err := c.readScript(path)
 		if err != nil {

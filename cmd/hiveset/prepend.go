@@ -75,7 +75,7 @@ func runPrepend(c *call) error {
 	return c.reportRemaining(result, threshold)
 }
 
-func (c *call) scriptToPrepend() (*checker.Source, error) {
+func (c *call) scriptToPrepend() (*checker.Script, error) {
 	paths := c.scriptPaths()
 	switch {
 	case c.given("in-place") && (len(paths) == 0 || paths[0] == "-"):

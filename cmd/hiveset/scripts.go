@@ -25,7 +25,7 @@ func scriptName(path string) string {
 }
 
 // readScript reads the HQL in a file, or on standard input for "-".
-func (c *call) readScript(path string) (*checker.Source, error) {
+func (c *call) readScript(path string) (*checker.Script, error) {
 	text, err := c.readSource(path)
 	if err != nil {
 		return nil, usageError{err}

@@ -74,7 +74,7 @@ func runSuggest(c *call) error {
 }
 
 func (c *call) workload() (w checker.Workload, err error) {
-	var s *checker.Source
+	var s *checker.Script
 	c.config.Goals.Merge = c.given("merge")
 	switch tables, file, numbers := len(c.args) > 0, c.given("file"), c.given("files") || c.given("bytes"); {
 	case tables && file, tables && numbers, file && numbers:

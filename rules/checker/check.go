@@ -10,12 +10,12 @@ import (
 // Check predicts each statement of a script, as written and as tuned, and
 // reports the findings. It runs none of them. Findings give the script that name.
 func (c *Checker) Check(ctx context.Context, name string, text []byte) (report.Report, error) {
-	return c.CheckScripts(ctx, &Source{Name: name, Text: text})
+	return c.CheckScripts(ctx, &Script{Name: name, Text: text})
 }
 
 // CheckScripts is Check for several scripts, each as a session of its own. A
 // fault in one is an error, and ends them all.
-func (c *Checker) CheckScripts(ctx context.Context, scripts ...*Source) (_ report.Report, err error) {
+func (c *Checker) CheckScripts(ctx context.Context, scripts ...*Script) (_ report.Report, err error) {
 	defer c.public(&err)
 	files := make([]*script.File, len(scripts))
 	for i, source := range scripts {

@@ -61,7 +61,8 @@ func Open(ctx context.Context, config Config) (_ *Checker, err error) {
 		_ = c.Close() // The first fault says more.
 		return nil, err
 	}
-	if _, named := config.Flags["hive-version"]; named && !config.Offline && c.start.Version.Major() != c.source.Version().Major() {
+	_, flagged := config.Flags["hive-version"]
+	if named := flagged || config.HiveVersion != ""; named && !config.Offline && c.start.Version.Major() != c.source.Version().Major() {
 		c.config.Note(fmt.Sprintf("--hive-version has no effect: the server is Hive %s", c.source.Version()))
 	}
 	return c, nil

@@ -26,7 +26,7 @@ func demoText(t *testing.T) []byte {
 	return text
 }
 
-func demoScript(t *testing.T) *checker.Source {
+func demoScript(t *testing.T) *checker.Script {
 	t.Helper()
 	script, err := checker.ParseScript("load.hql", demoText(t))
 	if err != nil {

@@ -27,6 +27,8 @@ type Config struct {
 	URL string
 	// User and Password replace those in the URL. HIVESET_PASSWORD stands in for Password.
 	User, Password string
+	// Timeout is the longest wait for one statement; 5 minutes.
+	Timeout time.Duration
 	// Jobs is how many sessions check scripts side by side; 1.
 	Jobs int
 
@@ -36,11 +38,15 @@ type Config struct {
 	SnapshotReader io.Reader
 	// Offline asks no server, and runs only the rules that need the text alone.
 	Offline bool
+	// HiveVersion is assumed offline; 3.1.
+	HiveVersion hive.Version
 
 	// HiveConf, HiveVars and InitFiles are Beeline's --hiveconf, --hivevar and -i.
 	// They follow those of the project file and of the URL.
 	HiveConf, HiveVars []conf.Pair
 	InitFiles          []string
+	// Engine replaces the server's.
+	Engine conf.Engine
 	// PlainLiterals takes {{ name }} for text in a script that has no other Jinja, as Beeline does.
 	PlainLiterals bool
 
@@ -63,12 +69,14 @@ type Config struct {
 	// Goals adds to the project file's keys to keep, and to its severities.
 	Goals report.Goals
 	Audit report.AuditGoals
+	// FailOn is the least severity that should fail a run; an error.
+	FailOn report.Severity
 	// Rewrite lets Prepend add DISTRIBUTE BY where no setting can do its work.
 	Rewrite bool
 	// Block writes each of Prepend's blocks; the first of [templates.Prepend].
 	Block templates.Renderer[report.Suggestion]
 
-	// Flags holds options as a user typed them, under the names that [FlagNames] lists, such as "engine".
+	// Flags holds options as a user typed them, under the names that [FlagNames] lists.
 	Flags map[string]string
 	// LookupEnv reads the environment; [os.LookupEnv].
 	LookupEnv func(string) (string, bool)

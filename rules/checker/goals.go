@@ -45,11 +45,11 @@ func (o *options) cluster(own hive.Cluster) hive.Cluster {
 	return hive.Cluster{Nodes: count("nodes", own.Nodes), Racks: count("racks", own.Racks), Slots: count("slots", own.Slots)}
 }
 
-// ResolveFailOn is ResolveGoals for "fail-on", which is for the caller to act on: see [report.Report.FailsAsWritten].
+// ResolveFailOn is ResolveGoals for FailOn, which is for the caller to act on: see [report.Report.FailsAsWritten].
 func (c Config) ResolveFailOn() (report.Severity, error) {
 	c, err := c.completed()
-	if err != nil {
-		return "", err
+	if err != nil || c.FailOn != "" {
+		return c.FailOn, err
 	}
 	o := &options{config: c}
 	level := o.choice("fail-on", string(report.Error), string(report.Warning))

@@ -44,7 +44,7 @@ func (c Config) journal() *relay.Journal {
 
 // Runs returns the runs that relays have watched: of the scripts' statements if any are
 // given, and on the server of Config.URL or the flag if that is. It asks no server.
-func (c Config) Runs(scripts ...*Source) (report.History, error) {
+func (c Config) Runs(scripts ...*Script) (report.History, error) {
 	c, err := c.completed()
 	if err != nil {
 		return report.History{}, err

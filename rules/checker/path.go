@@ -79,7 +79,7 @@ func (job PathJob) list(ctx context.Context, config Config) (found *listing.List
 
 func listHDFS(ctx context.Context, config Config, path string) (*listing.Listing, error) {
 	o := &options{config: config}
-	timeout := option(o, "timeout", 0, parseTimeout)
+	timeout := option(o, "timeout", config.Timeout, parseTimeout)
 	if o.err != nil {
 		return nil, o.err
 	}

@@ -14,11 +14,11 @@ import (
 // needs one, a last block that sets their keys back, and the report on it. Blocks from an earlier run are replaced and a
 // byte-order mark is dropped; every other byte is kept.
 func (c *Checker) Prepend(ctx context.Context, name string, text []byte) ([]byte, report.Report, error) {
-	return c.PrependScript(ctx, &Source{Name: name, Text: text})
+	return c.PrependScript(ctx, &Script{Name: name, Text: text})
 }
 
 // PrependScript is Prepend for a script that has been read.
-func (c *Checker) PrependScript(ctx context.Context, source *Source) (_ []byte, _ report.Report, err error) {
+func (c *Checker) PrependScript(ctx context.Context, source *Script) (_ []byte, _ report.Report, err error) {
 	defer c.public(&err)
 	file, err := c.readOne(source)
 	if err != nil {

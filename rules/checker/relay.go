@@ -45,7 +45,7 @@ type Watcher struct {
 
 // Relay checks a script as Prepend does, for a client that will run it through a relay.
 // With a nil script, the statements will be typed.
-func (c *Checker) Relay(ctx context.Context, source *Source) (_ *Relay, err error) {
+func (c *Checker) Relay(ctx context.Context, source *Script) (_ *Relay, err error) {
 	defer c.public(&err)
 	if c.session == nil {
 		return nil, badInput("a relay needs a server")
@@ -67,7 +67,7 @@ func (c *Checker) Relay(ctx context.Context, source *Source) (_ *Relay, err erro
 	return r, err
 }
 
-func (r *Relay) foresee(ctx context.Context, p pipeline, source *Source) (err error) {
+func (r *Relay) foresee(ctx context.Context, p pipeline, source *Script) (err error) {
 	c, sourceFor := r.checker, p.sourceFor
 	if r.file, err = c.readOne(source); err != nil {
 		return err

@@ -39,6 +39,7 @@ func noteReruns(session *script.Session, statements []hive.Statement) {
 		}
 		if v.follow(written); job != nil {
 			job.Rerun = v.rerunOf(job.Command, written)
+			job.Rerun.InShell = session.Call != nil && session.Call.File == ""
 		}
 	}
 	if lastBlock != hive.NoIndex && lastBlock < lastJob {

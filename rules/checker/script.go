@@ -14,9 +14,12 @@ import (
 // Source is a file of HQL, a template of it, or a shell script that calls Hive.
 type Source = script.Source
 
+// Script is a source that is HQL, or a template of it.
+type Script = Source
+
 // ParseScript reads a script's text, under the name that findings give it. Its error is an [InputError] that names the place.
-func ParseScript(name string, text []byte) (*Source, error) {
-	source := &Source{Name: name, Text: text}
+func ParseScript(name string, text []byte) (*Script, error) {
+	source := &Script{Name: name, Text: text}
 	if _, err := source.HQL(); err != nil {
 		return nil, &InputError{Err: err}
 	}
@@ -41,7 +44,7 @@ func (c *Checker) read(sources ...Source) []*script.File {
 }
 
 // readOne returns the file of a source that must be HQL, and so has one session.
-func (c *Checker) readOne(source *Source) (*script.File, error) {
+func (c *Checker) readOne(source *Script) (*script.File, error) {
 	if _, err := source.HQL(); err != nil || source.Err != nil {
 		return nil, &InputError{Err: cmp.Or(source.Err, err)}
 	}

@@ -49,7 +49,7 @@ func (c Config) server() (hs2.Config, error) {
 	}
 	server := hs2.Config{
 		User: c.User, Password: cmp.Or(c.Password, password),
-		Timeout: option(o, "timeout", 0, parseTimeout), Getenv: c.getenv,
+		Timeout: option(o, "timeout", c.Timeout, parseTimeout), Getenv: c.getenv,
 	}
 	if o.err != nil {
 		return server, o.err
@@ -102,8 +102,8 @@ func (c Config) start(url *hs2.URL) (facts.Options, error) {
 		Secrets:       c.Secrets,
 		PlainLiterals: c.PlainLiterals,
 		LookupEnv:     c.LookupEnv,
-		Engine:        option(o, "engine", "", conf.ParseEngine),
-		Version:       option(o, "hive-version", "", hive.ParseVersion),
+		Engine:        option(o, "engine", c.Engine, conf.ParseEngine),
+		Version:       option(o, "hive-version", c.HiveVersion, hive.ParseVersion),
 		Partitions:    max(c.Partitions, 0),
 		PartitionsOf:  c.Project.partitions,
 		Probe:         c.Probe,

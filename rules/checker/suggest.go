@@ -20,7 +20,7 @@ type Workload struct {
 	Tables      []string
 	Where, Into string
 
-	Script *Source
+	Script *Script
 
 	// Files and Bytes describe an input that is no table.
 	Files, Bytes int64

@@ -19,7 +19,7 @@ func TestRenderingGivesJinjasTextOrNamesWhatItLacks(t *testing.T) {
 		{"{{ ref('orders') }}", "", "function ref"},
 	} {
 		var got []byte
-		rendered, err := (&checker.Source{Name: "t.hql", Text: []byte(c.template)}).Rendered(variables)
+		rendered, err := (&checker.Script{Name: "t.hql", Text: []byte(c.template)}).Rendered(variables)
 		if err == nil {
 			got = rendered.Text
 		}

@@ -82,8 +82,12 @@ func cure(n note, before *forecast, block report.Block) string {
 			}
 		}
 	}
-	if len(changes) == 0 {
-		return "`hiveset prepend` mends this"
+	mends := "`hiveset prepend` mends this"
+	if before.statement.Rerun.InShell {
+		mends = "move the SQL to a file of its own, where " + mends
 	}
-	return "`hiveset prepend` mends this with " + strings.Join(changes, ", ")
+	if len(changes) == 0 {
+		return mends
+	}
+	return mends + " with " + strings.Join(changes, ", ")
 }
