@@ -89,7 +89,6 @@ func (r *reader) client(client string, arguments []value) {
 		}
 	}
 	r.readSQL(&call, commands, script)
-	call.HiveConf = slices.DeleteFunc(call.HiveConf, func(p conf.Pair) bool { return conf.IsSecret(p.Key) })
 	r.keep(call)
 }
 

@@ -55,7 +55,7 @@ type Call struct {
 	// File is a script to run, from -f or as standard input.
 	File      string
 	InitFiles []string
-	// HiveVars and HiveConf leave out a value that is only its own placeholder, and HiveConf passwords.
+	// HiveVars and HiveConf leave out a value that is only its own placeholder.
 	HiveVars, HiveConf []conf.Pair
 	Database           string
 	// Unknown has the names of the placeholders, and Unset those in SQL that the script has given no value.

@@ -71,7 +71,7 @@ var cases = [][3]string{
 	{`./run_hive.sh -e "SELEC 1"; $RM -f a.sql; ./mail.sh -f a.txt; $MYSQL -e "a b"`, "", " unread=it may be run through run_hive.sh" + checkApart},
 	{`x=$((echo a) || echo b); hive -e "$((1 + 2)) $x"`, "", "3 ${x}"},
 	{`d=$(date -d "2026-01-31 -1 day" +%Y%m%d); hive -e "x $d"`, "", "x ${d}"},
-	{"hive --hiveconf a.ConnectionPassword=hush --hivevar u=jdbc:x://hush -e x; beeline -p -e y", "", "x | beeline y"},
+	{"hive --hivevar u=jdbc:x://hush -e x; beeline -p -e y", "", "x | beeline y"},
 	{"beeline <<E\n!connect jdbc:hive2://h/db me hush\nx;\nE", "", "beeline \nx;\n db=db"},
 	{`sudo -u hive ${HIVE_HOME}/bin/hive -e a; $BEELINE -u "$URL" -e b; hive --service beeline -e c`, "", "a | beeline b | beeline c"},
 	{`if [ -x /a ]; then H=/a/hive; else H=/b/hive; fi; $H -e a; G=$(which beeline); $G -e b`, "", "a | beeline b"},
