@@ -94,53 +94,46 @@ const (
 	XZ   Codec = "xz"
 )
 
-var codecsBySuffix = map[string]Codec{
-	".gz": Gzip, ".deflate": Deflate, ".bz2": Bzip2, ".snappy": Snappy, ".lz4": LZ4, ".zst": Zstd, ".lzo": lzop, ".lzo_deflate": LZO,
+const hadoopCodecs, lzoCodecs = "org.apache.hadoop.io.compress.", "com.hadoop.compression.lzo."
+
+// codecs holds those that Hadoop has a class for.
+var codecs = map[Codec]struct{ suffix, class string }{
+	Gzip:    {".gz", hadoopCodecs + "GzipCodec"},
+	Deflate: {".deflate", hadoopCodecs + "DefaultCodec"},
+	Bzip2:   {".bz2", hadoopCodecs + "BZip2Codec"},
+	Snappy:  {".snappy", hadoopCodecs + "SnappyCodec"},
+	LZ4:     {".lz4", hadoopCodecs + "Lz4Codec"},
+	Zstd:    {".zst", hadoopCodecs + "ZStandardCodec"},
+	LZO:     {".lzo_deflate", lzoCodecs + "LzoCodec"},
+	lzop:    {".lzo", lzoCodecs + "LzopCodec"},
 }
+
+// Suffix returns the end of the name of a text file that has the codec.
+func (c Codec) Suffix() string { return codecs[c].suffix }
+
+// Class returns Hadoop's class for the codec, or "" if it has none.
+func (c Codec) Class() string { return codecs[c].class }
 
 // CodecOfName returns the codec through which Hadoop reads a text file of this name.
 func CodecOfName(name string) Codec {
-	if codec, ok := codecsBySuffix[path.Ext(name)]; ok {
-		return codec
+	if suffix := path.Ext(name); suffix != "" {
+		for codec, known := range codecs {
+			if known.suffix == suffix {
+				return codec
+			}
+		}
 	}
 	return Uncompressed
 }
 
-// Suffix returns the end of the name of a text file that has the codec.
-func (c Codec) Suffix() string {
-	for suffix, codec := range codecsBySuffix {
-		if codec == c {
-			return suffix
-		}
-	}
-	return ""
-}
-
-var codecClasses = map[Codec]string{
-	Gzip: "GzipCodec", Deflate: "DefaultCodec", Bzip2: "BZip2Codec", Snappy: "SnappyCodec", LZ4: "Lz4Codec", Zstd: "ZStandardCodec",
-	LZO: "LzoCodec", lzop: "LzopCodec",
-}
-
-// Class returns Hadoop's class for the codec, or "" if it has none.
-func (c Codec) Class() string {
-	switch name := codecClasses[c]; {
-	case name == "":
-		return ""
-	case c == LZO || c == lzop:
-		return "com.hadoop.compression.lzo." + name
-	default:
-		return "org.apache.hadoop.io.compress." + name
-	}
-}
-
 // CodecOfClass returns the codec whose class is named in the text, or "".
 func CodecOfClass(text string) Codec {
-	for codec := range codecClasses {
+	for codec := range codecs {
 		if strings.Contains(text, codec.Class()) {
 			return codec
 		}
 	}
-	if strings.Contains(text, "org.apache.hadoop.io.compress.DeflateCodec") {
+	if strings.Contains(text, hadoopCodecs+"DeflateCodec") {
 		return Deflate
 	}
 	return ""

@@ -1,6 +1,10 @@
 package hive
 
-import "github.com/hiveset/hiveset/hive/script/hql"
+import (
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
+)
 
 // Insert is one write of a statement: a stream of rows into a table or directory.
 type Insert struct {
@@ -51,26 +55,17 @@ type ProbedPartition struct {
 // Evidence says how the number of partitions written is known.
 type Evidence string
 
-// The kinds of evidence. The last two are hints, not counts.
+// The kinds of evidence that rules tell apart. Package facts has the others.
 const (
-	NoEvidence      Evidence = ""
-	ByConstants     Evidence = "constants"
-	BySource        Evidence = "source partitions"
-	ByStatistics    Evidence = "column statistics"
-	ByFormula       Evidence = "the column's formula"
-	ByRows          Evidence = "the number of rows"
-	ByFilter        Evidence = "the statement's filter"
-	ByComment       Evidence = "hiveset:partitions"
-	ByProject       Evidence = "the project file"
-	ByFlag          Evidence = "--partitions"
-	ByProbe         Evidence = "--probe"
-	ByHistory       Evidence = "history"
-	ByOldStatistics Evidence = "hint: stale column statistics"
-	ByTarget        Evidence = "hint: the target's present partitions"
+	NoEvidence   Evidence = ""
+	ByStatistics Evidence = "column statistics"
+	ByFlag       Evidence = "--partitions"
+	ByProbe      Evidence = "--probe"
+	ByHistory    Evidence = "history"
 )
 
 // Hint reports whether the evidence only suggests a count.
-func (e Evidence) Hint() bool { return e == ByOldStatistics || e == ByTarget }
+func (e Evidence) Hint() bool { return strings.HasPrefix(string(e), "hint: ") }
 
 // History is what earlier runs tell of a write: those that were watched, or those that its target's partitions show.
 type History struct {
@@ -135,13 +130,9 @@ type Rows struct {
 // SizeOrigin says how the size of a write's output is known.
 type SizeOrigin string
 
-// The origins, from the most trustworthy to the least.
+// The origins of a size that nothing has measured. The simulation has the others.
 const (
-	SizeFromInput      SizeOrigin = "the input"
-	SizeFromHistory    SizeOrigin = "history"
-	SizeFromProbe      SizeOrigin = "--probe"
-	SizeFromStatistics SizeOrigin = "statistics"
-	SizeAssumed        SizeOrigin = "assumed"
+	SizeAssumed SizeOrigin = "assumed"
 	// SizeUnknown is for a report, where an assumed size would say nothing.
 	SizeUnknown SizeOrigin = "unknown"
 )

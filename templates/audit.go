@@ -7,7 +7,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"text/template"
 
 	"github.com/dustin/go-humanize"
 
@@ -17,17 +16,11 @@ import (
 
 // Audit lists the formats of `audit`.
 var Audit = Formats[*report.AuditReport]{
-	{"text", writeAuditText},
+	{"text", builtin[*report.AuditReport]("audit.tmpl")},
 	{"json", writeJSON[*report.AuditReport]},
 	{"csv", writeAuditCSV},
 	{"html", writeAuditHTML},
 	{"hql", builtin[*report.AuditReport]("audit_repair.tmpl")},
-}
-
-func writeAuditText(w io.Writer, result *report.AuditReport, style Style) error {
-	const file = "audit.tmpl"
-	page := newTemplate(file, style).Funcs(template.FuncMap{"ranking": style.ranking})
-	return template.Must(page.ParseFS(files, file)).Execute(w, result)
 }
 
 var auditHeadings = []string{"files", "bytes", "median", "small", "savable", "after", "heap", "heap after"}

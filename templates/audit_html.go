@@ -1,7 +1,6 @@
 package templates
 
 import (
-	_ "embed"
 	"html/template"
 	"io"
 
@@ -9,9 +8,6 @@ import (
 
 	"github.com/hiveset/hiveset/rules/report"
 )
-
-//go:embed audit.html
-var auditPage string
 
 // chartedTables keeps the page of a large warehouse light.
 const chartedTables = 25
@@ -24,7 +20,7 @@ func writeAuditHTML(w io.Writer, result *report.AuditReport, _ Style) error {
 		"charted": charted, "tallestBucket": tallestBucket, "tallestPartition": tallestPartition, "percent": percent,
 		"last": func(chart []report.AuditPartition) report.AuditPartition { return chart[len(chart)-1] },
 	})
-	return template.Must(page.Parse(auditPage)).Execute(w, result)
+	return template.Must(page.ParseFS(files, "audit.html")).Execute(w, result)
 }
 
 func charted(tables []report.AuditTable) (chosen []report.AuditTable) {

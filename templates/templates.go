@@ -14,7 +14,7 @@ import (
 	"github.com/hiveset/hiveset/rules/report"
 )
 
-//go:embed *.tmpl
+//go:embed *.tmpl audit.html
 var files embed.FS
 
 // Style says what the destination can show.
@@ -104,7 +104,8 @@ func Custom[T any](name, text string) (Renderer[T], error) {
 // definitions of parts.tmpl.
 func builtin[T any](file string) Renderer[T] {
 	return func(w io.Writer, data T, style Style) error {
-		return template.Must(newTemplate(file, style).ParseFS(files, "parts.tmpl", file)).Execute(w, data)
+		page := newTemplate(file, style).Funcs(template.FuncMap{"ranking": style.ranking})
+		return template.Must(page.ParseFS(files, "parts.tmpl", file)).Execute(w, data)
 	}
 }
 

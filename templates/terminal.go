@@ -120,10 +120,7 @@ func shortClass(value string) string {
 const barCells = 36
 
 func (s Style) histogram(buckets []report.Bucket) string {
-	var most int64
-	for _, bucket := range buckets {
-		most = max(most, bucket.Files)
-	}
+	most := tallestBucket(buckets)
 	rows := [][]cell{{{"file size", "dim"}, {"files", "dim"}, {"bytes", "dim"}}}
 	for _, bucket := range buckets {
 		colour := "green"

@@ -30,12 +30,7 @@ func Choices(names []string) string { return english.WordSeries(names, "or") }
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
 
 // count returns a number with a noun whose plural ends in s.
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return humanize.Comma(n) + " " + noun
-}
+func count(n int64, noun string) string { return english.Plural(int(n), noun, noun+"s") }
 
 func figure(r *hive.Range) string {
 	return strings.TrimSpace(expected(r) + " " + bounds(r))

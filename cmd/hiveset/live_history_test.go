@@ -33,7 +33,7 @@ func TestOnHiveTheTargetRemembersItsRuns(t *testing.T) {
 	for _, insert := range []string{"(dt='2024-01-04', region) SELECT id, region", "(dt, region) SELECT id, dt, region"} {
 		l.write("job.hql", "INSERT OVERWRITE TABLE daily PARTITION "+insert+" FROM raw WHERE dt = '2024-01-04' AND id > '5';")
 		got := l.check(0, "job.hql", "--record", "facts.json")
-		l.same("origins", []any{got.Inserts[0].PartitionsOrigin, got.Inserts[0].SizeOrigin}, []any{hive.ByHistory, hive.SizeFromHistory})
+		l.same("origins", []any{got.Inserts[0].PartitionsOrigin, got.Inserts[0].SizeOrigin}, []any{hive.ByHistory, hive.SizeOrigin("history")})
 		l.wantExpected("partitions", got.AsWritten.Partitions, 3)
 		l.same("bytes", got.Inserts[0].Bytes, &hive.Range{Low: 3600, Expected: 4000, High: 4400})
 		l.same("the snapshot's answer", l.replayed("facts.json", "job.hql").Inserts, got.Inserts)

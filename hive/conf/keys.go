@@ -1,5 +1,9 @@
 package conf
 
+import (
+	"strings"
+)
+
 // The input formats that Hive chooses between.
 const (
 	CombineInputFormat = "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat"
@@ -113,4 +117,16 @@ var Tunable = []*Key{
 	BytesPerReducer, MaxReducers, Reducers, AutoReducers,
 	DynamicPartition, DynamicMode, SortPartitions, SortThreshold,
 	MaxPartitions, MaxPartitionsPerTask, MaxCreatedFiles,
+}
+
+// storeBlockSizes gives, by scheme, the key for the block size that an object store's connector makes up.
+var storeBlockSizes = map[string]*Key{
+	"s3a": s3BlockSize, "s3": emrBlockSize, "s3n": emrBlockSize, "gs": gcsBlockSize,
+	"abfs": abfsBlockSize, "abfss": abfsBlockSize, "wasb": wasbBlockSize, "wasbs": wasbBlockSize,
+}
+
+// StoreBlockSize returns the key that gives the block size at a location in an object store, and nil elsewhere.
+func StoreBlockSize(location string) *Key {
+	scheme, _, _ := strings.Cut(location, ":")
+	return storeBlockSizes[scheme]
 }

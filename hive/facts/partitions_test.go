@@ -64,7 +64,7 @@ func TestOnHiveWeakerEvidence(t *testing.T) {
 	}
 	check(t, "fresh statistics", evidence(), hive.ByStatistics)
 	addFile(t, server, "analyzed/unseen", "1\x01r9\x011\n")
-	check(t, "statistics of fewer files", evidence(), hive.ByOldStatistics)
+	check(t, "statistics of fewer files", evidence(), "hint: stale column statistics")
 }
 
 func probed(s hive.Statement) (shares []string) {

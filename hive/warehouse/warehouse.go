@@ -94,3 +94,7 @@ func (t *Table) Stageable() bool {
 
 // Vectorized is off while tables are planned, and while they are rewritten.
 var Vectorized = &conf.Key{Name: "hive.vectorized.execution.enabled", Type: conf.Bool, Default: "false"}
+
+// RepairDirectory and a step's ID name the directory inside the table's own that the step works in.
+// It is hidden from readers, as Hive's own staging is, and on their file system, so that a move only renames.
+const RepairDirectory = ".hiveset-repair-"

@@ -3,8 +3,10 @@ package audit
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/build"
 )
 
 // partitionName returns the name that Hive gives a partition and its default
@@ -37,7 +39,23 @@ func inDefaultPlace(t *warehouse.Table, p *warehouse.Partition) bool {
 // archived reports whether the partition's files are packed into a HAR.
 func archived(p *warehouse.Partition) bool { return strings.HasPrefix(p.Location, "har:") }
 
-func hasDirectory(l warehouse.Leftover, directory string) bool {
-	_, has := l.Directories[directory]
-	return has
+// chooseGlobs gives each directory the glob that finds it and no other: in ASCII where that will do.
+func chooseGlobs(directories []*auditedDirectory) {
+	uses := map[string]int{}
+	for _, d := range directories {
+		d.glob = build.Glob(d.Name)
+		uses[d.glob]++
+	}
+	for _, d := range directories {
+		if uses[d.glob] > 1 {
+			d.glob = build.ExactGlob(d.Name)
+		}
+	}
+}
+
+// needsUTF8 reports a directory that Beeline can name only in such a locale. In another, its step fails at the first statement.
+func (d *auditedDirectory) needsUTF8() bool { return utf8.RuneCountInString(d.glob) != len(d.glob) }
+
+func (d *auditedDirectory) target() build.RepairPartition {
+	return build.RepairPartition{Name: d.Name, Glob: d.glob, Values: d.partition.Values, Files: d.partition.Directory.Names}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
 	"github.com/hiveset/hiveset/rules/internal/build"
 	"github.com/hiveset/hiveset/rules/report"
@@ -106,41 +105,6 @@ func (a *auditor) remedy(table *warehouse.Table, d *auditedDirectory) (remedy re
 		return "", "a rewrite needs " + refused
 	}
 	return report.Rewrite, ""
-}
-
-// wish is a value that the script would give a key.
-type wish struct {
-	key   *conf.Key
-	value string
-}
-
-// firstRefused describes the first wish that is neither in force nor allowed, or returns "".
-func (a *auditor) firstRefused(wishes []wish) string {
-	for _, w := range wishes {
-		if name, refusal := a.server.Spelling(w.key, a.sizes.ModernKeys); refusal != "" && refusal != hive.Missing && a.server.Settings.Text(w.key) != w.value {
-			return name + ", which is " + string(refusal)
-		}
-	}
-	return ""
-}
-
-// granted returns the wishes that the server takes, as it spells them.
-func (a *auditor) granted(wishes ...wish) []conf.Pair {
-	pairs := []conf.Pair{}
-	for _, w := range wishes {
-		if name, refusal := a.server.Spelling(w.key, a.sizes.ModernKeys); refusal == "" {
-			pairs = append(pairs, conf.Pair{Key: name, Value: w.value})
-		}
-	}
-	return pairs
-}
-
-// sets returns the wishes that the server takes as SET statements.
-func (a *auditor) sets(wishes ...wish) (statements []string) {
-	for _, pair := range a.granted(wishes...) {
-		statements = append(statements, hql.SetStatement(pair.Key, pair.Value))
-	}
-	return statements
 }
 
 func (a *auditor) script(steps []step) report.Repair {

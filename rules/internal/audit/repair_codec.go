@@ -25,11 +25,8 @@ var codecNames = map[hive.Format]map[hive.Codec]string{
 	hive.Avro:    {hive.Uncompressed: "null", hive.Deflate: "deflate", hive.Snappy: "snappy", hive.Bzip2: "bzip2", hive.XZ: "xz", hive.Zstd: "zstandard"},
 }
 
-// codecProperty returns the table property under which a format is written with the codec. The value is "" if there is none.
-func codecProperty(format hive.Format, codec hive.Codec) (key, value string) {
-	keys := map[hive.Format]string{hive.ORC: "orc.compress", hive.Parquet: "parquet.compression", hive.Avro: avroCodec.Name}
-	return keys[format], codecNames[format][codec]
-}
+// codecProperties holds the table property that takes that word.
+var codecProperties = map[hive.Format]string{hive.ORC: "orc.compress", hive.Parquet: "parquet.compression", hive.Avro: avroCodec.Name}
 
 // codecWishes returns the settings under which a table is written with the codec.
 func (a *auditor) codecWishes(table *warehouse.Table, codec hive.Codec) []wish {

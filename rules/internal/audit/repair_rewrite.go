@@ -89,7 +89,10 @@ func (a *auditor) rewriteStep(table *warehouse.Table, batch []*auditedDirectory)
 		sql.Columns = []string{build.LineColumn}
 	}
 	s.Settings = a.granted(append(a.splitsFor(s), a.codecWishes(table, codec)...)...)
-	s.Risks = rewriteRisks(codec)
+	s.Risks = []string{"the order of rows changes, and a query that runs during the moves may fail or read a row twice"}
+	if codec == "" {
+		s.Risks = append(s.Risks, "the files' codec could not be read, so they get the table's or the session's")
+	}
 	s.unproven = !byLines(table) && storage.OfTable(&table.Table, a.server.Settings).NoRewrite != "" || slices.ContainsFunc(batch, (*auditedDirectory).needsUTF8)
 	spread, reducers := a.spreadOf(table, batch, s)
 	digest, _ := rowDigest(table)
@@ -173,31 +176,45 @@ func copyProperties(table *warehouse.Table, codec hive.Codec) map[string]string 
 	if version := table.Properties[warehouse.BucketingVersion]; table.Buckets > 0 {
 		properties[warehouse.BucketingVersion] = max(version, "1")
 	}
-	if key, value := codecProperty(table.Format, codec); value != "" {
-		properties[key] = value
+	if name := codecNames[table.Format][codec]; name != "" {
+		properties[codecProperties[table.Format]] = name
 	}
 	return properties
 }
 
+// splitsFor fills every split but one, however the blocks lie on the nodes.
 func (a *auditor) splitsFor(s step) []wish {
 	if s.Files > a.sizes.MaxFilesPerSplit {
-		if split := splitWishes(tune.ClassicSplit(s.Files, s.Bytes, 1, a.sizes)); a.firstRefused(split) == "" {
+		size := strconv.FormatInt(tune.ClassicSplit(s.Files, s.Bytes, 1, a.sizes), 10)
+		split := []wish{{conf.MaxSplit, size}, {conf.MinSplitPerNode, size}, {conf.MinSplitPerRack, size}}
+		if a.firstRefused(split) == "" {
 			return split
 		}
 	}
 	return nil
 }
 
-// splitWishes fills every split but one, however the blocks lie on the nodes.
-func splitWishes(bytes int64) []wish {
-	size := strconv.FormatInt(bytes, 10)
-	return []wish{{conf.MaxSplit, size}, {conf.MinSplitPerNode, size}, {conf.MinSplitPerRack, size}}
-}
+// mostPartitionsPerRewrite keeps a filter short enough for the metastore to
+// evaluate, and bounds what one failed step leaves undone.
+const mostPartitionsPerRewrite = 25
 
-func rewriteRisks(codec hive.Codec) []string {
-	risks := []string{"the order of rows changes, and a query that runs during the moves may fail or read a row twice"}
-	if codec == "" {
-		risks = append(risks, "the files' codec could not be read, so they get the table's or the session's")
+// batches groups the partitions that need one file, or one for each bucket,
+// within the server's limits. A larger partition has a step to itself.
+func (a *auditor) batches(table *warehouse.Table, directories []*auditedDirectory) (batches [][]*auditedDirectory) {
+	limits, filesEach := a.server.Settings, max(table.Buckets, 1)
+	size := min(mostPartitionsPerRewrite, limits.Int(conf.MaxPartitions), limits.Int(conf.MaxPartitionsPerTask), limits.Int(conf.MaxCreatedFiles)/(2*filesEach))
+	open := map[hive.Codec]int{}
+	for _, d := range directories {
+		// Hive 4 turns a longer filter into an IN, which may not match the default partition.
+		if d.wanted > filesEach || !nameable(d.partition) {
+			batches = append(batches, []*auditedDirectory{d})
+			continue
+		}
+		at, isOpen := open[d.codec(table)]
+		if !isOpen || int64(len(batches[at])) >= size {
+			at, open[d.codec(table)], batches = len(batches), len(batches), append(batches, nil)
+		}
+		batches[at] = append(batches[at], d)
 	}
-	return risks
+	return batches
 }

@@ -181,3 +181,8 @@ func (a *auditor) addLeftover(table *warehouse.Table, location string, left repo
 	}
 	a.leftovers = append(a.leftovers, left)
 }
+
+func hasDirectory(l warehouse.Leftover, directory string) bool {
+	_, has := l.Directories[directory]
+	return has
+}

@@ -4,6 +4,8 @@ package build
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -30,4 +32,29 @@ func asciiLiteral(value string) string {
 		}
 	}
 	return b.String()
+}
+
+var (
+	plainName = regexp.MustCompile(`^[a-z]\w*$`)
+	// reserved holds the keywords that are likely as column names.
+	reserved = strings.Fields("date time timestamp user order group from to end start table column partition values range interval percent application")
+)
+
+// BareName quotes a column's name only if it needs that, for text that goes into a user's script.
+func BareName(name string) string {
+	if plainName.MatchString(name) && !slices.Contains(reserved, name) {
+		return name
+	}
+	return hql.QuoteName(name)
+}
+
+// DistributionKeys returns what follows DISTRIBUTE BY to send each partition to
+// so many reducers. Keys and saltColumns are SQL already.
+func DistributionKeys(keys, saltColumns []string, salts int64) string {
+	if salts == 1 {
+		return strings.Join(keys, ", ")
+	}
+	// The salt goes first: after the partition columns, Hive 3 and 4 drop it when
+	// they join this shuffle to the one for column statistics.
+	return fmt.Sprintf("pmod(hash(%s), %d), %s", strings.Join(saltColumns, ", "), salts, strings.Join(keys, ", "))
 }

@@ -14,7 +14,7 @@ import (
 const LineColumn = "hiveset_line"
 
 // The tables that a rewrite makes, other than temporary ones. All are external, so dropping one deletes nothing.
-// [warehouse.IsRepairTable] knows them by these names.
+// An audit knows them by these names, and passes over them.
 const (
 	linesTable     = "lines"
 	copyTable      = "copy"

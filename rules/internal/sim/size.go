@@ -2,24 +2,32 @@ package sim
 
 import "github.com/hiveset/hiveset/hive"
 
+// The origins of a size, from the most trustworthy to the least.
+const (
+	FromInput      hive.SizeOrigin = "the input"
+	FromHistory    hive.SizeOrigin = "history"
+	FromProbe      hive.SizeOrigin = "--probe"
+	FromStatistics hive.SizeOrigin = "statistics"
+)
+
 // sizeOf returns a write's bytes from the best evidence, given those that fixed ratios make of its input.
 func (s *simulation) sizeOf(t *target, byRatios span) (span, hive.SizeOrigin) {
 	if byRatios.exact() {
-		return byRatios, hive.SizeFromInput
+		return byRatios, FromInput
 	}
 	if past := t.pastBytes(); past != nil {
-		return spanOf(*past), hive.SizeFromHistory
+		return spanOf(*past), FromHistory
 	}
 	var probed float64
 	for _, partition := range t.Probed {
 		probed += float64(partition.Rows)
 	}
 	var size span
-	origin := hive.SizeFromStatistics
+	origin := FromStatistics
 	for _, rows := range t.Rows {
 		count, counted := s.assumed.rowCount(rows)
 		if t.Evidence == hive.ByProbe && len(t.Rows) == 1 {
-			count, counted, origin = exactly(probed), true, hive.SizeFromProbe
+			count, counted, origin = exactly(probed), true, FromProbe
 		}
 		width, described := s.assumed.rowBytes(rows.Columns, s.encodingOfTarget(t), t.Table, count.expected)
 		// A few groups are few bytes, however wide.

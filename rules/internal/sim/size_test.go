@@ -43,20 +43,20 @@ var sizeCases = []struct {
 }{
 	{"nothing is known", []change{storedAs(hive.ORC)}, hive.SizeAssumed, between(18, 210, 540)},
 	// 20 bytes a row, from 80% to 110%.
-	{"text", []change{described()}, hive.SizeFromStatistics, between(160, 200, 220)},
+	{"text", []change{described()}, sim.FromStatistics, between(160, 200, 220)},
 	// 256 values take one byte, of which ORC keeps from half to 130%.
-	{"ORC", []change{described(), storedAs(hive.ORC)}, hive.SizeFromStatistics, between(5, 8, 13)},
-	{"Parquet", []change{described(), storedAs(hive.Parquet)}, hive.SizeFromStatistics, between(6, 10, 13)},
-	{"Parquet with a codec", []change{described(), storedAs(hive.Parquet), snappy}, hive.SizeFromStatistics, between(2, 6, 13)},
+	{"ORC", []change{described(), storedAs(hive.ORC)}, sim.FromStatistics, between(5, 8, 13)},
+	{"Parquet", []change{described(), storedAs(hive.Parquet)}, sim.FromStatistics, between(6, 10, 13)},
+	{"Parquet with a codec", []change{described(), storedAs(hive.Parquet), snappy}, sim.FromStatistics, between(2, 6, 13)},
 	// A quarter of 19 bytes.
 	{"ORC strings that never repeat", []change{described(func(r *hive.Rows) { r.Columns[0].Distinct = r.Scanned }), storedAs(hive.ORC)},
-		hive.SizeFromStatistics, between(24, 38, 62)},
-	{"a filter", []change{described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, hive.SizeFromStatistics, between(8, 20, 44)},
-	{"a lookup", []change{described(func(r *hive.Rows) { r.Joined = true })}, hive.SizeFromStatistics, between(80, 200, 220)},
+		sim.FromStatistics, between(24, 38, 62)},
+	{"a filter", []change{described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, sim.FromStatistics, between(8, 20, 44)},
+	{"a lookup", []change{described(func(r *hive.Rows) { r.Joined = true })}, sim.FromStatistics, between(80, 200, 220)},
 	// 2, 8 or 20 bytes more.
 	{"a computed column", []change{described(func(r *hive.Rows) { r.Columns = append(r.Columns, hive.ColumnStatistics{}) })},
-		hive.SizeFromStatistics, between(180, 280, 420)},
-	{"past runs beat statistics", []change{described(), ranThrice(hive.Contents{Files: 1, Bytes: 50 * mB})}, hive.SizeFromHistory, between(90, 100, 110)},
+		sim.FromStatistics, between(180, 280, 420)},
+	{"past runs beat statistics", []change{described(), ranThrice(hive.Contents{Files: 1, Bytes: 50 * mB})}, sim.FromHistory, between(90, 100, 110)},
 }
 
 func TestSizesComeFromTheBestEvidence(t *testing.T) {

@@ -173,7 +173,7 @@ func TestVerdictsAreSound(t *testing.T) {
 			}
 			column := oneOf(t, "column", "dt", "site", "region", "brand", "shop", "city", "buyer", "hinted", "agent")
 			if _, bytes, _ := input.Totals(); bytes == 0 {
-				s.counts = map[string]count{column: {hive.Exactly(0), hive.ByRows}}
+				s.counts = map[string]count{column: {hive.Exactly(0), "the number of rows"}}
 			}
 			script := strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
 				"SET hive.exec.dynamic.partition.mode=nonstrict;", "SET hive.optimize.sort.dynamic.partition=true;",

@@ -183,12 +183,12 @@ func (s *site) plan(statement *hive.Statement) {
 
 func (s *site) addInsert(statement *hive.Statement, i int) {
 	job, insert, clause := statement.Job, &statement.Inserts[i], statement.Command.Inserts[i]
-	insert.Table, insert.Partitions, insert.Evidence = target(clause.Target.Name), hive.Exactly(1), hive.ByConstants
+	insert.Table, insert.Partitions, insert.Evidence = target(clause.Target.Name), hive.Exactly(1), "constants"
 	feed := hive.Feed{Flow: hive.Flow{Scans: []int{0}, Rows: 1, Width: 1}}
 	for _, name := range insert.DynamicColumns {
 		value, known := hive.Column{Name: name}.Expr(), cmp.Or(s.counts[name], counts[name])
 		if input := job.Inputs[0]; input.Table.IsPartitionColumn(name) {
-			known = count{hive.Exactly(input.PartitionCount()), hive.BySource}
+			known = count{hive.Exactly(input.PartitionCount()), "source partitions"}
 			job.Values[value.Text] = nil
 			for _, partition := range input.Partitions {
 				job.Values[value.Text] = append(job.Values[value.Text], partition.Values[0])

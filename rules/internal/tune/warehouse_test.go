@@ -110,7 +110,7 @@ var counts = map[string]count{
 	"buyer":   counted(20_000),
 	"brand":   {hive.Range{Low: 30, Expected: 40, High: 70}, hive.ByStatistics},
 	"either":  {hive.Range{Low: 30, Expected: 40, High: 70}, hive.ByStatistics},
-	"hinted":  {hive.Range{Low: 1, Expected: 60, High: 120}, hive.ByTarget},
+	"hinted":  {hive.Range{Low: 1, Expected: 60, High: 120}, "hint: the target's present partitions"},
 }
 
 // target returns a text table of two columns, unless its name says otherwise.

@@ -181,7 +181,7 @@ func (a *audit) readDatabase(ctx context.Context, scope Scope, name string) (dat
 	}
 	// A repair that was stopped leaves tables in the directory of the one that it worked on.
 	d.Tables = slices.DeleteFunc(d.Tables, func(t *warehouse.Table) bool {
-		return warehouse.IsRepairTable(t.Name) || strings.Contains(t.Location, "/"+warehouse.RepairDirectory)
+		return repairTable.MatchString(t.Name) || strings.Contains(t.Location, "/"+warehouse.RepairDirectory)
 	})
 	for _, table := range d.Tables {
 		table.Materialized = materialized[table.Name]
@@ -330,3 +330,6 @@ func matchesColumns(t *warehouse.Table) bool {
 	}
 	return t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == len(t.PartitionColumns)
 }
+
+// repairTable matches the "database.table" of one that a stopped repair has left.
+var repairTable = regexp.MustCompile(`\.hiveset_(lines|copy|originals)_\d{3}_\d{3}$`)

@@ -11,12 +11,13 @@ import (
 	"strings"
 )
 
-type settings map[string]string
+// Settings are a server's, as SET -v prints them.
+type Settings map[string]string
 
 var reference = regexp.MustCompile(`\$\{[^${}]+}`)
 
 // get returns the first of some keys that has a value, with ${other.key} filled in.
-func (s settings) get(keys ...string) string {
+func (s Settings) get(keys ...string) string {
 	for _, key := range keys {
 		value := s[key]
 		for range 5 { // Hadoop's own defaults nest once.
@@ -29,11 +30,11 @@ func (s settings) get(keys ...string) string {
 	return ""
 }
 
-func (s settings) list(key string) []string {
+func (s Settings) list(key string) []string {
 	return strings.Fields(strings.ReplaceAll(s.get(key), ",", " "))
 }
 
-func (s settings) containerStep() int64 {
+func (s Settings) containerStep() int64 {
 	keys := []string{"yarn.scheduler.minimum-allocation-mb"}
 	if strings.HasSuffix(s.get("yarn.resourcemanager.scheduler.class"), "FairScheduler") {
 		keys = []string{"yarn.resource-types.memory-mb.increment-allocation", "yarn.scheduler.increment-allocation-mb"}
@@ -42,10 +43,9 @@ func (s settings) containerStep() int64 {
 	return cmp.Or(max(step, 0), 1024)
 }
 
-// ResourceManagers returns the base URLs in a server's settings that may be asked.
+// ResourceManagers returns the base URLs in a server's Settings that may be asked.
 // With serverIsLocal unset, a loopback address is the server's own, and not ours.
-func ResourceManagers(all map[string]string, serverIsLocal bool) (bases []string) {
-	s := settings(all)
+func ResourceManagers(s Settings, serverIsLocal bool) (bases []string) {
 	const prefix = "yarn.resourcemanager."
 	scheme, key, port := "http", prefix+"webapp.address", "8088"
 	if strings.EqualFold(s.get("yarn.http.policy"), "HTTPS_ONLY") {
@@ -62,8 +62,7 @@ func ResourceManagers(all map[string]string, serverIsLocal bool) (bases []string
 }
 
 // NameNodes is ResourceManagers for the default file system's NameNodes.
-func NameNodes(all map[string]string, serverIsLocal bool) []string {
-	s := settings(all)
+func NameNodes(s Settings, serverIsLocal bool) []string {
 	fileSystem, err := url.Parse(s.get("fs.defaultFS"))
 	if err != nil || fileSystem.Scheme != "hdfs" {
 		return nil

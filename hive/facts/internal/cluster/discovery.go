@@ -3,9 +3,12 @@
 package cluster
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -17,8 +20,7 @@ const Deadline = 2 * time.Second
 
 // Request says whom to ask. A service that has no address is not asked.
 type Request struct {
-	// Settings are the server's, as SET -v prints them.
-	Settings map[string]string
+	Settings Settings
 	// ResourceManagers and NameNodes are base URLs, of which any one may answer.
 	ResourceManagers, NameNodes []string
 	// Getenv reads the KRB5 variables.
@@ -47,7 +49,7 @@ func Ask(ctx context.Context, request Request) (result Result) {
 	wait.Wait()
 
 	if result.Scheduler != nil {
-		result.Scheduler.StepMB = settings(request.Settings).containerStep()
+		result.Scheduler.StepMB = request.Settings.containerStep()
 	}
 	if managerErr != nil {
 		result.Failures = append(result.Failures, "the ResourceManager at "+managerErr.Error())
@@ -87,4 +89,23 @@ func firstAnswer[T any](ctx context.Context, bases []string, ask func(context.Co
 		}
 	}
 	return none, cmp.Or(faults...)
+}
+
+// topology counts the DataNodes in service and, since Hadoop 3.3.1, their racks.
+func (c *client) topology(ctx context.Context, base string) (hive.Cluster, error) {
+	state, err := getJSON[struct {
+		Beans []struct{ NumLiveDataNodes, NumDecomLiveDataNodes int }
+	}](ctx, c, base+"/jmx?qry=Hadoop:service=NameNode,name=FSNamesystemState")
+	if err != nil {
+		return hive.Cluster{}, err
+	}
+	if len(state.Beans) == 0 {
+		return hive.Cluster{}, errNotHadoop
+	}
+	nodes := state.Beans[0].NumLiveDataNodes - state.Beans[0].NumDecomLiveDataNodes
+	if nodes < 1 || nodes > math.MaxInt32 {
+		return hive.Cluster{}, errors.New("it has no live DataNode")
+	}
+	racks, _ := c.get(ctx, base+"/topology") // Without them the range is a little wider.
+	return hive.Cluster{Nodes: nodes, Racks: min(bytes.Count(racks, []byte("Rack: ")), nodes)}, nil
 }

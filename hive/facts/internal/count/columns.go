@@ -42,7 +42,7 @@ func (c *feedValues) values(values ...hive.Expr) formula.Domain {
 	// Hive itself has worked out a function of partition columns.
 	if known := c.job.Values[values[0].Text]; len(values) == 1 && known != nil {
 		if n := int64(len(slices.Compact(slices.Sorted(slices.Values(known))))); !d.Known() || n < d.Count.High {
-			return formula.Domain{Count: hive.Exactly(n), Evidence: hive.BySource}
+			return formula.Domain{Count: hive.Exactly(n), Evidence: formula.BySource}
 		}
 	}
 	return d
@@ -74,7 +74,7 @@ func (cs *columns) partitionDomain(input *hive.Input, column int) formula.Domain
 			listed = append(listed, formula.OfPartition(partition.Values[column], numeric))
 		}
 	}
-	d := formula.Domain{}.Within(listed, hive.BySource)
+	d := formula.Domain{}.Within(listed, formula.BySource)
 	d.Count.Low = d.Count.Expected
 	for _, fill := range input.Fills {
 		earlier := cs.Tables.InsertOf(fill)

@@ -14,6 +14,15 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
+// More kinds of evidence. The last two are hints, not counts, which [hive.Evidence.Hint] tells by their first word.
+const (
+	ByRows          hive.Evidence = "the number of rows"
+	ByComment       hive.Evidence = "hiveset:partitions"
+	ByProject       hive.Evidence = "the project file"
+	ByOldStatistics hive.Evidence = "hint: stale column statistics"
+	ByTarget        hive.Evidence = "hint: the target's present partitions"
+)
+
 // Given is what the user knows of a script's jobs, and allows for learning more.
 type Given struct {
 	// Partitions is how many partitions a dynamic insert writes, and PartitionsOf that by target; 0 is unknown.
@@ -65,7 +74,7 @@ func (co *Counter) Partitions(ctx context.Context, s *hive.Statement, byComment 
 			runs, err = co.gatherSizes(ctx, s, i)
 		}
 		if !insert.Dynamic() {
-			insert.Partitions, insert.Evidence = hive.Exactly(1), hive.ByConstants
+			insert.Partitions, insert.Evidence = hive.Exactly(1), formula.ByConstants
 		} else if planned && err == nil {
 			err = co.countDynamic(ctx, s, i, runs, byComment)
 		}
@@ -94,11 +103,11 @@ func (co *Counter) givenCount(insert *hive.Insert, byComment int64, settled bool
 	}
 	switch {
 	case byComment > 0:
-		return byComment, hive.ByComment
+		return byComment, ByComment
 	case co.given.Partitions > 0 && !settled:
 		return co.given.Partitions, hive.ByFlag
 	}
-	return byProject, hive.ByProject
+	return byProject, ByProject
 }
 
 // countThrough counts an insert's partitions through the tables that the script has filled, or else in its own job.
@@ -123,7 +132,7 @@ func (co *Counter) countThrough(ctx context.Context, s *hive.Statement, traced h
 func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, runs history, byComment int64) error {
 	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
 	if s.Command.Inserts[i].Values {
-		insert.Partitions, insert.Evidence = hive.Exactly(countValues(s, i)), hive.ByConstants
+		insert.Partitions, insert.Evidence = hive.Exactly(countValues(s, i)), formula.ByConstants
 		return nil
 	}
 	settled := !slices.Contains(s.Job.Groups(i, len(insert.DynamicColumns)).Fixed, false)
@@ -196,7 +205,7 @@ func (co *Counter) countFromTarget(insert *hive.Insert, past history) {
 	present := insert.Table.Recorded.Partitions
 	switch rough, like := past.roughPartitions(); {
 	case insert.Implied && insert.Action != hql.Inserts && !co.Tables.Own(insert.Table.Name).Gains():
-		insert.Partitions, insert.Evidence = hive.Range{Expected: present, High: present}, hive.BySource
+		insert.Partitions, insert.Evidence = hive.Range{Expected: present, High: present}, formula.BySource
 	case like:
 		insert.Partitions, insert.Evidence, insert.Rough = rough, hive.ByHistory, true
 	case present > 0:
@@ -204,6 +213,6 @@ func (co *Counter) countFromTarget(insert *hive.Insert, past history) {
 			most := slices.MaxFunc(past.Runs, func(a, b hive.PastRun) int { return len(a.Partitions) - len(b.Partitions) })
 			present = int64(len(most.Partitions)) * past.Units
 		}
-		insert.Partitions, insert.Evidence = hive.Range{Low: 1, Expected: present, High: 2 * present}, hive.ByTarget
+		insert.Partitions, insert.Evidence = hive.Range{Low: 1, Expected: present, High: 2 * present}, ByTarget
 	}
 }

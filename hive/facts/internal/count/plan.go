@@ -15,9 +15,9 @@ import (
 // countIn counts the partitions of one of a job's inserts from its plan, its source's partitions and statistics.
 func (cs *columns) countIn(ctx context.Context, job *hive.Job, i, columns int) (formula.Domain, error) {
 	feeds, groups := job.Plan.Feeds(i), job.Groups(i, columns)
-	d := formula.Domain{Count: hive.Exactly(int64(groups.Count())), Evidence: hive.ByConstants}
+	d := formula.Domain{Count: hive.Exactly(int64(groups.Count())), Evidence: formula.ByConstants}
 	if slices.ContainsFunc(groups.Members, func(m hive.Membership) bool { return m.Scan >= 0 }) {
-		d.Evidence = hive.BySource
+		d.Evidence = formula.BySource
 	}
 	if slices.Contains(groups.Fixed, false) {
 		within, err := cs.feedsDomain(ctx, job, feeds, groups.Fixed)
@@ -36,14 +36,14 @@ func (cs *columns) countIn(ctx context.Context, job *hive.Job, i, columns int) (
 			return all, err
 		}
 	}
-	if d.Evidence == hive.BySource && slices.ContainsFunc(feeds, func(f hive.Feed) bool { return f.Grows }) {
+	if d.Evidence == formula.BySource && slices.ContainsFunc(feeds, func(f hive.Feed) bool { return f.Grows }) {
 		d.Count.High++ // An outer join or a rollup may add the partition of NULL.
 	}
 	if rows := mostRows(feeds); rows > 0 && (!d.Known() || d.Count.High > rows) {
-		d = formula.Domain{Count: hive.Range{Low: min(d.Count.Low, 1), Expected: min(cmp.Or(d.Count.Expected, rows), rows), High: rows}, Evidence: hive.ByRows}
+		d = formula.Domain{Count: hive.Range{Low: min(d.Count.Low, 1), Expected: min(cmp.Or(d.Count.Expected, rows), rows), High: rows}, Evidence: ByRows}
 	}
 	if (!d.Known() || mostRows(feeds) == 0) && readsNothing(job, feeds) {
-		d = formula.Domain{Evidence: hive.ByRows}
+		d = formula.Domain{Evidence: ByRows}
 	}
 	return d, nil
 }
@@ -99,7 +99,7 @@ func (cs *columns) feedDomain(ctx context.Context, job *hive.Job, feed hive.Feed
 			return d, err
 		}
 		if rows := c.values(column.Expr()); unique && rows.Known() && (!d.Known() || rows.Count.High < d.Count.Expected) {
-			d = formula.Domain{Count: hive.Range{Low: min(rows.Count.Low, 1), Expected: rows.Count.Expected, High: rows.Count.High}, Evidence: hive.ByRows}
+			d = formula.Domain{Count: hive.Range{Low: min(rows.Count.Low, 1), Expected: rows.Count.Expected, High: rows.Count.High}, Evidence: ByRows}
 		}
 	}
 	return d, c.err

@@ -86,14 +86,10 @@ func (b *builder) mapStage(name string, job int, work *node, broadcast func(*nod
 func (b *builder) walkScans(t *task, work *node) {
 	inputs, scans := aliasInputsOf(work), work.child("Map Operator Tree:").operators()
 	for i, operator := range scans {
-		var rows []row
 		if operator.attribute("alias") == "" {
-			rows = b.scratch(t.stage, inputs)
+			b.walkUnder(t, operator, b.scratch(t.stage, inputs))
 		} else {
-			rows = b.read(t.stage, operator, claim(inputs, scans[i:]))
-		}
-		for _, child := range operator.operators() {
-			b.walk(t, child, rows)
+			b.walkUnder(t, operator, b.read(t.stage, operator, claim(inputs, scans[i:])))
 		}
 	}
 }

@@ -125,9 +125,7 @@ func (b *builder) localWork(work *node) {
 			if scan.Table != nil {
 				_, start = b.scan(operator, scan)
 			}
-			for _, child := range operator.operators() {
-				b.walk(t, child, []row{start})
-			}
+			b.walkUnder(t, operator, []row{start})
 		}
 		b.hashTables = append(b.hashTables, t.outputs...)
 	}

@@ -60,6 +60,13 @@ func (b *builder) walk(t *task, operator *node, rows []row) {
 	}
 }
 
+// walkUnder follows the rows that an operator makes through those under it.
+func (b *builder) walkUnder(t *task, operator *node, rows []row) {
+	for _, child := range operator.operators() {
+		b.walk(t, child, rows)
+	}
+}
+
 // pass returns what an operator with one input makes of a row.
 func (b *builder) pass(operator *node, in row) row {
 	out, names := in, outputNames(operator)

@@ -71,7 +71,9 @@ func (r *Reader) Plan(options Options) (*hive.Plan, error) {
 			b.tez(work)
 		}
 		if work := body.child("Spark"); work != nil {
-			b.spark(work)
+			// Hive prints it as it does a Tez DAG. The small sides of its map joins are hashed by an earlier job.
+			b.onSpark = true
+			b.tez(work)
 		}
 		if fetch := body.child("Fetch Operator"); fetch != nil {
 			if scan := fetched(fetch); scan.Table != nil {

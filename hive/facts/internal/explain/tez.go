@@ -130,6 +130,7 @@ func (b *builder) mapVertex(name string, vertex *node, broadcast func(*node, int
 // Hive numbers vertices in the order of the outputs that they read, and tags
 // only the outputs that feed a join.
 func route(outputs []*output, from string, edges []*edge, vertices *node) {
+	leaving := slices.DeleteFunc(slices.Clone(edges), func(e *edge) bool { return e.from != from })
 	feedsJoin := func(e *edge) bool {
 		return e.broadcast || slices.ContainsFunc(vertices.child(e.to).child("Reduce Operator Tree:").operators(), isShuffleJoin)
 	}
@@ -144,13 +145,8 @@ func route(outputs []*output, from string, edges []*edge, vertices *node) {
 			}
 			return len(e.outputs)
 		}
-		var best *edge
-		for _, e := range edges {
-			if e.from == from && (best == nil || misfit(e) < misfit(best)) {
-				best = e
-			}
-		}
-		if best != nil {
+		if len(leaving) > 0 {
+			best := slices.MinFunc(leaving, func(a, b *edge) int { return cmp.Compare(misfit(a), misfit(b)) })
 			best.outputs = append(best.outputs, out)
 		}
 	}
@@ -166,3 +162,17 @@ func joinsAt(vertex *node, position, from string) (found bool) {
 	})
 	return found
 }
+
+// keepHashTables sets aside what a vertex has hashed for a later job, and returns its other outputs.
+func (b *builder) keepHashTables(outputs []*output) (others []*output) {
+	for _, out := range outputs {
+		if out.operator.text == sparkHashTable {
+			b.hashTables = append(b.hashTables, out)
+		} else {
+			others = append(others, out)
+		}
+	}
+	return others
+}
+
+const sparkHashTable = "Spark HashTable Sink Operator"

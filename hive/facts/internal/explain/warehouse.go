@@ -2,7 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
@@ -134,7 +133,7 @@ func (r *TablesReader) finish(name string) {
 	}
 	r.seen[[2]string{table.Name, location}] = true
 	p := warehouse.Partition{Partition: hive.Partition{Location: location}, Shared: r.shared[location]}
-	p.Recorded = hive.Recorded{Files: number(r.own["numFiles"]), Bytes: number(r.own["totalSize"])}
+	p.Recorded = hive.Recorded{Files: count(r.own["numFiles"]), Bytes: count(r.own["totalSize"])}
 	for _, column := range table.PartitionColumns {
 		p.Values = append(p.Values, strings.Clone(r.values[column]))
 	}
@@ -142,7 +141,7 @@ func (r *TablesReader) finish(name string) {
 	if at := slices.IndexFunc(storageProperties, func(key string) bool {
 		value, has := r.own[key]
 		if key == "bucket_count" { // "-1" and nothing both mean none.
-			return has && number(value) != table.Buckets
+			return has && count(value) != table.Buckets
 		}
 		return has && value != r.ofTable[key]
 	}); at >= 0 && len(p.Values) > 0 {
@@ -160,7 +159,7 @@ func warehouseTable(name string, properties map[string]string) *warehouse.Table 
 	}
 	table := &warehouse.Table{
 		Table: hive.Table{
-			Name: name, Location: properties["location"], InputFormat: properties["file.inputformat"], Buckets: number(properties["bucket_count"]),
+			Name: name, Location: properties["location"], InputFormat: properties["file.inputformat"], Buckets: count(properties["bucket_count"]),
 			Columns: list("columns", ","), PartitionColumns: list("partition_columns", "/"),
 		},
 		PartitionTypes: list("partition_columns.types", ":"),
@@ -175,10 +174,4 @@ func warehouseTable(name string, properties map[string]string) *warehouse.Table 
 		}
 	}
 	return table
-}
-
-// number reads a figure for which Hive writes -1, or nothing, when it has none.
-func number(text string) int64 {
-	n, _ := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
-	return max(n, 0)
 }

@@ -21,7 +21,9 @@ type Counter struct {
 func New(feed hive.Feed, column func(hive.Column) Domain) *Counter {
 	c := &Counter{column: column, columns: map[string]hive.Column{}, answers: map[question]Domain{}}
 	for _, filter := range feed.Filters {
-		c.addTest(c.parse(filter))
+		for _, test := range conjuncts(c.parse(filter)) {
+			c.addTest(test)
+		}
 	}
 	for _, match := range feed.Matches {
 		c.within = append(c.within, [2]*expr.Node{c.parse(match.Key).Uncast(), c.parse(match.Among)})
@@ -37,14 +39,9 @@ func (c *Counter) parse(e hive.Expr) *expr.Node {
 }
 
 func (c *Counter) addTest(test *expr.Node) {
-	switch {
-	case test.Op == "and":
-		for _, arg := range test.Args {
-			c.addTest(arg)
-		}
-	case test.Op == "=" && len(test.Args) == 2 && test.Args[0].Inputs() != nil && test.Args[1].Inputs() != nil:
+	if test.Op == "=" && len(test.Args) == 2 && test.Args[0].Inputs() != nil && test.Args[1].Inputs() != nil {
 		c.within = append(c.within, [2]*expr.Node{test.Args[0].Uncast(), test.Args[1]}, [2]*expr.Node{test.Args[1].Uncast(), test.Args[0]})
-	default:
+	} else {
 		c.tests = append(c.tests, test)
 	}
 }
@@ -56,7 +53,7 @@ func (c *Counter) Values(values ...hive.Expr) Domain {
 		if n := c.parse(value); !value.Constant() {
 			varying = append(varying, n)
 		} else if len(values) == 1 {
-			return One().Within([]Value{constantValue(value.Text)}, hive.BySource)
+			return One().Within([]Value{constantValue(value.Text)}, BySource)
 		}
 	}
 	if len(varying) == 1 {

@@ -17,7 +17,7 @@ var columns = map[string]Domain{
 	"id":     analyzed(1e6).Spanning(schema.Extent{Known: true, Least: 1, Most: 1e6}),
 	"region": analyzed(20),
 	"city":   analyzed(500),
-	"dt":     Domain{}.Within([]Value{Text("2026-01-30"), Text("2026-01-31"), Text("2026-02-01")}, hive.BySource),
+	"dt":     Domain{}.Within([]Value{Text("2026-01-30"), Text("2026-01-31"), Text("2026-02-01")}, BySource),
 	"ts":     {Times: true},
 }
 

@@ -25,6 +25,14 @@ type Domain struct {
 	Times bool
 }
 
+// The kinds of evidence that an expression gives of itself.
+const (
+	ByConstants hive.Evidence = "constants"
+	BySource    hive.Evidence = "source partitions"
+	ByFormula   hive.Evidence = "the column's formula"
+	ByFilter    hive.Evidence = "the statement's filter"
+)
+
 // Known reports whether there is a count.
 func (d Domain) Known() bool { return d.Evidence != hive.NoEvidence }
 
@@ -64,7 +72,7 @@ func (d Domain) hint() hive.Evidence {
 	if d.Evidence.Hint() {
 		return d.Evidence
 	}
-	return hive.BySource
+	return BySource
 }
 
 // orNull allows for NULL, which has a partition of its own.
@@ -85,7 +93,7 @@ func distinct(values []Value) []Value {
 
 // weaker returns the evidence to name for a count that rests on both.
 func weaker(a, b hive.Evidence) hive.Evidence {
-	if a.Hint() || b == hive.BySource || b == hive.ByConstants && a != hive.NoEvidence {
+	if a.Hint() || b == BySource || b == ByConstants && a != hive.NoEvidence {
 		return cmp.Or(a, b)
 	}
 	return b
@@ -132,7 +140,7 @@ func Either(a, b Domain) Domain {
 }
 
 // One is the domain of a constant whose value does not matter.
-func One() Domain { return Domain{Count: hive.Exactly(1), Evidence: hive.BySource} }
+func One() Domain { return Domain{Count: hive.Exactly(1), Evidence: BySource} }
 
 // Spanning returns the domain of a column whose values lie within an extent.
 func (d Domain) Spanning(e schema.Extent) Domain {

@@ -18,7 +18,7 @@ func (c *Counter) filtered(n *expr.Node, d Domain) Domain {
 	}
 	listed, evidence := d.Listed, d.Evidence
 	if listed == nil {
-		listed, evidence = allowed(n, expr.Apply("and", tests...), d.Times), hive.ByFilter
+		listed, evidence = allowed(n, expr.Apply("and", tests...), d.Times), ByFilter
 	}
 	if listed == nil {
 		d.Count.Low = min(d.Count.Low, 1)
@@ -133,10 +133,10 @@ func (c *Counter) daysOf(n *expr.Node) Domain {
 		return Domain{}
 	}
 	// A day at whose first moment a bound of "<" stands has no rows.
-	passes := func(v Value) bool {
-		return !slices.ContainsFunc(c.testsOf(n), func(test *expr.Node) bool {
+	hasNoRows := func(v Value) bool {
+		return slices.ContainsFunc(c.testsOf(n), func(test *expr.Node) bool {
 			return test.Op == "<" && test.Args[0].Uncast().Text == n.Text && strings.TrimRight(evaluate(test.Args[1], "", Value{}).String(), "0:. ") == strings.TrimRight(v.text, "0")
 		})
 	}
-	return Domain{}.Within(slices.DeleteFunc(listed, func(v Value) bool { return !passes(v) }), hive.ByFilter)
+	return Domain{}.Within(slices.DeleteFunc(listed, hasNoRows), ByFilter)
 }

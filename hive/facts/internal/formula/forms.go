@@ -16,7 +16,7 @@ func (c *Counter) byForm(n *expr.Node) Domain {
 		return c.column(c.columns[n.Text])
 	case inputs == nil:
 		if v := evaluate(n, "", Value{}); v.kind != undecided {
-			return Domain{}.Within([]Value{v}, hive.ByFormula)
+			return Domain{}.Within([]Value{v}, ByFormula)
 		}
 		return One()
 	case len(n.Args) == 0 || inputs[0] == n:
@@ -85,9 +85,7 @@ func keepsApart(n, part *expr.Node) bool {
 func (c *Counter) passedOn(n *expr.Node) Domain {
 	varying := slices.DeleteFunc(slices.Clone(n.Args), func(arg *expr.Node) bool { return arg.Inputs() == nil })
 	switch {
-	case n.Op == "if" && len(n.Args) == 3:
-		return c.anyOf(n.Args[1:])
-	case n.Op == "elt" && len(n.Args) > 1:
+	case n.Op == "if" && len(n.Args) == 3, n.Op == "elt" && len(n.Args) > 1:
 		return c.anyOf(n.Args[1:])
 	case n.Op == "coalesce", n.Op == "nvl":
 		return c.anyOf(c.unmatched(n.Args))
@@ -131,7 +129,7 @@ func (c *Counter) unmatched(sides []*expr.Node) (kept []*expr.Node) {
 // bounded returns the domain of a form that takes only a few values, whatever its arguments.
 func (c *Counter) bounded(n *expr.Node) Domain {
 	span := func(first, last int64) Domain {
-		d := Domain{Count: hive.Range{Low: 1, Expected: last - first + 1, High: last - first + 1}, Evidence: hive.ByFormula, NotNegative: first >= 0}
+		d := Domain{Count: hive.Range{Low: 1, Expected: last - first + 1, High: last - first + 1}, Evidence: ByFormula, NotNegative: first >= 0}
 		d.Listed = Whole(first, last)
 		return d
 	}

@@ -171,7 +171,7 @@ func (p *parser) ranked(rank int) *node {
 	if rank < len(ranks) {
 		return p.chain(func() *node { return p.ranked(rank + 1) }, ranks[rank]...)
 	}
-	for n := p.signed(); ; {
+	for n := p.operand(); ; {
 		switch {
 		case p.accept("|"):
 			if n = p.applied("|", n); !isFilter(n.name) && n.name != "safe" {
@@ -222,14 +222,11 @@ func (p *parser) arguments(n *node) {
 	})
 }
 
-func (p *parser) signed() *node {
+// operand reads a primary with its signs, members, calls and subscripts.
+func (p *parser) operand() *node {
 	if p.accept("-") {
-		return operation("*", &node{kind: "constant", constant: -1}, operation("number", p.signed()))
+		return operation("*", &node{kind: "constant", constant: -1}, operation("number", p.operand()))
 	}
-	return p.postfix()
-}
-
-func (p *parser) postfix() *node {
 	for n := p.primary(); ; {
 		switch {
 		case p.accept("."):

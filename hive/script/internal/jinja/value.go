@@ -97,11 +97,10 @@ func readNumber(text string) value {
 	if !numeral.MatchString(text) {
 		return nil
 	}
-	n, _ := strconv.ParseFloat(text, 64)
 	if strings.Contains(text, ".") {
-		return n
+		return readFloat(text)
 	}
-	return int(n)
+	return int(readFloat(text))
 }
 
 // plain strips what only matters to printing, and refuses what has no value.

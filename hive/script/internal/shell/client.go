@@ -23,7 +23,7 @@ var (
 )
 
 // clientOf returns the client that a command's name stands for, or "".
-func (r *reader) clientOf(name string) string {
+func clientOf(name string) string {
 	if base := path.Base(name); base == hiveCLI || base == beeline {
 		return base
 	}

@@ -105,7 +105,7 @@ func (r *reader) runProgram(words []value) {
 		r.run(words)
 		return
 	}
-	client, flagAt := r.clientOf(name), slices.IndexFunc(texts(arguments), commandFlag.MatchString)
+	client, flagAt := clientOf(name), slices.IndexFunc(texts(arguments), commandFlag.MatchString)
 	switch {
 	case r.builtin(name, arguments) || r.utility(program, arguments) || slices.Contains(silent, program):
 		return

@@ -31,8 +31,6 @@ type frame struct {
 	outer *frame
 }
 
-func newFrame() *frame { return &frame{hidden: map[string][]value{}} }
-
 type loop struct {
 	broken, continued []*state
 	outer             *loop
@@ -275,7 +273,7 @@ func (r *reader) callFunction(f *function, arguments []value) {
 	}
 	f.called = f.called || !r.rehearsing
 	f.running++
-	outer, own := r.arguments, newFrame()
+	outer, own := r.arguments, &frame{hidden: map[string][]value{}}
 	r.arguments = arguments
 	r.enter(own, f.source, []*syntax.Stmt{f.body})
 	r.arguments = outer

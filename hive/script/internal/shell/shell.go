@@ -71,7 +71,8 @@ func Read(text []byte, options Options) (calls []Call, err error) {
 		return nil, &hql.Error{Position: hql.Position{Line: 1, Column: 1}, Message: message}
 	}
 	r := &reader{
-		options: options, source: excerpt.Whole(string(text)), state: newState(), frame: &frame{},
+		options: options, source: excerpt.Whole(string(text)), frame: &frame{},
+		state:     &state{variables: map[string][]value{}, files: map[string][]value{}, directory: ".", arguments: []value{{restFrom: 1}}},
 		functions: map[string]*function{}, seen: map[string]bool{}, outputNames: map[string]string{},
 		outputCounts: map[string]int{}, aliases: map[string]string{}, special: map[string]bool{},
 	}

@@ -37,10 +37,6 @@ type state struct {
 	left bool
 }
 
-func newState() *state {
-	return &state{variables: map[string][]value{}, files: map[string][]value{}, directory: ".", arguments: []value{{restFrom: 1}}}
-}
-
 func (r *reader) snapshot() *state {
 	r.spend(8 * (len(r.variables) + len(r.files)))
 	s := *r.state
@@ -79,8 +75,8 @@ func (r *reader) mergeVariables(other *state) (changed bool) {
 			return
 		}
 		// A client is the same in whichever directory a branch finds it.
-		if len(own) == 1 && len(theirs) == 1 && r.clientOf(own[0].String()) != "" && r.clientOf(own[0].String()) == r.clientOf(theirs[0].String()) {
-			r.variables[name] = []value{r.join(r.outside("directory", r.at), r.put("/"+r.clientOf(own[0].String())))}
+		if len(own) == 1 && len(theirs) == 1 && clientOf(own[0].String()) != "" && clientOf(own[0].String()) == clientOf(theirs[0].String()) {
+			r.variables[name] = []value{r.join(r.outside("directory", r.at), r.put("/"+clientOf(own[0].String())))}
 			return
 		}
 		r.forget(name)
@@ -99,8 +95,7 @@ func (r *reader) mergeVariables(other *state) (changed bool) {
 
 func (r *reader) mergeRest(other *state) {
 	r.spend(8 * (len(r.files) + len(other.files)))
-	byBranch := r.outside("branch_output", r.at)
-	byBranch.unnamed = byBranch.unknown != nil
+	byBranch := r.unnamed("branch_output", r.at)
 	// A file that only one branch wrote can only be run after that branch.
 	for name, theirs := range other.files {
 		if own, ok := r.files[name]; ok && !r.same(own, theirs) {
@@ -150,7 +145,7 @@ func (r *reader) forget(name string) { r.variables[name] = []value{r.outside(nam
 func (r *reader) set(name string, v value) {
 	_, isGiven := r.options.Variables[name]
 	isWord := !strings.ContainsAny(v.String(), " \t\n")
-	if r.special[name] || v.unknown != nil && isGiven || v.unnamed && isWord && r.clientOf(v.String()) == "" {
+	if r.special[name] || v.unknown != nil && isGiven || v.unnamed && isWord && clientOf(v.String()) == "" {
 		v = r.outside(name, r.at)
 	}
 	v.glob, v.isSplit = false, false
@@ -172,9 +167,8 @@ func (r *reader) argument(number int) (value, answer) {
 	if from := r.arguments[count-1].restFrom; from != shifted {
 		name = strconv.Itoa(from + number - count)
 	}
-	v := r.outside(name, r.at)
+	v := r.unnamed(name, r.at)
 	if v.unknown != nil {
-		v.unnamed = true
 		return v, maybe
 	}
 	return v, yes

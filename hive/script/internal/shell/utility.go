@@ -54,7 +54,7 @@ func (r *reader) utility(program string, arguments []value) bool {
 		r.write(name, []value{}, false)
 		r.print(name)
 	case "which":
-		if len(operands) != 1 || r.clientOf(operands[0].String()) == "" {
+		if len(operands) != 1 || clientOf(operands[0].String()) == "" {
 			return false
 		}
 		r.print(operands[0])

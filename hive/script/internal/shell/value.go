@@ -89,6 +89,11 @@ func (r *reader) outputOf(program, command string, at excerpt.Text) value {
 		}
 		r.outputNames[command] = name
 	}
+	return r.unnamed(name, at)
+}
+
+// unnamed is outside for a name of our own making, which a variable's would suit better.
+func (r *reader) unnamed(name string, at excerpt.Text) value {
 	v := r.outside(name, at)
 	v.unnamed = v.unknown != nil
 	return v

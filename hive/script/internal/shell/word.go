@@ -104,8 +104,7 @@ func (r *reader) separated(items []value, separator string) value {
 	var parts []value
 	for i, item := range items {
 		if item.restFrom != 0 {
-			item = r.outside("arguments", r.at)
-			item.unnamed = item.unknown != nil
+			item = r.unnamed("arguments", r.at)
 		}
 		if i > 0 {
 			parts = append(parts, r.put(separator))
