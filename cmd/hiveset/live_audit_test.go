@@ -263,13 +263,14 @@ func (s *auditSite) awaitCompactions() {
 }
 
 func TestLiveAuditGoesOnPastWhatItMayNotRead(t *testing.T) {
-	server := hivetest.New(t, hivetest.Options{SQLStandardAuth: true, Conf: map[string]string{
+	server := hivetest.Transcribed(t, &hivetest.Options{SQLStandardAuth: true, Conf: map[string]string{
 		"hive.metastore.limit.partition.request": "2", "hive.security.authorization.createtable.owner.grants": "ALL",
 	}})
 	s := newAuditSite(t, server, nil, "guarded")
 	s.sql("CREATE TABLE a_secret (id INT)", "CREATE TABLE open (id INT)", "CREATE TABLE wide (id INT) PARTITIONED BY (h INT)",
 		"ALTER TABLE wide ADD PARTITION (h=1) PARTITION (h=2) PARTITION (h=3)", "GRANT SELECT ON open TO USER guest", "GRANT SELECT ON wide TO USER guest")
 	for _, name := range []string{"open/1", "open/2", "open/3", "wide/h=2/1", "wide/h=2/2"} {
+		s.must(os.MkdirAll(path.Dir(s.stored(name)), 0o750))
 		s.must(os.WriteFile(s.stored(name), []byte("1\n"), 0o600))
 	}
 	url := server.URL("default")

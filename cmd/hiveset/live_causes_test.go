@@ -18,7 +18,7 @@ const (
 
 // newCausesLab has visits: 20,000 rows in one file of 1 MB, nine in ten of the shop "main", over three days.
 func newCausesLab(t *testing.T) *lab {
-	l := newLab(t, "hive.execution.engine=mr", "hive.stats.column.autogather=false", "hive.exec.reducers.bytes.per.reducer=100000")
+	l := newReplayLab(t, "hive.execution.engine=mr", "hive.stats.column.autogather=false", "hive.exec.reducers.bytes.per.reducer=100000")
 	l.sql("SET hive.execution.engine=mr")
 	var rows strings.Builder
 	for id := range 20_000 {

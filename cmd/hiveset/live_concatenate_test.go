@@ -17,9 +17,11 @@ func (l *lab) orcFile(codec string, rows int) string {
 	table := fmt.Sprint(strings.ToLower(codec), rows)
 	l.sql(fmt.Sprintf("CREATE TABLE %s (s STRING) STORED AS ORC TBLPROPERTIES ('orc.compress'='%s', 'orc.stripe.size'='65536', 'orc.compress.size'='8192')", table, codec),
 		fmt.Sprintf("INSERT INTO %s SELECT md5(string(n)) FROM (SELECT posexplode(split(space(%d), ' ')) AS (n, blank)) numbers", table, rows-1))
-	file, err := os.ReadFile(l.stored(table, "000000_0"))
-	l.must(err)
-	return string(file)
+	return string(hivetest.Observed(l.server, "the file of "+table, func() []byte {
+		file, err := os.ReadFile(l.stored(table, "000000_0"))
+		l.must(err)
+		return file
+	}))
 }
 
 // This is why the rule is an error on every release, and proposes no setting.
@@ -67,7 +69,7 @@ func TestOnHiveConcatenateLosesRows(t *testing.T) {
 }
 
 func TestOnHiveRelayStopsConcatenate(t *testing.T) {
-	l := newLab(t, "hive.stats.autogather=false")
+	l := newBeelineLab(t, "hive.stats.autogather=false")
 	if hivetest.Default() == hivetest.Hive4 {
 		l.defaults = append(l.defaults, "hive.concatenate.external.table=true")
 	}
@@ -75,11 +77,7 @@ func TestOnHiveRelayStopsConcatenate(t *testing.T) {
 	file := l.orcFile("ZLIB", 10)
 	l.write(l.stored("joined", "000000_0"), file)
 	l.write(l.stored("joined", "000001_0"), file)
-	files := func() int {
-		entries, err := os.ReadDir(l.stored("joined"))
-		l.must(err)
-		return len(entries)
-	}
+	files := func() int { return len(l.glob("joined", "*")) }
 	const statement = "ALTER TABLE joined CONCATENATE;"
 	l.write("join.hql", statement+"\n")
 	l.wantText(l.hiveset(1, "beeline", "-f", "join.hql").stderr, "[concatenate]", "Beeline was not started")

@@ -15,7 +15,7 @@ const nonstrict = "SET hive.exec.dynamic.partition.mode=nonstrict;\n"
 
 // newGateLab has src, whose 240 rows have 12 values of k and 5 of r, and the empty dst, by k, and flat.
 func newGateLab(t *testing.T) *lab {
-	l := newLab(t, "hive.execution.engine=mr", "hive.stats.column.autogather=false")
+	l := newReplayLab(t, "hive.execution.engine=mr", "hive.stats.column.autogather=false")
 	l.sql("SET hive.execution.engine=mr", "CREATE TABLE src (id INT, k INT, r STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
 		"CREATE TABLE dst (id INT) PARTITIONED BY (k INT)", "CREATE TABLE flat (id INT)")
 	var rows strings.Builder
@@ -222,7 +222,7 @@ func TestOnHiveMergeIsHeldToTheLimits(t *testing.T) {
 }
 
 func TestLiveATableMadeAgainInADatabaseMadeAgain(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.sql("CREATE TABLE t (n INT)")
 	l.write("again.hql", "DROP DATABASE "+l.database+" CASCADE;\nCREATE DATABASE "+l.database+";\nUSE "+l.database+";\n"+
 		"CREATE TABLE t (n INT);\nSELECT count(DISTINCT n) FROM t;\n")

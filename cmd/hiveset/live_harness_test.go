@@ -30,6 +30,8 @@ type lab struct {
 	// defaults stand for a cluster's settings, scaled down. They travel in the URL.
 	defaults []string
 	env      []string
+	// client is Beeline, or its stand-in.
+	client string
 }
 
 const labUser = "etl"
@@ -41,9 +43,31 @@ func newLab(t *testing.T, defaults ...string) *lab {
 
 func newLabOn(t *testing.T, server *hivetest.Server, defaults ...string) *lab {
 	t.Helper()
-	l := &lab{T: t, server: server, dir: t.TempDir(), defaults: defaults}
-	l.database = regexp.MustCompile(`\W`).ReplaceAllString(strings.ToLower(t.Name()), "_")
-	l.env = []string{"PATH=" + filepath.Dir(hivetest.BeelineFor(t, server.Version)) + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	return openLab(t, server, hivetest.BeelineFor(t, server.Version), defaults)
+}
+
+const standIn = "beeline-stand-in"
+
+// newReplayLab is newLab for a test that has a transcript, and so runs under -short too.
+func newReplayLab(t *testing.T, defaults ...string) *lab {
+	t.Helper()
+	return openLab(t, hivetest.Transcribed(t, nil), standIn, defaults)
+}
+
+// newBeelineLab is newReplayLab for a test whose live run needs the real Beeline.
+func newBeelineLab(t *testing.T, defaults ...string) *lab {
+	t.Helper()
+	if testing.Short() || hivetest.Recording() {
+		return newReplayLab(t, defaults...)
+	}
+	return newLab(t, defaults...)
+}
+
+func openLab(t *testing.T, server *hivetest.Server, client string, defaults []string) *lab {
+	t.Helper()
+	l := &lab{T: t, server: server, dir: t.TempDir(), defaults: defaults, client: client}
+	l.database = regexp.MustCompile(`\W`).ReplaceAllString(strings.ToLower(t.Name()[strings.LastIndex(t.Name(), "Test"):]), "_")
+	l.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "HIVESET_BEELINE=" + client}
 	url, err := hs2.ParseURL(server.URL("default"))
 	l.must(err)
 	l.session, err = hs2.Dial(t.Context(), hs2.Config{URL: url, User: labUser})
@@ -144,14 +168,19 @@ func (l *lab) analyzeSales() {
 // filesPerPartition counts the data files in each partition of a table.
 func (l *lab) filesPerPartition(table string) (counts []int) {
 	l.Helper()
-	partitions, err := filepath.Glob(l.stored(table, "*=*"))
-	l.must(err)
-	for _, partition := range partitions {
-		files, err := filepath.Glob(filepath.Join(partition, "[^._]*"))
-		l.must(err)
-		counts = append(counts, len(files))
+	for _, partition := range l.glob(table, "*=*") {
+		counts = append(counts, len(l.glob(table, filepath.Base(partition), "[^._]*")))
 	}
 	return counts
+}
+
+// glob returns the paths in the database's directory that match a pattern.
+func (l *lab) glob(pattern ...string) []string {
+	return hivetest.Observed(l.server, "files "+l.stored(pattern...), func() []string {
+		paths, err := filepath.Glob(l.stored(pattern...))
+		l.must(err)
+		return paths
+	})
 }
 
 // ran is how a command ended.
@@ -162,7 +191,8 @@ type ran struct {
 
 func (l *lab) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(l.Context(), program, args...)
-	cmd.Dir, cmd.Env = l.dir, l.env
+	// Under -race, each process would sleep for a second as it ends.
+	cmd.Dir, cmd.Env = l.dir, slices.Concat(l.env, []string{"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), "GORACE=atexit_sleep_ms=0"})
 	return cmd
 }
 
@@ -194,7 +224,7 @@ func (l *lab) beeline(wantStatus int, args ...string) {
 func (l *lab) beelineAt(url string, wantStatus int, args ...string) ran {
 	l.Helper()
 	args = append([]string{"-u", url, "-n", labUser, "-p", "any", "--outputformat=csv2"}, args...)
-	return l.finish(l.command(hivetest.BeelineFor(l, l.server.Version), args...), wantStatus)
+	return l.finish(l.command(l.client, args...), wantStatus)
 }
 
 // check returns the verdict on a script that has one job.

@@ -28,7 +28,7 @@ func (l *lab) createDays(partitionColumns string, partition func(day, region int
 }
 
 func TestOnHiveTheTargetRemembersItsRuns(t *testing.T) {
-	l := newLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
+	l := newReplayLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
 	l.createDays("dt STRING, region STRING", func(day, region int) string { return fmt.Sprintf("dt=2024-01-0%d/region=r%d", day, region) })
 	for _, insert := range []string{"(dt='2024-01-04', region) SELECT id, region", "(dt, region) SELECT id, dt, region"} {
 		l.write("job.hql", "INSERT OVERWRITE TABLE daily PARTITION "+insert+" FROM raw WHERE dt = '2024-01-04' AND id > '5';")
@@ -42,7 +42,7 @@ func TestOnHiveTheTargetRemembersItsRuns(t *testing.T) {
 }
 
 func TestOnHivePartitionsWrittenTogetherAreOneRun(t *testing.T) {
-	l := newLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
+	l := newReplayLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
 	l.createDays("region STRING", func(day, region int) string { return fmt.Sprintf("region=b%d%d", day, region) })
 	l.write("job.hql", "INSERT INTO daily PARTITION (region) SELECT id, region FROM raw WHERE dt = '2024-01-04';")
 	got := l.check(0, "job.hql")
@@ -51,7 +51,7 @@ func TestOnHivePartitionsWrittenTogetherAreOneRun(t *testing.T) {
 }
 
 func TestOnHiveFewGroupsAreFewFiles(t *testing.T) {
-	l := newLab(t, "hive.execution.engine=tez", "mapred.reduce.tasks=32", "hive.stats.column.autogather=false")
+	l := newReplayLab(t, "hive.execution.engine=tez", "mapred.reduce.tasks=32", "hive.stats.column.autogather=false")
 	l.createSales(4, 3)
 	l.analyzeSales()
 	l.sql("CREATE TABLE totals (region STRING, n BIGINT)")
@@ -59,7 +59,7 @@ func TestOnHiveFewGroupsAreFewFiles(t *testing.T) {
 	l.write("job.hql", job)
 	got := l.check(0, "job.hql")
 	l.runInSession(job)
-	files := int64(len(l.visibleFiles(l.stored("totals"))))
+	files := int64(len(l.glob("totals", "[^._]*")))
 	// Hive 2 counts distinct values only within a factor of two.
 	most := map[bool]int64{true: 12, false: 4}[l.server.Version == hivetest.Hive2]
 	if left := got.AsWritten.FilesLeft; !left.Holds(files) || left.High > most || got.Inserts[0].Bytes.High > 500 {
@@ -68,7 +68,7 @@ func TestOnHiveFewGroupsAreFewFiles(t *testing.T) {
 }
 
 func TestOnHiveFilesWithAHeaderAreCutAsHiveCutsThem(t *testing.T) {
-	l := newLab(t, "hive.execution.engine=tez", "tez.grouping.min-size=1000", "hive.stats.column.autogather=false")
+	l := newReplayLab(t, "hive.execution.engine=tez", "tez.grouping.min-size=1000", "hive.stats.column.autogather=false")
 	l.sql("CREATE TABLE headed (id STRING) TBLPROPERTIES ('skip.header.line.count'='1')", "CREATE TABLE copy (id STRING)")
 	l.write(l.stored("headed", "export"), "id\n"+strings.Repeat("0000000\n", 5000))
 	const job = "INSERT OVERWRITE TABLE copy SELECT id FROM headed;"

@@ -51,11 +51,11 @@ func TestOnHiveRescueFromFileCap(t *testing.T) {
 }
 
 func TestOnHiveRescueWhenTheScriptFixesTheSplitSize(t *testing.T) {
-	newLab(t, unsorted()).rescueFromFileCap(capAt40 + "SET " + twoFilesPerSplit + ";\n" + loadByRegion)
+	newReplayLab(t, unsorted()).rescueFromFileCap(capAt40 + "SET " + twoFilesPerSplit + ";\n" + loadByRegion)
 }
 
 func TestLiveRewriteRescuesWhatNoSettingCan(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	tuned := l.rescueFromFileCap(capAt40+"SET "+twoFilesPerSplit+";\nSET "+unsorted()+";\n"+loadByRegion, "--rewrite")
 	if !strings.Contains(tuned, "FROM sales DISTRIBUTE BY") {
 		t.Errorf("no DISTRIBUTE BY was added:\n%s", tuned)
@@ -71,7 +71,7 @@ func TestLiveRescueUnderSQLStandardAuthorization(t *testing.T) {
 		key, value, _ := strings.Cut(setting, "=")
 		site[key] = value
 	}
-	l := newLabOn(t, hivetest.New(t, hivetest.Options{SQLStandardAuth: true, Conf: site}))
+	l := openLab(t, hivetest.Transcribed(t, &hivetest.Options{SQLStandardAuth: true, Conf: site}), standIn, nil)
 	tuned := l.rescueFromFileCap(capAt40 + loadByRegion)
 
 	verdict := l.check(1, "load.hql")
@@ -111,7 +111,7 @@ func TestLiveCopyOfDaysIsNotMistakenForMappersTimesDays(t *testing.T) {
 	filesOfDay := slices.Repeat([]int{10}, 24)
 	filesOfDay[3], filesOfDay[4], filesOfDay[23] = 11, 9, 18
 
-	l := newLab(t, fmt.Sprint("mapred.max.split.size=", 8*len(row)), unsorted(), "hive.stats.autogather=false", "hive.merge.mapfiles=false")
+	l := newReplayLab(t, fmt.Sprint("mapred.max.split.size=", 8*len(row)), unsorted(), "hive.stats.autogather=false", "hive.merge.mapfiles=false")
 	l.sql("CREATE TABLE daily (id STRING) PARTITIONED BY (dt STRING)", "CREATE TABLE backup LIKE daily")
 	for day, files := range filesOfDay {
 		for file := range files {
@@ -137,7 +137,7 @@ func TestLiveCopyOfDaysIsNotMistakenForMappersTimesDays(t *testing.T) {
 }
 
 func TestOnHiveFilesBehindTheMetastoresBackAreCounted(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.sql("CREATE TABLE logs (line STRING) PARTITIONED BY (dt STRING)")
 	l.write(l.stored("logs", "dt=1", "known"), "12345\n")
 	l.sql("ALTER TABLE logs ADD PARTITION (dt='1') PARTITION (dt='2')", "ANALYZE TABLE logs PARTITION (dt) COMPUTE STATISTICS NOSCAN")

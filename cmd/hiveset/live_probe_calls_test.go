@@ -8,7 +8,7 @@ import (
 
 // Tasks run in the server's JVM, so a call that sets one of its properties can be seen from any session.
 func TestOnHiveOnlyTheRelayCallsAUsersFunction(t *testing.T) {
-	l := newLab(t, "hive.exec.dynamic.partition.mode=nonstrict", "hive.stats.autogather=false")
+	l := newReplayLab(t, "hive.exec.dynamic.partition.mode=nonstrict", "hive.stats.autogather=false")
 	rows := l.createSales(1, 3)
 	arguments := fmt.Sprintf("('java.lang.System', 'setProperty', '%s', region)", l.database)
 	marked := "if(mark" + arguments + " = 'x', 'x', region)"

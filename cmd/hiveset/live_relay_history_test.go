@@ -15,7 +15,7 @@ import (
 )
 
 func TestLiveAKilledRunTeachesTheNext(t *testing.T) {
-	l := newLab(t, slices.Concat(lowLimits, []string{unsorted(), "hive.execution.engine=tez"})...)
+	l := newReplayLab(t, slices.Concat(lowLimits, []string{unsorted(), "hive.execution.engine=tez"})...)
 	rows := l.createSales(2, stagedRegions)
 	l.write("load.hql", "-- hiveset:ignore unassessed\n"+
 		"INSERT OVERWRITE TABLE by_region PARTITION (region) SELECT id, region FROM sales WHERE id <> 'a-literal' AND id <> '${db_password}' AND length(id) < ${most};\n")
@@ -26,7 +26,9 @@ func TestLiveAKilledRunTeachesTheNext(t *testing.T) {
 	// With no count, one task may write as many as the insert may: 8, and one more.
 	l.wantText(run(2, "beeline", "987651").stderr, "killed at the limit on one task's partitions, mappers 1 (predicted 1), partitions 10 or more")
 	l.wantText(run(1, "check", "987652").stdout, "(from history), over the limit of 8")
-	l.wantText(run(0, "beeline", "987653").stderr, "files 12 (predicted 10)")
+	told := run(0, "beeline", "987653").stderr
+	l.wantText(told, "files 12 (predicted 10)", "Starting task [Stage-0:MOVE]")
+	l.same("whether the counters that only the relay asked for are shown", strings.Contains(told, "CREATED_FILES"), false)
 	l.wantOneFileInEachRegion(rows)
 
 	// The 240 rows of "00000\n" are 1,440 bytes. Twice the input makes twice that, in as many partitions or up to twice as many.
@@ -68,7 +70,7 @@ func TestLiveAKilledRunTeachesTheNext(t *testing.T) {
 
 // Each statement finds partitions that an earlier one has written within the same minute, some of the same size.
 func TestOnHiveRelayCountsOnlyWhatAStatementWrote(t *testing.T) {
-	l := newLab(t, "hive.stats.autogather=false", "hive.exec.dynamic.partition.mode=nonstrict")
+	l := newReplayLab(t, "hive.stats.autogather=false", "hive.exec.dynamic.partition.mode=nonstrict")
 	l.createSales(1, 4)
 	l.sql("CREATE TABLE hours (id STRING) PARTITIONED BY (hour INT)")
 	const into = "INSERT %s TABLE by_region PARTITION (region) SELECT id, region FROM sales WHERE region < '%s';\n"
@@ -88,7 +90,7 @@ func TestOnHiveRelayCountsOnlyWhatAStatementWrote(t *testing.T) {
 
 // Each mapper has three regions as written. Packed into one, the second run's twelve would break the limit that the first run's two suit.
 func TestLiveHistoryOfOtherLiteralsKillsNoJob(t *testing.T) {
-	l := newLab(t, "hive.exec.max.dynamic.partitions.pernode=5", "hive.stats.autogather=false", unsorted(), "mapred.max.split.size=11")
+	l := newReplayLab(t, "hive.exec.max.dynamic.partitions.pernode=5", "hive.stats.autogather=false", unsorted(), "mapred.max.split.size=11")
 	l.createSales(0, 0)
 	for file := range 4 {
 		l.write(l.stored("sales", fmt.Sprint("part-", file)), fmt.Sprintf("1,a%[1]d\n2,b%[1]d\n3,c%[1]d\n", file))

@@ -134,7 +134,7 @@ SELECT current_database();
 }
 
 func TestLiveRelayStopsOnlyWhatItMust(t *testing.T) {
-	l := newLab(t, slices.Concat(lowLimits, []string{unsorted()})...)
+	l := newBeelineLab(t, slices.Concat(lowLimits, []string{unsorted()})...)
 	lines, rows := l.stagedLoad()
 	setup, insert := strings.Join(lines[:len(lines)-1], "\n")+"\n", lines[len(lines)-1]
 	const ownLimit = "SET hive.exec.max.dynamic.partitions=9;"

@@ -43,7 +43,7 @@ func verdictsIn(l *lab, stdout string) (verdicts []string) {
 }
 
 func TestOnHiveSessionsSideBySide(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.createRepository()
 	check := func(args ...string) ran {
 		return l.hiveset(1, "check", append(args, "jobs", "--format", "json", "--no-discovery", "--verbose")...)
@@ -63,7 +63,7 @@ func TestOnHiveSessionsSideBySide(t *testing.T) {
 }
 
 func TestOnHiveOneScriptsFaultLosesNoOther(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.createSales(2, 2)
 	l.write("jobs/a.hql", "SELECT max(id) FROM sales;\n")
 	l.write("jobs/b.hql", "SET a=b;\n  SELECT max(id) AS stuck FROM sales;\n")
@@ -73,9 +73,10 @@ func TestOnHiveOneScriptsFaultLosesNoOther(t *testing.T) {
 		return l.finish(l.command("hiveset", append([]string{"check", "jobs", "-u", proxy.URL(l.database), "-n", labUser, "--no-discovery"}, args...)...), status)
 	}
 	check(0, "--write-baseline", "clean.json")
+	timeout := map[bool]string{false: "10s", true: "2s"}[testing.Short()]
 	for _, effect := range []hivetest.Effect{hivetest.Silence, hivetest.Cut} {
 		proxy.Inject(hivetest.Fault{Request: "AS stuck", Effect: effect})
-		got := check(3, "--format", "json", "--timeout", "10s", "--baseline", "clean.json")
+		got := check(3, "--format", "json", "--timeout", timeout, "--baseline", "clean.json")
 		l.same("verdicts", verdictsIn(l, got.stdout), []string{"jobs/a.hql ok", "jobs/b.hql unchecked", "jobs/c.hql ok"})
 		if !strings.HasPrefix(got.stderr, "hiveset: jobs/b.hql:2: the script was not checked: ") || strings.Count(got.stderr, "\n") != 1 {
 			t.Errorf("stderr: %s", got.stderr)
@@ -94,7 +95,7 @@ func TestOnHiveOneScriptsFaultLosesNoOther(t *testing.T) {
 }
 
 func TestOnHiveALostServerLeavesWhatIsDone(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.createSales(2, 2)
 	proxy := hivetest.NewProxy(t, l.server.Addr())
 	c, err := checker.Open(t.Context(), checker.Config{
@@ -117,7 +118,7 @@ func TestOnHiveALostServerLeavesWhatIsDone(t *testing.T) {
 }
 
 func TestOnHiveWrappersAndTemplates(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.createSales(2, 3)
 	l.analyzeSales()
 	l.write("jobs/load.hql", "INSERT OVERWRITE TABLE by_region PARTITION (region) SELECT id, region FROM ${source};\n")

@@ -21,7 +21,7 @@ func TestOnHiveNoPartitionValueHidesAFile(t *testing.T) {
 			"it's", `say "hi"`, `back\slash`, "${x}", "two  spaces", "/* c */", "#d", "50%", "zurich",
 		},
 	} {
-		t.Run(name, func(t *testing.T) { newLab(t).wantEveryFileCounted(values) })
+		t.Run(name, func(t *testing.T) { newReplayLab(t).wantEveryFileCounted(values) })
 	}
 }
 
@@ -32,11 +32,10 @@ func (l *lab) wantEveryFileCounted(values []string) {
 		specs = append(specs, "PARTITION (p="+hql.QuoteString(value)+")")
 	}
 	l.sql("CREATE TABLE a_odd (id INT) PARTITIONED BY (p STRING)", "ALTER TABLE a_odd ADD "+strings.Join(specs, " "))
-	directories, err := os.ReadDir(l.stored("a_odd"))
-	l.must(err)
+	directories := l.glob("a_odd", "*")
 	l.same("directories", len(directories), len(values))
 	for _, directory := range directories {
-		l.write(l.stored("a_odd", directory.Name(), "part-0"), "1\n")
+		l.write(filepath.Join(directory, "part-0"), "1\n")
 	}
 	l.createIDs("b_later", 3, 1, "")
 
@@ -65,7 +64,7 @@ func (l *lab) wantEveryFileCounted(values []string) {
 }
 
 func TestLiveSecretsReachNoOutputOrSnapshot(t *testing.T) {
-	l := newLab(t, noStatistics, anyPartitions)
+	l := newReplayLab(t, noStatistics, anyPartitions)
 	l.createSales(2, 2)
 	const secret = "tr0ub4dor9x"
 	uses := func(variable string) string {
@@ -106,7 +105,7 @@ func TestLiveSecretsReachNoOutputOrSnapshot(t *testing.T) {
 }
 
 func TestOnHiveCheckLoadsNoHookOfTheScript(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.createIDs("plain", 1, 3, "")
 	l.sql("CREATE TABLE ids (id INT)")
 	// The class does not exist, so a session that tried to load it could plan nothing.

@@ -47,7 +47,7 @@ func TestLiveBeelineLeavesBracesInALiteral(t *testing.T) {
 }
 
 func TestOnHiveFiguresFollowWhatResetClears(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	const files, rowsEach = 3, 10
 	l.createIDs("plain", files, rowsEach, "")
 	l.sql("CREATE TABLE ids (id INT)")
@@ -74,7 +74,7 @@ INSERT OVERWRITE TABLE ids SELECT id FROM plain DISTRIBUTE BY id;
 }
 
 func TestLiveNoBlockFollowsAFileThatCannotBeRead(t *testing.T) {
-	l := newLab(t, noStatistics)
+	l := newReplayLab(t, noStatistics)
 	l.createIDs("plain", 16, 25, "")
 	l.sql("CREATE TABLE ids (id INT)")
 	l.write("present.hql", "SET hivevar:unused=1;\n")

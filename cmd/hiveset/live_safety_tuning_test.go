@@ -80,7 +80,7 @@ func (l *lab) hasBlock(script string) bool {
 
 func TestOnHiveTuningKeepsSplitsThatDecideTheResult(t *testing.T) {
 	// The cost-based optimizer drops a sample that is inside a view.
-	l := newLab(t, noStatistics, "hive.cbo.enable=false")
+	l := newReplayLab(t, noStatistics, "hive.cbo.enable=false")
 	l.createIDs("plain", 1, 400, "")
 	const (
 		sample = "SELECT id FROM plain TABLESAMPLE (10 ROWS) s"
@@ -178,7 +178,7 @@ func TestOnHiveUnsafeCombineIsReportedWhereHiveMisreads(t *testing.T) {
 }
 
 func TestLiveRewriteAddsNoRandomKey(t *testing.T) {
-	l := newLab(t, noStatistics, anyPartitions, unsorted(), "hive.exec.max.created.files=12")
+	l := newReplayLab(t, noStatistics, anyPartitions, unsorted(), "hive.exec.max.created.files=12")
 	l.createIDs("plain", 4, 6, "")
 	l.sql("CREATE TABLE by_k (id INT) PARTITIONED BY (k INT)")
 	sortKey, _, _ := strings.Cut(unsorted(), "=")

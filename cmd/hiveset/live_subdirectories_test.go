@@ -6,7 +6,7 @@ import (
 )
 
 func TestLiveFilesOfAUnionCountOnEitherEngine(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.sql("CREATE TABLE both_halves (id INT)")
 	// These are the files of a Tez union, which in local mode may also leave its target empty.
 	l.write(l.stored("both_halves", "HIVE_UNION_SUBDIR_1", "000000_0"), "1\n2\n3\n")

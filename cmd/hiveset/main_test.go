@@ -17,7 +17,7 @@ func (m withHive) Run() int { return hivetest.Main(m.M) }
 
 // TestMain also puts hiveset on the PATH, for tests that need a real process.
 func TestMain(m *testing.M) {
-	testscript.Main(withHive{m}, map[string]func(){"hiveset": main})
+	testscript.Main(withHive{m}, map[string]func(){"hiveset": main, "beeline-stand-in": runStandIn})
 }
 
 // result is what one run of the command left.

@@ -24,7 +24,7 @@ func (l *lab) wantRefusal(text, command string, args ...string) {
 }
 
 func TestLiveTablesThatAreMissingOrEmpty(t *testing.T) {
-	l := newLab(t)
+	l := newReplayLab(t)
 	l.sql("CREATE TABLE bare (id INT)", "CREATE TABLE no_days (id INT) PARTITIONED BY (dt STRING)")
 	missing := l.database + ".nosuch does not exist"
 	l.wantRefusal(missing, "stats", "bare", "nosuch")
@@ -64,7 +64,7 @@ func TestLiveHostileNamesStayText(t *testing.T) {
 }
 
 func TestLiveSnapshotGivesTheServersOutput(t *testing.T) {
-	l := newLab(t, unsorted(), "hive.exec.max.created.files=10", "mapred.max.split.size=40")
+	l := newReplayLab(t, unsorted(), "hive.exec.max.created.files=10", "mapred.max.split.size=40")
 	l.createSales(6, 4)
 	l.write("load.hql", "SET my.password=hunter2;\nINSERT OVERWRITE TABLE by_region PARTITION (region) SELECT * FROM ${source};\n")
 	for _, test := range []struct {
