@@ -25,7 +25,7 @@ func BenchmarkRelay(b *testing.B) {
 	sendAll(b, server.URL("default"), "CREATE TABLE numbers AS SELECT n, md5(CAST(n AS STRING)) AS digest, n / 7 AS seventh "+
 		"FROM (SELECT posexplode(split(space("+strconv.Itoa(million-1)+"), ' ')) AS (n, blank)) t")
 	run := func(b *testing.B, relayed bool, lines int) (whole time.Duration, statements float64) {
-		args := []string{hivetest.Beeline(b), "-u", server.URL("default"), "-n", "etl", "-f", "script.hql"}
+		args := []string{hivetest.BeelineFor(b, hivetest.Default()), "-u", server.URL("default"), "-n", "etl", "-f", "script.hql"}
 		if relayed {
 			args = slices.Concat([]string{"hiveset", "beeline", "--beeline"}, args, []string{"--"})
 		}

@@ -19,7 +19,7 @@ func TestLiveAirflowRecipe(t *testing.T) {
 		t.Skip("needs -airflow DIR, where it installs Airflow from PyPI")
 	}
 	home, bin := t.TempDir(), filepath.Join(*airflowEnv, "bin")
-	server, beeline := hivetest.Shared(t), hivetest.Beeline(t)
+	server, beeline := hivetest.Shared(t), hivetest.BeelineFor(t, hivetest.Default())
 	env := os.Environ()
 	command := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)

@@ -21,7 +21,7 @@ func (l *lab) wrapBeeline(commands string) (temp string) {
 	l.write("wrapper", "#!/bin/sh\n"+commands+"\n")
 	wrapper, temp := filepath.Join(l.dir, "wrapper"), l.TempDir()
 	l.must(os.Chmod(wrapper, 0o700))
-	l.env = append(l.env, "HIVESET_BEELINE="+wrapper, "TMPDIR="+temp, "real="+hivetest.Beeline(l))
+	l.env = append(l.env, "HIVESET_BEELINE="+wrapper, "TMPDIR="+temp, "real="+hivetest.BeelineFor(l, hivetest.Default()))
 	return temp
 }
 

@@ -54,6 +54,12 @@ func newReplayLab(t *testing.T, defaults ...string) *lab {
 	return openLab(t, hivetest.Transcribed(t, nil), standIn, defaults)
 }
 
+// newStandInLab is newLab for a test that claims nothing of Beeline, which takes seconds to start.
+func newStandInLab(t *testing.T, defaults ...string) *lab {
+	t.Helper()
+	return openLab(t, hivetest.Shared(t), standIn, defaults)
+}
+
 // newBeelineLab is newReplayLab for a test whose live run needs the real Beeline.
 func newBeelineLab(t *testing.T, defaults ...string) *lab {
 	t.Helper()

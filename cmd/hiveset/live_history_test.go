@@ -68,7 +68,7 @@ func TestOnHiveFewGroupsAreFewFiles(t *testing.T) {
 }
 
 func TestOnHiveFilesWithAHeaderAreCutAsHiveCutsThem(t *testing.T) {
-	l := newReplayLab(t, "hive.execution.engine=tez", "tez.grouping.min-size=1000", "hive.stats.column.autogather=false")
+	l := newLab(t, "hive.execution.engine=tez", "tez.grouping.min-size=1000", "hive.stats.column.autogather=false")
 	l.sql("CREATE TABLE headed (id STRING) TBLPROPERTIES ('skip.header.line.count'='1')", "CREATE TABLE copy (id STRING)")
 	l.write(l.stored("headed", "export"), "id\n"+strings.Repeat("0000000\n", 5000))
 	const job = "INSERT OVERWRITE TABLE copy SELECT id FROM headed;"

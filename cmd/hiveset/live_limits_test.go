@@ -51,7 +51,7 @@ func TestOnHiveRescueFromFileCap(t *testing.T) {
 }
 
 func TestOnHiveRescueWhenTheScriptFixesTheSplitSize(t *testing.T) {
-	newReplayLab(t, unsorted()).rescueFromFileCap(capAt40 + "SET " + twoFilesPerSplit + ";\n" + loadByRegion)
+	newStandInLab(t, unsorted()).rescueFromFileCap(capAt40 + "SET " + twoFilesPerSplit + ";\n" + loadByRegion)
 }
 
 func TestLiveRewriteRescuesWhatNoSettingCan(t *testing.T) {
@@ -89,7 +89,7 @@ func TestLiveRescueUnderSQLStandardAuthorization(t *testing.T) {
 // Hive's default allows a task 100 partitions. No statistics tell of the 104 regions.
 func TestLiveRescueFromPerTaskPartitionLimit(t *testing.T) {
 	const regions = 104
-	l := newLab(t, unsorted(), "hive.stats.autogather=false")
+	l := newStandInLab(t, unsorted(), "hive.stats.autogather=false")
 	rows := l.createSales(2, regions)
 	l.write("load.hql", loadByRegion)
 
@@ -111,7 +111,7 @@ func TestLiveCopyOfDaysIsNotMistakenForMappersTimesDays(t *testing.T) {
 	filesOfDay := slices.Repeat([]int{10}, 24)
 	filesOfDay[3], filesOfDay[4], filesOfDay[23] = 11, 9, 18
 
-	l := newReplayLab(t, fmt.Sprint("mapred.max.split.size=", 8*len(row)), unsorted(), "hive.stats.autogather=false", "hive.merge.mapfiles=false")
+	l := newStandInLab(t, fmt.Sprint("mapred.max.split.size=", 8*len(row)), unsorted(), "hive.stats.autogather=false", "hive.merge.mapfiles=false")
 	l.sql("CREATE TABLE daily (id STRING) PARTITIONED BY (dt STRING)", "CREATE TABLE backup LIKE daily")
 	for day, files := range filesOfDay {
 		for file := range files {

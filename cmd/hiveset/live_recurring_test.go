@@ -108,7 +108,7 @@ func (s *score) add(predicted *hive.Range, files, ideal int64) {
 
 // On Tez in local mode, nothing but a run tells how many slots there are.
 func TestLiveSecondDayNeedsNoProbe(t *testing.T) {
-	l := newLab(t, append(thousandth, "hive.execution.engine=tez")...)
+	l := newStandInLab(t, append(thousandth, "hive.execution.engine=tez")...)
 	if s := l.runDaily(fittedJobs[:2], 2, 0, 50_000, scaledTarget); s.predicted < s.runs || s.nearIdeal < s.runs {
 		t.Errorf("want every run predicted, and near the ideal: %+v", s)
 	}

@@ -47,7 +47,7 @@ func TestLiveBeelineLeavesBracesInALiteral(t *testing.T) {
 }
 
 func TestOnHiveFiguresFollowWhatResetClears(t *testing.T) {
-	l := newReplayLab(t)
+	l := newLab(t)
 	const files, rowsEach = 3, 10
 	l.createIDs("plain", files, rowsEach, "")
 	l.sql("CREATE TABLE ids (id INT)")

@@ -17,7 +17,7 @@ import (
 var harmless = regexp.MustCompile(`^(SET|RESET|USE|SHOW|DESCRIBE|EXPLAIN|dfs -count|dfs -ls) `)
 
 func TestOnHiveFollowsAScriptAndLeavesNothing(t *testing.T) {
-	server := liveServer(t)
+	server := filledServer(t)
 	steps := []struct {
 		sql            string
 		gap            hive.GapKind

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 const descriptionName = "server.json"
@@ -24,7 +26,7 @@ func Attach(dir string) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no test server runs in %s: %w", dir, err)
 	}
-	s := &Server{jvm: &daemon{log: filepath.Join(dir, logName)}}
+	s := &Server{jvm: &jvm.Daemon{Log: filepath.Join(dir, jvm.LogName)}}
 	err = json.Unmarshal(text, s)
 	s.onHDFS = strings.HasPrefix(s.Warehouse, "hdfs:")
 	return s, err

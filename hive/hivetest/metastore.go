@@ -3,6 +3,8 @@ package hivetest
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 const metastoreName = "metastore"
@@ -18,20 +20,20 @@ var schemaScripts = map[Version][]string{
 }
 
 // emptyMetastore returns a Derby database for servers to copy, which is much quicker than making one.
-func emptyMetastore(tools toolchain) (string, error) {
-	archive, err := resolveJars("schema")
+func emptyMetastore(tools jvm.Toolchain) (string, error) {
+	archive, err := jvm.ResolveJars("schema")
 	if err != nil {
 		return "", err
 	}
-	scripts := schemaScripts[tools.version]
-	dir, err := cached(metastoreName, append([]string{tools.classpath, archive}, scripts...), func(dir string) error {
-		return run(tools.command(dir, slices.Concat([]string{noSync, "hiveset.Schema", metastoreName, archive}, scripts)...))
+	scripts := schemaScripts[tools.Version]
+	dir, err := jvm.Cached(metastoreName, append([]string{tools.Classpath, archive}, scripts...), func(dir string) error {
+		return jvm.Run(tools.Command(dir, slices.Concat([]string{noSync, "hiveset.Schema", metastoreName, archive}, scripts)...))
 	})
 	return filepath.Join(dir, metastoreName), err
 }
 
 const noSync = "-Dderby.system.durability=test"
 
-func metastoreSite(dir string) site {
-	return site{"javax.jdo.option.ConnectionURL": "jdbc:derby:" + filepath.Join(dir, metastoreName)}
+func metastoreSite(dir string) jvm.Site {
+	return jvm.Site{"javax.jdo.option.ConnectionURL": "jdbc:derby:" + filepath.Join(dir, metastoreName)}
 }

@@ -2,6 +2,7 @@ package hivetest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/hiveset/hiveset/hive/hivetest/internal/daemons"
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 	"github.com/hiveset/hiveset/hive/hivetest/internal/transcript"
 )
 
@@ -21,7 +24,7 @@ type Options struct {
 	Compactor       bool              // carry out ALTER TABLE ... COMPACT and clean up after it
 	HDFS            *Cluster          // keep the warehouse there instead of on the local disk
 	YARN            *YARN             // run jobs there instead of in local mode; it brings its own HDFS and Version
-	S3              *S3               // keep the warehouse there; for Hive 4
+	S3              *daemons.S3       // keep the warehouse there; for Hive 4
 	Spark           bool              // offer the engine spark, in local mode; for Hive 2
 	JVMArgs         []string          // added to the java command
 	Port            int               // a free one when 0; serves whichever transport Conf chooses
@@ -45,7 +48,7 @@ type Server struct {
 	YARNDir string
 
 	onHDFS bool
-	jvm    *daemon
+	jvm    *jvm.Daemon
 	// transcript is nil unless the server is Transcribed.
 	transcript *transcript.Server
 }
@@ -59,17 +62,17 @@ func Start(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	port, err := claimPort(options.Port)
+	port, err := jvm.ClaimPort(options.Port)
 	if err != nil {
 		return nil, err
 	}
-	dir, err := scratchDir("hiveset-hive-")
+	dir, err := jvm.ScratchDir("hiveset-hive-")
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{
-		Host: loopback, Port: port, Dir: dir, Warehouse: filepath.Join(dir, "warehouse"),
-		Version: tools.version, Slots: tezSlots,
+		Host: jvm.Loopback, Port: port, Dir: dir, Warehouse: filepath.Join(dir, "warehouse"),
+		Version: tools.Version, Slots: tezSlots,
 	}
 	if options.HDFS != nil {
 		s.onHDFS = true
@@ -88,32 +91,20 @@ func Start(options Options) (*Server, error) {
 	return s, s.describe()
 }
 
-// Prepare fills the cache with all that Start needs for a release.
-func Prepare(v Version) error {
-	_, _, err := install(v)
-	return err
-}
-
-// PrepareSpark fills the cache for Options.Spark.
-func PrepareSpark() error {
-	_, err := resolveJars("spark")
-	return err
-}
-
-func install(v Version) (tools toolchain, metastore string, err error) {
-	if tools, err = resolveWith(v, "server"); err != nil {
+func install(v Version) (tools jvm.Toolchain, metastore string, err error) {
+	if tools, err = jvm.ResolveWith(v, "server"); err != nil {
 		return tools, "", err
 	}
 	metastore, err = emptyMetastore(tools)
 	return tools, metastore, err
 }
 
-func (s *Server) launch(tools toolchain, metastore string, options Options) (err error) {
+func (s *Server) launch(tools jvm.Toolchain, metastore string, options Options) (err error) {
 	if err := os.CopyFS(filepath.Join(s.Dir, metastoreName), os.DirFS(metastore)); err != nil {
 		return err
 	}
 	if options.Access.AlsoHTTP {
-		if s.HTTPPort, err = claimPort(0); err != nil {
+		if s.HTTPPort, err = jvm.ClaimPort(0); err != nil {
 			return err
 		}
 	}
@@ -124,35 +115,35 @@ func (s *Server) launch(tools toolchain, metastore string, options Options) (err
 		fmt.Sprintf("-Xmx%dm", heapMB), "-Xms512m", "-Xmn256m", noSync,
 		"-Dhiveset.compactor=" + strconv.FormatBool(options.Compactor),
 	}
-	if tools, flags, err = options.Access.equip(tools, flags); err != nil {
+	if tools, flags, err = options.Access.Equip(tools, flags); err != nil {
 		return err
 	}
 	for pom, wanted := range map[string]bool{"spark": options.Spark, "s3": options.S3 != nil} {
 		if wanted {
-			jars, err := resolveJars(pom)
+			jars, err := jvm.ResolveJars(pom)
 			if err != nil {
 				return err
 			}
 			// Spark needs a later Netty than Hive 2 brings.
 			netty, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.SplitList(jars)[0]), "*-netty-all-*"))
-			tools.classpath = joinClasspath(append(netty, tools.classpath, jars)...)
+			tools.Classpath = jvm.JoinClasspath(append(netty, tools.Classpath, jars)...)
 		}
 	}
-	cmd := tools.command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
-	registered := options.Access.registration(s)
-	s.jvm, err = startDaemon(cmd, func() bool {
+	cmd := tools.Command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
+	registered := options.Access.Registration(s.Port, s.HTTPPort)
+	s.jvm, err = jvm.StartDaemon(cmd, func() bool {
 		// Hive registers in ZooKeeper after it has begun to listen.
-		return listening(s.Addr()) && (s.HTTPPort == 0 || listening(s.HTTPAddr())) && registered()
+		return jvm.Listening(s.Addr()) && (s.HTTPPort == 0 || jvm.Listening(s.HTTPAddr())) && registered()
 	})
 	return err
 }
 
 // Stop ends the server and removes its directory. A second call does nothing.
 func (s *Server) Stop() {
-	if s.jvm.process == nil {
+	if s.jvm.Process == nil {
 		return // It is another process's.
 	}
-	s.jvm.stop()
+	s.jvm.Stop()
 	_ = os.RemoveAll(s.Dir)
 }
 
@@ -170,7 +161,7 @@ func (s *Server) HasTez() bool { return s.Version == Hive4 || !s.onHDFS || s.YAR
 
 // LogOffset returns the present end of the server's log, for LogSince and Jobs.
 func (s *Server) LogOffset() int64 {
-	info, err := os.Stat(s.jvm.log)
+	info, err := os.Stat(s.jvm.Log)
 	if err != nil {
 		return 0
 	}
@@ -178,4 +169,15 @@ func (s *Server) LogOffset() int64 {
 }
 
 // LogSince returns what the server has logged after an offset.
-func (s *Server) LogSince(offset int64) string { return s.jvm.logSince(offset) }
+func (s *Server) LogSince(offset int64) string { return s.jvm.LogSince(offset) }
+
+// Prepare fills the cache with all that the tests of a release need.
+func Prepare(v Version) error {
+	_, _, server := install(v)
+	_, beeline := InstallBeeline(v)
+	if v != Hive4 {
+		return errors.Join(server, beeline)
+	}
+	_, spark := jvm.ResolveJars("spark")
+	return errors.Join(server, beeline, spark, daemons.Prepare(v))
+}

@@ -1,13 +1,13 @@
 package hivetest
 
 import (
-	"encoding/xml"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/daemons"
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // In local mode Tez offers the JVM's heap as the cluster's memory, and Hive divides
@@ -18,17 +18,14 @@ const (
 	tezSlots       = heapMB / tezContainerMB
 )
 
-// site is the content of a Hadoop configuration file.
-type site = map[string]string
-
 // configure writes the server's configuration. No key that decides splits, merging,
 // reducers, limits, statistics or the plan is set: tests must see Hive's own defaults.
 func (s *Server) configure(options Options) error {
-	core := []site{localCoreSite(s.Dir), options.Access.coreSite()}
-	hive := []site{metastoreSite(s.Dir), s.serviceSite(), s.scratchSite(options), idleSites[s.Version], options.Access.hiveSite(s)}
-	var hdfs site
+	core := []jvm.Site{localCoreSite(s.Dir), options.Access.CoreSite()}
+	hive := []jvm.Site{metastoreSite(s.Dir), s.serviceSite(), s.scratchSite(options), idleSites[s.Version], options.Access.HiveSite(s.HTTPPort)}
+	var hdfs jvm.Site
 	if options.HDFS != nil {
-		core, hdfs = append(core, site{"fs.defaultFS": options.HDFS.URI}), options.HDFS.conf
+		core, hdfs = append(core, jvm.Site{"fs.defaultFS": options.HDFS.URI}), options.HDFS.Conf
 	} else if err := os.Mkdir(filepath.Join(s.Dir, "warehouse"), 0o750); err != nil {
 		return err
 	}
@@ -36,37 +33,37 @@ func (s *Server) configure(options Options) error {
 		hive = append(hive, sparkSite)
 	}
 	if options.S3 != nil {
-		core = append(core, options.S3.site(s.Dir))
+		core = append(core, options.S3.Site(s.Dir))
 		// By default Hive hides the store's keys from Tez.
-		hive = append(hive, site{"hive.conf.hidden.list": "javax.jdo.option.ConnectionPassword"})
+		hive = append(hive, jvm.Site{"hive.conf.hidden.list": "javax.jdo.option.ConnectionPassword"})
 	}
 	if options.SQLStandardAuth {
 		hive = append(hive, sqlStandardAuthSite)
 	}
-	mapReduce, tez, yarn := mapReduceSite(s.Dir), tezSite, site{}
+	mapReduce, tez, yarn := mapReduceSite(s.Dir), tezSite, jvm.Site{}
 	if y := options.YARN; y != nil {
-		mapReduce, tez, yarn = y.mapReduce, y.tezSite(filepath.Join(s.Dir, logName)), y.yarn
-		hive = append(hive, hiveOnYARN)
+		mapReduce, tez, yarn = y.MapReduce, y.TezSite(filepath.Join(s.Dir, jvm.LogName)), y.Conf
+		hive = append(hive, daemons.HiveOnYARN)
 	}
 	return errors.Join(
-		writeSite(s.Dir, "yarn-site.xml", yarn),
-		writeSite(s.Dir, "core-site.xml", append(core, options.CoreConf)...),
-		writeSite(s.Dir, "hdfs-site.xml", hdfs),
-		writeSite(s.Dir, "mapred-site.xml", mapReduce),
-		writeSite(s.Dir, "tez-site.xml", tez),
-		writeSite(s.Dir, "hive-site.xml", append(hive, options.Conf)...),
+		jvm.WriteSite(s.Dir, "yarn-site.xml", yarn),
+		jvm.WriteSite(s.Dir, "core-site.xml", append(core, options.CoreConf)...),
+		jvm.WriteSite(s.Dir, "hdfs-site.xml", hdfs),
+		jvm.WriteSite(s.Dir, "mapred-site.xml", mapReduce),
+		jvm.WriteSite(s.Dir, "tez-site.xml", tez),
+		jvm.WriteSite(s.Dir, "hive-site.xml", append(hive, options.Conf)...),
 	)
 }
 
-func localCoreSite(dir string) site {
-	return site{
+func localCoreSite(dir string) jvm.Site {
+	return jvm.Site{
 		"fs.file.impl":   "hiveset.LocalDisk",
 		"hadoop.tmp.dir": filepath.Join(dir, "tmp"),
 	}
 }
 
-func (s *Server) serviceSite() site {
-	return site{
+func (s *Server) serviceSite() jvm.Site {
+	return jvm.Site{
 		"hive.server2.thrift.bind.host": s.Host,
 		"hive.server2.thrift.port":      strconv.Itoa(s.Port),
 		"hive.server2.thrift.http.port": strconv.Itoa(s.Port),
@@ -83,17 +80,17 @@ func (s *Server) serviceSite() site {
 }
 
 // idleSites turns off background work that would only compete for the processor.
-var idleSites = map[Version]site{
+var idleSites = map[Version]jvm.Site{
 	Hive3: {"hive.notification.event.poll.interval": "0s"},
 	Hive4: {"hive.notification.event.poll.interval": "0s", "hive.scheduled.queries.executor.enabled": "false"},
 }
 
-func (s *Server) scratchSite(options Options) site {
+func (s *Server) scratchSite(options Options) jvm.Site {
 	root := s.Dir
 	if options.HDFS != nil {
 		root = "/" + filepath.Base(s.Dir)
 	}
-	keys := site{
+	keys := jvm.Site{
 		"hive.exec.scratchdir":        root + "/scratch",
 		"hive.user.install.directory": root + "/user",
 		"hive.exec.local.scratchdir":  filepath.Join(s.Dir, "local"),
@@ -112,8 +109,8 @@ func (s *Server) scratchSite(options Options) site {
 	return keys
 }
 
-func mapReduceSite(dir string) site {
-	return site{
+func mapReduceSite(dir string) jvm.Site {
+	return jvm.Site{
 		"mapreduce.framework.name":                      "local",
 		"mapreduce.jobtracker.staging.root.dir":         filepath.Join(dir, "staging"),
 		"mapreduce.task.io.sort.mb":                     "8",
@@ -122,7 +119,7 @@ func mapReduceSite(dir string) site {
 	}
 }
 
-var tezSite = site{
+var tezSite = jvm.Site{
 	"tez.local.mode":                              "true",
 	"tez.local.mode.without.network":              "true",
 	"tez.ignore.lib.uris":                         "true",
@@ -138,36 +135,11 @@ var tezSite = site{
 }
 
 // With a local master, Hive runs Spark in its own JVM.
-var sparkSite = site{"spark.master": "local", "spark.ui.enabled": "false", "spark.driver.host": loopback, "hive.spark.job.monitor.timeout": "300s"}
+var sparkSite = jvm.Site{"spark.master": "local", "spark.ui.enabled": "false", "spark.driver.host": jvm.Loopback, "hive.spark.job.monitor.timeout": "300s"}
 
-var sqlStandardAuthSite = site{
+var sqlStandardAuthSite = jvm.Site{
 	"hive.security.authorization.enabled": "true",
 	"hive.security.authorization.manager": "org.apache.hadoop.hive.ql.security.authorization.plugin.sqlstd.SQLStdHiveAuthorizerFactory",
 	"hive.security.authenticator.manager": "org.apache.hadoop.hive.ql.security.SessionStateUserAuthenticator",
 	"hive.users.in.admin.role":            AdminUser,
-}
-
-// writeSite writes dir/conf/name from layers, of which later ones win.
-func writeSite(dir, name string, layers ...site) error {
-	merged := site{}
-	for _, layer := range layers {
-		maps.Copy(merged, layer)
-	}
-	type property struct {
-		Name  string `xml:"name"`
-		Value string `xml:"value"`
-	}
-	var document struct {
-		XMLName    xml.Name   `xml:"configuration"`
-		Properties []property `xml:"property"`
-	}
-	for _, key := range slices.Sorted(maps.Keys(merged)) {
-		document.Properties = append(document.Properties, property{key, merged[key]})
-	}
-	text, err := xml.MarshalIndent(document, "", "  ")
-	if err != nil {
-		return err
-	}
-	conf := filepath.Join(dir, "conf")
-	return errors.Join(os.MkdirAll(conf, 0o750), os.WriteFile(filepath.Join(conf, name), text, 0o600))
 }

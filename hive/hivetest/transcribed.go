@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 	"github.com/hiveset/hiveset/hive/hivetest/internal/transcript"
 )
 
@@ -23,19 +24,19 @@ func Transcribed(t testing.TB, options *Options) *Server {
 	t.Helper()
 	version := Default()
 	name := strings.ReplaceAll(t.Name()[strings.LastIndex(t.Name(), "Test"):], "/", "-") // The same under ReplayOn.
-	path, err := filepath.Abs(filepath.Join("testdata", "transcripts", "hive"+version.major(), name+".json.gz"))
-	require(t, err)
+	path, err := filepath.Abs(filepath.Join("testdata", "transcripts", "hive"+version.Major(), name+".json.gz"))
+	jvm.Require(t, err)
 	_, missing := os.Stat(path)
 	untranscribed := missing != nil && !Recording() && version != Hive4
 
 	config := transcript.Config{Path: path, Version: string(version), Record: Recording()}
 	var s Server
 	if testing.Short() && !untranscribed {
-		dir, err := scratchDir("hiveset-replay-")
-		require(t, err)
+		dir, err := jvm.ScratchDir("hiveset-replay-")
+		jvm.Require(t, err)
 		t.Cleanup(func() { _ = os.RemoveAll(dir) })
-		s = Server{Host: loopback, Dir: dir, Warehouse: filepath.Join(dir, "warehouse"), Version: version, Slots: tezSlots, jvm: &daemon{}}
-		require(t, os.Mkdir(s.Warehouse, 0o750))
+		s = Server{Host: jvm.Loopback, Dir: dir, Warehouse: filepath.Join(dir, "warehouse"), Version: version, Slots: tezSlots, jvm: &jvm.Daemon{}}
+		jvm.Require(t, os.Mkdir(s.Warehouse, 0o750))
 	} else {
 		if options == nil {
 			s = *Shared(t)
@@ -48,7 +49,7 @@ func Transcribed(t testing.TB, options *Options) *Server {
 	}
 	config.Directories, config.Anonymize = map[string]string{"{server}": s.Dir, "{test}": filepath.Dir(t.TempDir())}, anonymizer(s.Port)
 	s.transcript, err = transcript.Start(t, config)
-	require(t, err)
+	jvm.Require(t, err)
 	s.Port = s.transcript.Port
 	return &s
 }
@@ -76,7 +77,7 @@ func ReplayOn(t *testing.T, v Version, tests ...func(*testing.T)) {
 	t.Setenv("HIVESET_TEST_HIVE", string(v))
 	for _, test := range tests {
 		name := runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name()
-		t.Run("Hive"+v.major()+"/"+name[strings.LastIndex(name, ".")+1:], test)
+		t.Run("Hive"+v.Major()+"/"+name[strings.LastIndex(name, ".")+1:], test)
 	}
 }
 

@@ -1,12 +1,11 @@
 // Command serve runs a test HiveServer2 until it is interrupted, for trying hiveset by hand.
 //
 //	go run ./hive/hivetest/serve [-hive 1|2|3|4] [-port N] [-sqlauth] [-compactor] [-spark] [-hdfs | -yarn | -s3] [key=value...]
-//	go run ./hive/hivetest/serve [-hive 1|2|3|4] [-yarn] [-spark] [-s3] -prepare
+//	go run ./hive/hivetest/serve [-hive 1|2|3|4] -prepare
 package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -48,17 +47,7 @@ func run() (err error) {
 		options.Conf[key] = value
 	}
 	if *prepare {
-		_, err := hivetest.InstallBeeline(options.Version)
-		if *yarn {
-			err = errors.Join(err, hivetest.PrepareYARN(options.Version))
-		}
-		if *s3 {
-			err = errors.Join(err, hivetest.PrepareS3())
-		}
-		if options.Spark {
-			err = errors.Join(err, hivetest.PrepareSpark())
-		}
-		return errors.Join(err, hivetest.Prepare(options.Version))
+		return hivetest.Prepare(options.Version)
 	}
 	if *yarn {
 		if options.YARN, err = hivetest.StartYARN(hivetest.YARNOptions{Version: options.Version}); err != nil {

@@ -80,7 +80,7 @@ func TestNothingThatActsIsCompiled(t *testing.T) {
 }
 
 func TestOnHiveBeelineFailsWhereAMisreadingIsFound(t *testing.T) {
-	beeline, url := hivetest.Beeline(t), "jdbc:hive2://"+hivetest.Shared(t).Addr()
+	beeline, url := hivetest.BeelineFor(t, hivetest.Default()), "jdbc:hive2://"+hivetest.Shared(t).Addr()
 	for _, text := range []string{
 		"SELECT 'a;\nb';\n",
 		"SELECT 1 /* a; b */ + 1;\n",

@@ -16,7 +16,7 @@ import (
 func TestMain(m *testing.M) { os.Exit(hivetest.Main(m)) }
 
 func TestOnHive(t *testing.T) {
-	runOnHive(t, hivetest.Beeline(t), "jdbc:hive2://"+hivetest.Shared(t).Addr())
+	runOnHive(t, hivetest.BeelineFor(t, hivetest.Default()), "jdbc:hive2://"+hivetest.Shared(t).Addr())
 }
 
 // runOnHive gives Beeline one script, with a block before every statement, that

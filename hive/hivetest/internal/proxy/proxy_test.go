@@ -1,4 +1,4 @@
-package hivetest
+package proxy
 
 import (
 	"errors"
@@ -7,11 +7,13 @@ import (
 	"os"
 	"testing"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 func echoServer(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require(t, err)
+	jvm.Require(t, err)
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		if conn, err := listener.Accept(); err == nil {
@@ -38,13 +40,13 @@ func TestProxyFaults(t *testing.T) {
 		"garbage":              {Fault{Effect: Garbage}, garbage, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			proxy := NewProxy(t, echoServer(t))
+			proxy := New(t, echoServer(t))
 			proxy.Inject(tc.fault)
 			conn, err := net.Dial("tcp", proxy.Addr())
-			require(t, err)
+			jvm.Require(t, err)
 			defer conn.Close()
 			_, err = io.WriteString(conn, message)
-			require(t, err)
+			jvm.Require(t, err)
 
 			got := make([]byte, len(tc.want))
 			if _, err := io.ReadFull(conn, got); err != nil || string(got) != tc.want {
@@ -53,7 +55,7 @@ func TestProxyFaults(t *testing.T) {
 			wantEnd := io.EOF
 			if tc.fault.Effect != Cut || tc.strikes == 0 {
 				wantEnd = os.ErrDeadlineExceeded
-				require(t, conn.SetReadDeadline(time.Now().Add(50*time.Millisecond)))
+				jvm.Require(t, conn.SetReadDeadline(time.Now().Add(50*time.Millisecond)))
 			}
 			if _, err := conn.Read(make([]byte, 1)); !errors.Is(err, wantEnd) {
 				t.Errorf("then read %v, want %v", err, wantEnd)

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"crypto/ecdsa"
@@ -14,6 +14,8 @@ import (
 	"time"
 
 	pkcs12 "software.sslmate.com/src/go-pkcs12"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // StorePassword opens every JKS and PKCS12 store of a Certificates.
@@ -48,21 +50,21 @@ func NewCertificates(t testing.TB, changes ...func(*x509.Certificate)) *Certific
 func issue(t testing.TB, template *x509.Certificate, issuer *tls.Certificate) tls.Certificate {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	require(t, err)
+	jvm.Require(t, err)
 	if issuer == nil {
 		issuer = &tls.Certificate{Leaf: template, PrivateKey: key}
 	}
 	der, err := x509.CreateCertificate(rand.Reader, template, issuer.Leaf, key.Public(), issuer.PrivateKey)
-	require(t, err)
+	jvm.Require(t, err)
 	leaf, err := x509.ParseCertificate(der)
-	require(t, err)
+	jvm.Require(t, err)
 	return tls.Certificate{Certificate: [][]byte{der}, Leaf: leaf, PrivateKey: key}
 }
 
 // TrustStore writes the CA as PEM, JKS or PKCS12 and returns the path. Java's keytool writes the last two.
 func (c *Certificates) TrustStore(t testing.TB, format string) string {
 	t.Helper()
-	path := writeFile(t, filepath.Join(t.TempDir(), "ca.pem"), pemText("CERTIFICATE", c.authority.Raw))
+	path := jvm.WriteFile(t, filepath.Join(t.TempDir(), "ca.pem"), pemText("CERTIFICATE", c.authority.Raw))
 	if format == "PEM" {
 		return path
 	}
@@ -77,13 +79,13 @@ func (c *Certificates) KeyStore(t testing.TB, format string) string {
 	dir := t.TempDir()
 	if format == "PEM" {
 		key, err := x509.MarshalPKCS8PrivateKey(c.Identity.PrivateKey)
-		require(t, err)
-		return writeFile(t, filepath.Join(dir, "key.pem"), pemText("CERTIFICATE", c.Identity.Leaf.Raw)+pemText("PRIVATE KEY", key))
+		jvm.Require(t, err)
+		return jvm.WriteFile(t, filepath.Join(dir, "key.pem"), pemText("CERTIFICATE", c.Identity.Leaf.Raw)+pemText("PRIVATE KEY", key))
 	}
 	data, err := pkcs12.Modern.Encode(c.Identity.PrivateKey, c.Identity.Leaf, []*x509.Certificate{c.authority}, StorePassword)
-	require(t, err)
+	jvm.Require(t, err)
 	store := filepath.Join(dir, "keystore")
-	keytool(t, "-importkeystore", "-srckeystore", writeFile(t, filepath.Join(dir, "source"), string(data)), "-srcstorepass", StorePassword,
+	keytool(t, "-importkeystore", "-srckeystore", jvm.WriteFile(t, filepath.Join(dir, "source"), string(data)), "-srcstorepass", StorePassword,
 		"-destkeystore", store, "-deststoretype", format, "-deststorepass", StorePassword)
 	return store
 }
@@ -94,8 +96,8 @@ func pemText(kind string, der []byte) string {
 
 func keytool(t testing.TB, args ...string) {
 	t.Helper()
-	skipIfShort(t)
-	path, err := lookPath("keytool", "the live tests need JDK 17 (apt-get install openjdk-17-jdk-headless)")
-	require(t, err)
-	require(t, run(exec.Command(path, append(args, "-noprompt", "-J"+quickJIT)...)))
+	jvm.SkipIfShort(t)
+	path, err := jvm.LookPath("keytool", "the live tests need JDK 17 (apt-get install openjdk-17-jdk-headless)")
+	jvm.Require(t, err)
+	jvm.Require(t, jvm.Run(exec.Command(path, append(args, "-noprompt", "-J"+jvm.QuickJIT)...)))
 }

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"bytes"
@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // Bucket is the one bucket of an S3 server.
@@ -34,31 +36,24 @@ type S3 struct {
 
 	direct          string
 	dir             string
-	server          *daemon
+	server          *jvm.Daemon
 	proxy           *httptest.Server
 	delay, requests atomic.Int64
 }
 
 func installMinIO() (string, error) {
-	dir, err := cached("minio", []string{minioVersion}, func(dir string) error {
-		return installFromConda(dir, "minio-server="+minioVersion, "the tests of S3 need it for MinIO")
+	dir, err := jvm.Cached("minio", []string{minioVersion}, func(dir string) error {
+		return jvm.InstallFromConda(dir, "minio-server="+minioVersion, "the tests of S3 need it for MinIO")
 	})
 	return filepath.Join(dir, "env", "bin", "minio"), err
-}
-
-// PrepareS3 fills the cache for StartS3 and Options.S3.
-func PrepareS3() error {
-	_, err := installMinIO()
-	_, jarsErr := resolveJars("s3")
-	return errors.Join(err, jarsErr)
 }
 
 // NewS3 starts an S3 server that is stopped when the test ends.
 func NewS3(t testing.TB) *S3 {
 	t.Helper()
-	skipIfShort(t)
+	jvm.SkipIfShort(t)
 	s, err := StartS3()
-	require(t, err)
+	jvm.Require(t, err)
 	t.Cleanup(s.Stop)
 	return s
 }
@@ -69,21 +64,21 @@ func StartS3() (_ *S3, err error) {
 	if err != nil {
 		return nil, err
 	}
-	addresses, err := freeAddrs(1)
+	addresses, err := jvm.FreeAddrs(1)
 	if err != nil {
 		return nil, err
 	}
 	s := &S3{direct: "http://" + addresses[0]}
-	if s.dir, err = scratchDir("hiveset-s3-"); err != nil {
+	if s.dir, err = jvm.ScratchDir("hiveset-s3-"); err != nil {
 		return nil, err
 	}
-	cmd := untilInputCloses(minio, "server", "--quiet", "--address", addresses[0], filepath.Join(s.dir, "data"))
+	cmd := jvm.UntilInputCloses(minio, "server", "--quiet", "--address", addresses[0], filepath.Join(s.dir, "data"))
 	cmd.Dir, cmd.Env = s.dir, []string{
 		"HOME=" + s.dir, "MINIO_ROOT_USER=" + accessKey, "MINIO_ROOT_PASSWORD=" + secretKey,
 		"MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_API_ODIRECT=off",
 	}
 	made := false
-	s.server, err = startDaemon(cmd, func() bool {
+	s.server, err = jvm.StartDaemon(cmd, func() bool {
 		made = made || s.Put("s3a://"+Bucket, nil) == nil
 		return made && s.Put("s3a://"+Bucket+"/ready", []byte("ready")) == nil
 	})
@@ -133,13 +128,13 @@ func (s *S3) Put(location string, content []byte) error {
 func (s *S3) Stop() {
 	s.proxy.CloseClientConnections()
 	s.proxy.Close()
-	s.server.stop()
+	s.server.Stop()
 	_ = os.RemoveAll(s.dir)
 }
 
-// site names the endpoint, the region and the keys, so that the SDK asks no other address for any of them.
-func (s *S3) site(dir string) site {
-	return site{
+// Site names the endpoint, the region and the keys, so that the SDK asks no other address for any of them.
+func (s *S3) Site(dir string) jvm.Site {
+	return jvm.Site{
 		"fs.s3a.endpoint": s.Endpoint, "fs.s3a.endpoint.region": "us-east-1", "fs.s3a.path.style.access": "true", "fs.s3a.connection.ssl.enabled": "false",
 		"fs.s3a.aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
 		"fs.s3a.access.key":               accessKey, "fs.s3a.secret.key": secretKey,

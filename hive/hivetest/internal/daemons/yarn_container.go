@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"archive/zip"
@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // log4j2Bridge matches the jars by which Hive sends Hadoop's logging to Log4j 2.
@@ -17,29 +19,29 @@ import (
 var log4j2Bridge = regexp.MustCompile(`log4j-(1\.2-api|slf4j-impl|web)-[^/]*$`)
 
 // containerToolchain returns the JDK and the jars with which a release's tasks run.
-func containerToolchain(v Version) (toolchain, error) {
-	tools, err := resolveWith(v, "server")
+func containerToolchain(v jvm.Version) (jvm.Toolchain, error) {
+	tools, err := jvm.ResolveWith(v, "server")
 	if err != nil {
 		return tools, err
 	}
-	more, err := resolveJars("container" + v.major())
-	tools.classpath = joinClasspath(more, joinClasspath(slices.DeleteFunc(filepath.SplitList(tools.classpath), log4j2Bridge.MatchString)...))
+	more, err := jvm.ResolveJars("container" + v.Major())
+	tools.Classpath = jvm.JoinClasspath(more, jvm.JoinClasspath(slices.DeleteFunc(filepath.SplitList(tools.Classpath), log4j2Bridge.MatchString)...))
 	return tools, err
 }
 
 // writeJavaHome returns a JAVA_HOME whose java has the toolchain's flags and
 // jars, and listens on loopback alone.
-func (tc toolchain) writeJavaHome(dir string) (string, error) {
+func writeJavaHome(tc jvm.Toolchain, dir string) (string, error) {
 	home := filepath.Join(dir, "java")
 	agent, err := agentJar("hiveset.Container")
 	if err != nil {
 		return "", err
 	}
-	words := slices.Concat([]string{tc.java}, JVMFlags(tc.version), []string{"-javaagent:" + filepath.Join(home, "agent.jar")})
+	words := slices.Concat([]string{tc.Java}, jvm.JVMFlags(tc.Version), []string{"-javaagent:" + filepath.Join(home, "agent.jar")})
 	for i, word := range words {
-		words[i] = shellQuote(word)
+		words[i] = jvm.ShellQuote(word)
 	}
-	script := fmt.Sprintf("#!/bin/sh\nexport CLASSPATH=\"$CLASSPATH\":%s LC_ALL=C.UTF-8\nexec %s \"$@\"\n", shellQuote(tc.classpath), strings.Join(words, " "))
+	script := fmt.Sprintf("#!/bin/sh\nexport CLASSPATH=\"$CLASSPATH\":%s LC_ALL=C.UTF-8\nexec %s \"$@\"\n", jvm.ShellQuote(tc.Classpath), strings.Join(words, " "))
 	return home, errors.Join(
 		os.MkdirAll(filepath.Join(home, "bin"), 0o750),
 		os.WriteFile(filepath.Join(home, "agent.jar"), agent, 0o600),

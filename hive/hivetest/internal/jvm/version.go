@@ -1,4 +1,4 @@
-package hivetest
+package jvm
 
 import (
 	"fmt"
@@ -31,14 +31,14 @@ func Default() Version {
 // ParseVersion accepts a major version or a whole release number.
 func ParseVersion(name string) (Version, error) {
 	for _, v := range []Version{Hive1, Hive2, Hive3, Hive4} {
-		if name == string(v) || name == v.major() {
+		if name == string(v) || name == v.Major() {
 			return v, nil
 		}
 	}
 	return Version(name), fmt.Errorf("unknown Hive version %q: want 1, 2, 3 or 4", name)
 }
 
-func (v Version) major() string {
+func (v Version) Major() string {
 	major, _, _ := strings.Cut(string(v), ".")
 	return major
 }

@@ -1,4 +1,5 @@
-package hivetest
+// Package jvm installs JDKs and jars into a cache, and runs the processes of test servers.
+package jvm
 
 import (
 	"errors"
@@ -14,11 +15,11 @@ import (
 )
 
 const (
-	loopback = "127.0.0.1"
-	logName  = "log"
+	Loopback = "127.0.0.1"
+	LogName  = "log"
 
 	// Tests end long before the optimising compiler pays for itself.
-	quickJIT = "-XX:TieredStopAtLevel=1"
+	QuickJIT = "-XX:TieredStopAtLevel=1"
 
 	// Start takes seconds on an idle machine; the rest is for one that starts many at once.
 	startTimeout = 5 * time.Minute
@@ -28,7 +29,7 @@ const (
 // JVMFlags returns the flags that make that release's JVM start quickly and let Hive reflect on the JDK.
 func JVMFlags(v Version) []string {
 	flags := []string{
-		quickJIT, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ReservedCodeCacheSize=200m", "-XX:MetaspaceSize=300m",
+		QuickJIT, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ReservedCodeCacheSize=200m", "-XX:MetaspaceSize=300m",
 		"-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:-PrintWarnings",
 		"-Dfile.encoding=UTF-8", "-Djava.net.preferIPv4Stack=true", "-Djava.security.egd=file:/dev/./urandom",
 	}
@@ -54,28 +55,28 @@ func javaEnv(classpath string) []string {
 	return append(env, "CLASSPATH="+classpath, "LC_ALL=C.UTF-8")
 }
 
-// command returns a JVM that works in dir and reads its configuration from dir/conf.
-func (tc toolchain) command(dir string, args ...string) *exec.Cmd {
+// Command returns a JVM that works in dir and reads its configuration from dir/conf.
+func (tc Toolchain) Command(dir string, args ...string) *exec.Cmd {
 	own := []string{"-Djava.io.tmpdir=" + dir, "-Dlog4j.configurationFile=hiveset-log4j2.properties", "-Dlog4j2.disable.jmx=true"}
-	if tc.version == Hive1 {
+	if tc.Version == Hive1 {
 		own = append(own, "-Dlog4j.configuration=hiveset-log4j.properties")
 	}
-	cmd := exec.Command(tc.java, slices.Concat(JVMFlags(tc.version), own, args)...)
-	cmd.Dir, cmd.Env = dir, javaEnv(joinClasspath(filepath.Join(dir, "conf"), tc.classpath))
+	cmd := exec.Command(tc.Java, slices.Concat(JVMFlags(tc.Version), own, args)...)
+	cmd.Dir, cmd.Env = dir, javaEnv(JoinClasspath(filepath.Join(dir, "conf"), tc.Classpath))
 	return cmd
 }
 
-// daemon is a server that exits when its standard input closes, so it cannot outlive this process.
-type daemon struct {
-	process *os.Process
+// Daemon is a server that exits when its standard input closes, so it cannot outlive this process.
+type Daemon struct {
+	Process *os.Process
 	stdin   io.Closer
-	log     string
+	Log     string
 	exited  chan struct{}
 }
 
-// startDaemon starts cmd, logging to a file in its directory, and waits until ready reports true.
-func startDaemon(cmd *exec.Cmd, ready func() bool) (*daemon, error) {
-	log, err := os.OpenFile(filepath.Join(cmd.Dir, logName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+// StartDaemon starts cmd, logging to a file in its directory, and waits until ready reports true.
+func StartDaemon(cmd *exec.Cmd, ready func() bool) (*Daemon, error) {
+	log, err := os.OpenFile(filepath.Join(cmd.Dir, LogName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -88,19 +89,19 @@ func startDaemon(cmd *exec.Cmd, ready func() bool) (*daemon, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	d := &daemon{process: cmd.Process, stdin: stdin, log: log.Name(), exited: make(chan struct{})}
+	d := &Daemon{Process: cmd.Process, stdin: stdin, Log: log.Name(), exited: make(chan struct{})}
 	go func() {
 		_ = cmd.Wait() // The log says more than the status does.
 		close(d.exited)
 	}()
 	if err := d.await(ready); err != nil {
-		d.stop()
-		return nil, fmt.Errorf("%w; its log ends:\n%s", err, tail(d.logSince(0)))
+		d.Stop()
+		return nil, fmt.Errorf("%w; its log ends:\n%s", err, Tail(d.LogSince(0)))
 	}
 	return d, nil
 }
 
-func (d *daemon) await(ready func() bool) error {
+func (d *Daemon) await(ready func() bool) error {
 	deadline := time.After(startTimeout)
 	for !ready() {
 		select {
@@ -114,34 +115,34 @@ func (d *daemon) await(ready func() bool) error {
 	return nil
 }
 
-func (d *daemon) stop() {
+func (d *Daemon) Stop() {
 	_ = d.stdin.Close()
 	select {
 	case <-d.exited:
 	case <-time.After(stopTimeout):
-		_ = d.process.Kill()
+		_ = d.Process.Kill()
 		<-d.exited
 	}
 }
 
-func (d *daemon) logSince(offset int64) string {
-	text, _ := os.ReadFile(d.log) // After Stop there is no log.
+func (d *Daemon) LogSince(offset int64) string {
+	text, _ := os.ReadFile(d.Log) // After Stop there is no log.
 	return string(text[min(offset, int64(len(text))):])
 }
 
-// hasReported returns the test for a daemon that creates the file "ready" in its directory.
-func hasReported(dir string) func() bool {
+// HasReported returns the test for a daemon that creates the file "ready" in its directory.
+func HasReported(dir string) func() bool {
 	return func() bool {
 		_, err := os.Stat(filepath.Join(dir, "ready"))
 		return err == nil
 	}
 }
 
-// freeAddrs returns some loopback addresses, all different, on which nothing listens.
-func freeAddrs(n int) ([]string, error) {
+// FreeAddrs returns some loopback addresses, all different, on which nothing listens.
+func FreeAddrs(n int) ([]string, error) {
 	addresses := make([]string, n)
 	for i := range addresses {
-		listener, err := net.Listen("tcp", loopback+":0")
+		listener, err := net.Listen("tcp", Loopback+":0")
 		if err != nil {
 			return nil, err
 		}
@@ -151,25 +152,29 @@ func freeAddrs(n int) ([]string, error) {
 	return addresses, nil
 }
 
-// claimPort checks that a loopback port is free, or picks a free one when port is 0.
-func claimPort(port int) (int, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback), Port: port})
+// ClaimPort checks that a loopback port is free, or picks a free one when port is 0.
+func ClaimPort(port int) (int, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(Loopback), Port: port})
 	if err != nil {
 		return 0, err
 	}
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
-func listening(address string) bool {
+func Listening(address string) bool {
 	conn, err := net.DialTimeout("tcp", address, time.Second)
 	return err == nil && conn.Close() == nil
 }
 
-// scratchDir makes a temporary directory whose path holds no symbolic link, so it reads the same in Hive's output.
-func scratchDir(pattern string) (string, error) {
+// ScratchDir makes a temporary directory whose path holds no symbolic link, so it reads the same in Hive's output.
+func ScratchDir(pattern string) (string, error) {
 	root, err := filepath.EvalSymlinks(os.TempDir())
 	if err != nil {
 		return "", err
 	}
 	return os.MkdirTemp(root, pattern)
+}
+
+func ShellQuote(word string) string {
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 const (
@@ -15,14 +17,14 @@ const (
 
 // configure writes the daemons' configuration, and keeps what their clients need of it.
 func (y *YARN) configure(options YARNOptions) error {
-	addresses, err := freeAddrs(7)
+	addresses, err := jvm.FreeAddrs(7)
 	if err != nil {
 		return err
 	}
 	y.Web = addresses[0]
 	conf, container := filepath.Join(y.Dir, "conf"), strconv.Itoa(containerMB)
-	y.yarn = site{
-		"yarn.resourcemanager.hostname":                 loopback,
+	y.Conf = jvm.Site{
+		"yarn.resourcemanager.hostname":                 jvm.Loopback,
 		"yarn.resourcemanager.webapp.address":           y.Web,
 		"yarn.resourcemanager.address":                  addresses[1],
 		"yarn.resourcemanager.scheduler.address":        addresses[2],
@@ -30,13 +32,13 @@ func (y *YARN) configure(options YARNOptions) error {
 		"yarn.resourcemanager.admin.address":            addresses[4],
 		"yarn.application.classpath":                    conf,
 	}
-	maps.Copy(y.yarn, options.Conf)
-	y.mapReduce = site{
+	maps.Copy(y.Conf, options.Conf)
+	y.MapReduce = jvm.Site{
 		"mapreduce.framework.name":            "yarn",
 		"mapreduce.application.classpath":     conf,
 		"mapreduce.jobhistory.address":        addresses[5],
 		"mapreduce.jobhistory.webapp.address": addresses[6],
-		"mapreduce.jobhistory.admin.address":  loopback + ":0",
+		"mapreduce.jobhistory.admin.address":  jvm.Loopback + ":0",
 		"mapreduce.shuffle.port":              "0",
 		"mapreduce.map.memory.mb":             container,
 		"mapreduce.reduce.memory.mb":          container,
@@ -49,21 +51,21 @@ func (y *YARN) configure(options YARNOptions) error {
 		"yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": "200",
 	}
 	return errors.Join(
-		writeSite(y.Dir, "core-site.xml", site{"fs.defaultFS": y.HDFS.URI, "hadoop.tmp.dir": filepath.Join(y.Dir, "tmp")}, options.KDC.webSite()),
-		writeSite(y.Dir, "hdfs-site.xml", y.HDFS.conf),
-		writeSite(y.Dir, "yarn-site.xml", daemonsOfYARN, y.yarn),
-		writeSite(y.Dir, "mapred-site.xml", y.mapReduce),
-		writeSite(y.Dir, "capacity-scheduler.xml", oneQueue, options.Conf),
+		jvm.WriteSite(y.Dir, "core-site.xml", jvm.Site{"fs.defaultFS": y.HDFS.URI, "hadoop.tmp.dir": filepath.Join(y.Dir, "tmp")}, options.KDC.webSite()),
+		jvm.WriteSite(y.Dir, "hdfs-site.xml", y.HDFS.Conf),
+		jvm.WriteSite(y.Dir, "yarn-site.xml", daemonsOfYARN, y.Conf),
+		jvm.WriteSite(y.Dir, "mapred-site.xml", y.MapReduce),
+		jvm.WriteSite(y.Dir, "capacity-scheduler.xml", oneQueue, options.Conf),
 		os.WriteFile(filepath.Join(conf, "log4j.properties"), []byte(daemonLogging), 0o600),
 	)
 }
 
 // webSite puts a daemon's pages behind SPNEGO, unless there is no KDC.
-func (k *KDC) webSite() site {
+func (k *KDC) webSite() jvm.Site {
 	if k == nil {
 		return nil
 	}
-	return site{
+	return jvm.Site{
 		"hadoop.http.filter.initializers":               "org.apache.hadoop.security.AuthenticationFilterInitializer",
 		"hadoop.http.authentication.type":               "kerberos",
 		"hadoop.http.authentication.kerberos.principal": webPrincipal,
@@ -71,7 +73,7 @@ func (k *KDC) webSite() site {
 	}
 }
 
-var daemonsOfYARN = site{
+var daemonsOfYARN = jvm.Site{
 	"yarn.nodemanager.hostname":           "localhost",
 	"yarn.nodemanager.address":            "localhost:0",
 	"yarn.nodemanager.localizer.address":  "localhost:0",
@@ -86,7 +88,7 @@ var daemonsOfYARN = site{
 	"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",
 }
 
-var oneQueue = site{
+var oneQueue = jvm.Site{
 	"yarn.scheduler.capacity.root.queues":                 "default",
 	"yarn.scheduler.capacity.root.default.capacity":       "100",
 	"yarn.scheduler.capacity.maximum-am-resource-percent": "0.5",
@@ -99,9 +101,9 @@ log4j.appender.console=org.apache.log4j.ConsoleAppender
 log4j.appender.console.layout=org.apache.log4j.TTCCLayout
 `
 
-// tezSite returns the Tez keys of a server whose log takes the records of its jobs.
-func (y *YARN) tezSite(log string) site {
-	return site{
+// TezSite returns the Tez keys of a server whose log takes the records of its jobs.
+func (y *YARN) TezSite(log string) jvm.Site {
+	return jvm.Site{
 		"tez.ignore.lib.uris":         "true",
 		"tez.use.cluster.hadoop-libs": "true",
 		"tez.am.resource.memory.mb":   strconv.Itoa(containerMB),
@@ -117,7 +119,8 @@ func (y *YARN) tezSite(log string) site {
 	}
 }
 
-var hiveOnYARN = site{
+// HiveOnYARN is what a server on YARN needs in hive-site.xml.
+var HiveOnYARN = jvm.Site{
 	"hive.tez.container.size":          strconv.Itoa(containerMB),
 	"hive.exec.counters.pull.interval": "500",
 }

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"fmt"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // ZooKeeper is a running ZooKeeper, of the release that Hive 4 comes with.
@@ -18,25 +20,25 @@ type ZooKeeper struct{ Addr string }
 // also takes Kerberos logins, which a server with that KDC needs in order to register.
 func NewZooKeeper(t testing.TB, kdc *KDC) *ZooKeeper {
 	t.Helper()
-	skipIfShort(t)
-	tools, err := resolveWith(Hive4, "server", "zookeeper")
-	require(t, err)
-	z, dir := &ZooKeeper{Addr: FreeAddr(t)}, t.TempDir()
+	jvm.SkipIfShort(t)
+	tools, err := jvm.ResolveWith(jvm.Hive4, "server", "zookeeper")
+	jvm.Require(t, err)
+	z, dir := &ZooKeeper{Addr: jvm.FreeAddr(t)}, t.TempDir()
 	host, port, _ := net.SplitHostPort(z.Addr)
 	conf := fmt.Sprintf("dataDir=%s\nclientPortAddress=%s\nclientPort=%s\nadmin.enableServer=false\n4lw.commands.whitelist=dump\nforceSync=no\npreAllocSize=64\n", dir, host, port)
 	flags := []string{"-Xmx128m", "-Dzookeeper.jmx.log4j.disable=true"}
 	if kdc != nil {
 		const principal = "zookeeper/localhost@" + Realm
 		conf += "authProvider.1=org.apache.zookeeper.server.auth.SASLAuthenticationProvider\n"
-		login := writeFile(t, filepath.Join(dir, "jaas.conf"), fmt.Sprintf(
+		login := jvm.WriteFile(t, filepath.Join(dir, "jaas.conf"), fmt.Sprintf(
 			"Server { com.sun.security.auth.module.Krb5LoginModule required useKeyTab=true storeKey=true keyTab=%q principal=%q; };",
 			kdc.Keytab(t, principal), principal))
 		flags = append(flags, kdc.jvmFlag(), "-Djava.security.auth.login.config="+login)
 	}
-	cmd := tools.command(dir, append(flags, "hiveset.ZooKeeper", writeFile(t, filepath.Join(dir, "zoo.cfg"), conf))...)
-	jvm, err := startDaemon(cmd, func() bool { return strings.Contains(z.dump(), "Sessions with Ephemerals") })
-	require(t, err)
-	t.Cleanup(jvm.stop)
+	cmd := tools.Command(dir, append(flags, "hiveset.ZooKeeper", jvm.WriteFile(t, filepath.Join(dir, "zoo.cfg"), conf))...)
+	server, err := jvm.StartDaemon(cmd, func() bool { return strings.Contains(z.dump(), "Sessions with Ephemerals") })
+	jvm.Require(t, err)
+	t.Cleanup(server.Stop)
 	return z
 }
 

@@ -1,4 +1,4 @@
-package hivetest
+package jvm
 
 import (
 	"crypto/sha256"
@@ -12,9 +12,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// cached returns a directory that build has filled, once per name and inputs, across processes.
+// Cached returns a directory that build has filled, once per name and inputs, across processes.
 // An entry is built in place, because a JDK records its own path, and never changes afterwards.
-func cached(name string, inputs []string, build func(dir string) error) (string, error) {
+func Cached(name string, inputs []string, build func(dir string) error) (string, error) {
 	root, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
@@ -44,33 +44,33 @@ func cached(name string, inputs []string, build func(dir string) error) (string,
 
 const completeMarker = "complete"
 
-// lookPath finds a program, or says what to install.
-func lookPath(program, remedy string) (string, error) {
+// LookPath finds a program, or says what to install.
+func LookPath(program, remedy string) (string, error) {
 	path, err := exec.LookPath(program)
 	if err != nil {
-		return "", fmt.Errorf("%s is %w: %s", program, ErrNotInstalled, remedy)
+		return "", fmt.Errorf("%s is %w: %s", program, errNotInstalled, remedy)
 	}
 	return path, nil
 }
 
-// run runs a command to its end and quotes the last of its output if it fails.
-func run(cmd *exec.Cmd) error {
+// Run runs a command to its end and quotes the last of its output if it fails.
+func Run(cmd *exec.Cmd) error {
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: %w\n%s", filepath.Base(cmd.Path), err, tail(string(output)))
+		return fmt.Errorf("%s: %w\n%s", filepath.Base(cmd.Path), err, Tail(string(output)))
 	}
 	return nil
 }
 
-func tail(text string) string {
+func Tail(text string) string {
 	const enoughForStackTraces = 8000
 	return text[max(0, len(text)-enoughForStackTraces):]
 }
 
-// installFromConda makes dir/env with one package from conda-forge.
-func installFromConda(dir, spec, need string) error {
-	micromamba, err := lookPath("micromamba", need)
+// InstallFromConda makes dir/env with one package from conda-forge.
+func InstallFromConda(dir, spec, need string) error {
+	micromamba, err := LookPath("micromamba", need)
 	if err != nil {
 		return err
 	}
-	return run(exec.Command(micromamba, "create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge", spec))
+	return Run(exec.Command(micromamba, "create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge", spec))
 }

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"crypto"
@@ -12,15 +12,17 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // TokenFiles returns two files that Hadoop has written, one in each format, with a server's delegation token among others.
 func TokenFiles(t testing.TB, token string) (writable, protobuf string) {
 	t.Helper()
-	tools, err := resolveWith(Hive4, "server", "tokens")
-	require(t, err)
+	tools, err := jvm.ResolveWith(jvm.Hive4, "server", "tokens")
+	jvm.Require(t, err)
 	dir := t.TempDir()
-	require(t, run(tools.command(dir, "hiveset.TokenFiles", token)))
+	jvm.Require(t, jvm.Run(tools.Command(dir, "hiveset.TokenFiles", token)))
 	return filepath.Join(dir, "WRITABLE"), filepath.Join(dir, "PROTOBUF")
 }
 
@@ -36,7 +38,7 @@ var inJWT = base64.RawURLEncoding.EncodeToString
 func NewIssuer(t testing.TB) *Issuer {
 	t.Helper()
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
-	require(t, err)
+	jvm.Require(t, err)
 	keys := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintf(w, `{"keys":[{"kty":"RSA","alg":"RS256","kid":"one","e":"AQAB","n":%q}]}`, inJWT(key.N.Bytes()))
 	}))
@@ -50,6 +52,6 @@ func (i *Issuer) JWT(t testing.TB, user string, expires time.Time) string {
 	signed := inJWT([]byte(`{"alg":"RS256","typ":"JWT","kid":"one"}`)) + "." + inJWT(fmt.Appendf(nil, `{"sub":%q,"exp":%d}`, user, expires.Unix()))
 	sum := sha256.Sum256([]byte(signed))
 	signature, err := rsa.SignPKCS1v15(nil, i.key, crypto.SHA256, sum[:])
-	require(t, err)
+	jvm.Require(t, err)
 	return signed + "." + inJWT(signature)
 }

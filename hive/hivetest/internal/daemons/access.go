@@ -1,9 +1,11 @@
-package hivetest
+package daemons
 
 import (
 	"maps"
 	"strconv"
 	"strings"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // Access says how clients reach a server and sign in. The zero value is binary transport with any password.
@@ -20,40 +22,40 @@ type Access struct {
 	AlsoHTTP      bool // HTTP on Server.HTTPPort beside binary transport, which only Hive 4 can do
 }
 
-func (a Access) coreSite() site {
+func (a Access) CoreSite() jvm.Site {
 	if a.KDC == nil {
 		return nil
 	}
-	return site{
+	return jvm.Site{
 		"hadoop.security.authentication": "kerberos",
 		"hadoop.security.auth_to_local":  "RULE:[1:$1] RULE:[2:$1] DEFAULT",
 		"yarn.resourcemanager.principal": HivePrincipal, // Even a local job asks for it.
 	}
 }
 
-func (a Access) hiveSite(s *Server) site {
-	keys := site{}
+func (a Access) HiveSite(httpPort int) jvm.Site {
+	keys := jvm.Site{}
 	switch {
 	case a.Password != "":
-		keys = site{"authentication": "CUSTOM", "custom.authentication.class": "hiveset.OnePassword"}
+		keys = jvm.Site{"authentication": "CUSTOM", "custom.authentication.class": "hiveset.OnePassword"}
 	case a.LDAP != nil:
-		keys = site{"authentication": "LDAP", "authentication.ldap.url": "ldap://" + a.LDAP.Addr, "authentication.ldap.baseDN": ldapBase}
+		keys = jvm.Site{"authentication": "LDAP", "authentication.ldap.url": "ldap://" + a.LDAP.Addr, "authentication.ldap.baseDN": ldapBase}
 	case a.Issuer != nil:
-		keys = site{"authentication": "JWT", "authentication.jwt.jwks.url": a.Issuer.keys.URL, "transport.mode": "http"}
+		keys = jvm.Site{"authentication": "JWT", "authentication.jwt.jwks.url": a.Issuer.keys.URL, "transport.mode": "http"}
 	case a.KDC != nil:
-		keys = site{"authentication": "KERBEROS", "authentication.kerberos.principal": HivePrincipal, "authentication.kerberos.keytab": a.KDC.hiveKeytab}
+		keys = jvm.Site{"authentication": "KERBEROS", "authentication.kerberos.principal": HivePrincipal, "authentication.kerberos.keytab": a.KDC.hiveKeytab}
 	}
 	if a.KeyStore != "" {
 		// The server publishes this name, and the certificate is for it.
-		maps.Copy(keys, site{"use.SSL": "true", "keystore.path": a.KeyStore, "keystore.password": StorePassword, "thrift.bind.host": "localhost"})
+		maps.Copy(keys, jvm.Site{"use.SSL": "true", "keystore.path": a.KeyStore, "keystore.password": StorePassword, "thrift.bind.host": "localhost"})
 	}
 	if a.ActivePassive {
 		keys["active.passive.ha.enable"] = "true"
 	}
 	if a.AlsoHTTP {
-		maps.Copy(keys, site{"transport.mode": "all", "thrift.http.port": strconv.Itoa(s.HTTPPort)})
+		maps.Copy(keys, jvm.Site{"transport.mode": "all", "thrift.http.port": strconv.Itoa(httpPort)})
 	}
-	full := site{}
+	full := jvm.Site{}
 	if a.ActivePassive { // The passive server waits for the other's session to expire.
 		full["hive.zookeeper.session.timeout"] = "10s"
 	}
@@ -65,25 +67,25 @@ func (a Access) hiveSite(s *Server) site {
 	}
 	if a.ZooKeeper != nil {
 		// Older ZooKeeper clients put this name, as it is written, in the principal that they ask for.
-		quorum := strings.Replace(a.ZooKeeper.Addr, loopback, "localhost", 1)
-		maps.Copy(full, site{"hive.server2.support.dynamic.service.discovery": "true", "hive.zookeeper.quorum": quorum})
+		quorum := strings.Replace(a.ZooKeeper.Addr, jvm.Loopback, "localhost", 1)
+		maps.Copy(full, jvm.Site{"hive.server2.support.dynamic.service.discovery": "true", "hive.zookeeper.quorum": quorum})
 	}
 	return full
 }
 
-// equip adds to the class path and the flags what the server's JVM needs.
-func (a Access) equip(tools toolchain, flags []string) (_ toolchain, _ []string, err error) {
+// Equip adds to the class path and the flags what the server's JVM needs.
+func (a Access) Equip(tools jvm.Toolchain, flags []string) (_ jvm.Toolchain, _ []string, err error) {
 	if a.KDC != nil {
 		flags = append(flags, a.KDC.jvmFlag())
 	}
 	if a.Password != "" {
-		tools, err = resolveWith(tools.version, "server", "passwords")
+		tools, err = jvm.ResolveWith(tools.Version, "server", "passwords")
 	}
 	return tools, flags, err
 }
 
-// registration returns a test of whether a server that starts now has made itself known in ZooKeeper.
-func (a Access) registration(s *Server) func() bool {
+// Registration returns a test of whether a server that starts now has made itself known in ZooKeeper.
+func (a Access) Registration(ports ...int) func() bool {
 	switch {
 	case a.ZooKeeper == nil:
 		return func() bool { return true }
@@ -92,5 +94,5 @@ func (a Access) registration(s *Server) func() bool {
 		before := candidates()
 		return func() bool { return candidates() > before }
 	}
-	return func() bool { return a.ZooKeeper.lists(s.Port, s.HTTPPort) }
+	return func() bool { return a.ZooKeeper.lists(ports...) }
 }

@@ -1,4 +1,5 @@
-package hivetest
+// Package proxy breaks the connections to a real server, on request.
+package proxy
 
 import (
 	"bytes"
@@ -23,19 +24,23 @@ type Proxy struct {
 	closed   bool
 }
 
-// NewProxy starts a proxy for host:port that relays faithfully until Inject. It stops when the test ends.
-func NewProxy(t testing.TB, target string) *Proxy {
+// New starts a proxy for host:port that relays faithfully until Inject. It stops when the test ends.
+func New(t testing.TB, target string) *Proxy {
 	t.Helper()
-	listener, err := net.Listen("tcp", net.JoinHostPort(loopback, "0"))
-	require(t, err)
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", "0"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	return serveProxy(t, target, listener)
 }
 
-// NewTLSProxy is NewProxy for clients that speak TLS, which ends at the proxy as it does at a load balancer.
-func NewTLSProxy(t testing.TB, target string, config *tls.Config) *Proxy {
+// NewTLS is New for clients that speak TLS, which ends at the proxy as it does at a load balancer.
+func NewTLS(t testing.TB, target string, config *tls.Config) *Proxy {
 	t.Helper()
-	listener, err := tls.Listen("tcp", net.JoinHostPort(loopback, "0"), config)
-	require(t, err)
+	listener, err := tls.Listen("tcp", net.JoinHostPort("127.0.0.1", "0"), config)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return serveProxy(t, target, listener)
 }
 

@@ -1,4 +1,4 @@
-package hivetest
+package daemons
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
 // The realms of a KDC. Services live in Realm, which trusts the users of OfficeRealm.
@@ -34,22 +36,22 @@ type KDC struct {
 // NewKDC starts a KDC that is stopped when the test ends. It reads and writes nothing of the system's Kerberos.
 func NewKDC(t testing.TB) *KDC {
 	t.Helper()
-	skipIfShort(t)
-	k := &KDC{Addr: FreeAddr(t), dir: t.TempDir()}
+	jvm.SkipIfShort(t)
+	k := &KDC{Addr: jvm.FreeAddr(t), dir: t.TempDir()}
 	client := "[libdefaults]\ndefault_realm = " + Realm + "\ndns_lookup_kdc = false\nrdns = false\nudp_preference_limit = 1\n[realms]\n"
 	server := fmt.Sprintf("[kdcdefaults]\nkdc_listen = %[1]s\nkdc_tcp_listen = %[1]s\n[logging]\ndefault = STDERR\n[realms]\n", k.Addr)
 	for _, realm := range []string{Realm, OfficeRealm} {
 		client += fmt.Sprintf("%s = {\nkdc = %s\n}\n", realm, k.Addr)
 		server += fmt.Sprintf("%s = {\ndatabase_name = %[2]s\nkey_stash_file = %[2]s.stash\n}\n", realm, filepath.Join(k.dir, realm))
 	}
-	k.Config = writeFile(t, filepath.Join(k.dir, "krb5.conf"), client)
-	writeFile(t, filepath.Join(k.dir, "kdc.conf"), server)
+	k.Config = jvm.WriteFile(t, filepath.Join(k.dir, "krb5.conf"), client)
+	jvm.WriteFile(t, filepath.Join(k.dir, "kdc.conf"), server)
 	for _, realm := range []string{Realm, OfficeRealm} {
 		k.run(t, "kdb5_util", "-r", realm, "-P", "master", "create", "-s")
 		k.admin(t, realm, "addprinc", "-pw", "trust", "krbtgt/"+Realm+"@"+OfficeRealm)
 	}
 	k.hiveKeytab = k.Keytab(t, HivePrincipal)
-	startNative(t, k.dir, k.Addr, k.env(), systemProgram(t, "krb5kdc", kerberosPackages), "-n", "-r", Realm, "-r", OfficeRealm)
+	jvm.StartNative(t, k.dir, k.Addr, k.env(), jvm.SystemProgram(t, "krb5kdc", kerberosPackages), "-n", "-r", Realm, "-r", OfficeRealm)
 	return k
 }
 
@@ -59,9 +61,9 @@ func (k *KDC) env() []string {
 
 func (k *KDC) run(t testing.TB, program string, args ...string) {
 	t.Helper()
-	cmd := exec.Command(systemProgram(t, program, kerberosPackages), args...)
+	cmd := exec.Command(jvm.SystemProgram(t, program, kerberosPackages), args...)
 	cmd.Env = append(os.Environ(), k.env()...)
-	require(t, run(cmd))
+	jvm.Require(t, jvm.Run(cmd))
 }
 
 func (k *KDC) admin(t testing.TB, realm string, args ...string) {

@@ -1,4 +1,4 @@
-package hivetest
+package jvm
 
 import (
 	"errors"
@@ -10,13 +10,13 @@ import (
 
 const dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1"
 
-// resolveJars returns the class path of an embedded pom.
-func resolveJars(name string) (string, error) {
+// ResolveJars returns the class path of an embedded pom.
+func ResolveJars(name string) (string, error) {
 	pom, err := assets.ReadFile("maven/" + name + ".xml")
 	if err != nil {
 		return "", err
 	}
-	dir, err := cached(name, []string{string(pom)}, func(dir string) error { return fetchJars(dir, pom) })
+	dir, err := Cached(name, []string{string(pom)}, func(dir string) error { return fetchJars(dir, pom) })
 	if err != nil {
 		return "", err
 	}
@@ -25,13 +25,13 @@ func resolveJars(name string) (string, error) {
 	for i, entry := range entries {
 		jars[i] = filepath.Join(dir, "lib", entry.Name())
 	}
-	return joinClasspath(jars...), err
+	return JoinClasspath(jars...), err
 }
 
 // fetchJars fills dir/lib, numbering the jars in class path order. They are kept here
 // so that emptying Maven's repository does not break the cache.
 func fetchJars(dir string, pom []byte) error {
-	mvn, err := lookPath("mvn", "the live tests need Maven (apt-get install maven)")
+	mvn, err := LookPath("mvn", "the live tests need Maven (apt-get install maven)")
 	if err != nil {
 		return err
 	}
@@ -42,8 +42,8 @@ func fetchJars(dir string, pom []byte) error {
 	cmd := exec.Command(mvn, "--batch-mode", "--quiet", "-Dmaven.artifact.threads=16",
 		dependencyPlugin+":build-classpath", "-Dmdep.outputFile=classpath")
 	cmd.Dir = dir
-	cmd.Env = append(os.Environ(), "MAVEN_OPTS="+quickJIT+" "+os.Getenv("MAVEN_OPTS"))
-	if err := run(cmd); err != nil {
+	cmd.Env = append(os.Environ(), "MAVEN_OPTS="+QuickJIT+" "+os.Getenv("MAVEN_OPTS"))
+	if err := Run(cmd); err != nil {
 		return err
 	}
 	classpath, err := os.ReadFile(filepath.Join(dir, "classpath"))

@@ -1,0 +1,106 @@
+package jvm
+
+import (
+	"embed"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+//go:embed maven java
+var assets embed.FS
+
+// Toolchain is a JDK and the jars of one Hive release.
+type Toolchain struct {
+	Version   Version
+	Java      string
+	javac     string
+	Classpath string
+}
+
+func Resolve(v Version) (Toolchain, error) {
+	v, err := ParseVersion(string(v))
+	if err != nil {
+		return Toolchain{}, err
+	}
+	javac, err := findJavac(v)
+	if err != nil {
+		return Toolchain{}, err
+	}
+	classpath, err := ResolveJars("hive" + v.Major())
+	return Toolchain{v, filepath.Join(filepath.Dir(javac), "java"), javac, classpath}, err
+}
+
+// findJavac picks the JDK: Hive 1 to 3 cast the system class loader in a way that only Java 8 allows.
+func findJavac(v Version) (string, error) {
+	if v == Hive4 {
+		return LookPath("javac", "the live tests need JDK 17 and Maven (apt-get install openjdk-17-jdk-headless maven)")
+	}
+	if home := os.Getenv("HIVESET_JAVA8_HOME"); home != "" {
+		return exec.LookPath(filepath.Join(home, "bin", "javac"))
+	}
+	dir, err := Cached("jdk8", nil, func(dir string) error {
+		return InstallFromConda(dir, "openjdk=8", "Hive 1 to 3 need it, or a JDK 8 in HIVESET_JAVA8_HOME")
+	})
+	return filepath.Join(dir, "env", "bin", "javac"), err
+}
+
+func (tc Toolchain) Compile(sources fs.FS) (string, error) {
+	inputs := []string{tc.javac, tc.Classpath}
+	var files []string
+	err := fs.WalkDir(sources, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if strings.HasSuffix(path, ".java") {
+			files = append(files, path)
+		}
+		text, err := fs.ReadFile(sources, path)
+		inputs = append(inputs, path, string(text))
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	return Cached("classes", inputs, func(dir string) error {
+		// Other files come along as resources.
+		if err := os.CopyFS(dir, sources); err != nil {
+			return err
+		}
+		flags := []string{"-J" + QuickJIT, "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", "."}
+		cmd := exec.Command(tc.javac, slices.Concat(flags, files)...)
+		cmd.Dir, cmd.Env = dir, javaEnv(tc.Classpath)
+		return Run(cmd)
+	})
+}
+
+// ResolveWith also puts this package's own Java modules at the head of the class path.
+func ResolveWith(v Version, modules ...string) (Toolchain, error) {
+	tools, err := Resolve(v)
+	if err != nil {
+		return tools, err
+	}
+	return tools.With(modules...)
+}
+
+func (tc Toolchain) With(modules ...string) (Toolchain, error) {
+	for _, module := range modules {
+		sources, err := fs.Sub(assets, "java/"+module)
+		if err != nil {
+			return tc, err
+		}
+		classes, err := tc.Compile(sources)
+		if err != nil {
+			return tc, err
+		}
+		tc.Classpath = JoinClasspath(classes, tc.Classpath)
+	}
+	return tc, nil
+}
+
+func JoinClasspath(entries ...string) string {
+	return strings.Join(entries, string(os.PathListSeparator))
+}
