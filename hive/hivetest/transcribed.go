@@ -47,7 +47,9 @@ func Transcribed(t testing.TB, options *Options) *Server {
 			return &s
 		}
 	}
-	config.Directories, config.Anonymize = map[string]string{"{server}": s.Dir, "{test}": filepath.Dir(t.TempDir())}, anonymizer(s.Port)
+	// A glob of several paths has their first slash outside its braces.
+	config.Directories = map[string]string{"{server}": s.Dir[1:], "{test}": filepath.Dir(t.TempDir())[1:]}
+	config.Anonymize = anonymizer(s.Port)
 	s.transcript, err = transcript.Start(t, config)
 	jvm.Require(t, err)
 	s.Port = s.transcript.Port

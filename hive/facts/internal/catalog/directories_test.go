@@ -14,7 +14,7 @@ import (
 )
 
 func TestOnHiveListsWhatHiveReads(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	admin := connect(t, server.URL(""), "")
 	home, elsewhere := server.Warehouse+"/lists.db/t/", server.Dir+"/else where"
 	const odd = "it's 50%,{a}/日本"
@@ -31,7 +31,7 @@ func TestOnHiveListsWhatHiveReads(t *testing.T) {
 		writeFile(t, home+path, bytes)
 	}
 	writeFile(t, elsewhere+"/a", 60)
-	must(t, os.Remove(home+"p=gone"))
+	must(t, os.RemoveAll(home+"p=gone"))
 
 	deep := listed(2)
 	deep.Nested = listed(40).Contents
@@ -56,7 +56,7 @@ func TestOnHiveListsWhatHiveReads(t *testing.T) {
 }
 
 func TestLiveACIDCountsOnlyCurrentFiles(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	acid := asJob.With("hive.support.concurrency", "true").With("hive.txn.manager", "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager")
 	c := open(t, server.URL(""), "")
 	must(t, c.session.enter(t.Context(), acid.With("hive.stats.autogather", "false")))
@@ -65,21 +65,23 @@ func TestLiveACIDCountsOnlyCurrentFiles(t *testing.T) {
 	scan := plannedScan(t, c, acid, "acid.t")
 	check(t, "transactions", scan.Table.Transactions, hive.FullACID)
 
-	var want []hive.File
-	for _, pattern := range []string{"base_0000002", "delta_0000003*"} {
-		paths, _ := filepath.Glob(strings.TrimPrefix(scan.Table.Location, "file:") + "/" + pattern + "/bucket_*")
-		check(t, "files in "+pattern, len(paths), 1)
-		info, err := os.Stat(paths[0])
-		must(t, err)
-		want = append(want, hive.File(info.Size()))
-	}
+	want := hivetest.Observed(server, "the current files", func() (sizes []hive.File) {
+		for _, pattern := range []string{"base_0000002", "delta_0000003*"} {
+			paths, _ := filepath.Glob(strings.TrimPrefix(scan.Table.Location, "file:") + "/" + pattern + "/bucket_*")
+			check(t, "files in "+pattern, len(paths), 1)
+			info, err := os.Stat(paths[0])
+			must(t, err)
+			sizes = append(sizes, hive.File(info.Size()))
+		}
+		return sizes
+	})
 	got, err := c.Files.Directories(t.Context(), scan, true)
 	must(t, err)
 	check(t, "files", got, []hive.Directory{listed(want...)})
 }
 
 func TestLiveListingAtScale(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	admin := connect(t, server.URL(""), "")
 	ladder(t, server, admin, "scale.few", 3, false)
 	ladder(t, server, admin, "scale.many", 100, false)

@@ -11,7 +11,7 @@ import (
 
 // A Hive 4 that calls itself Hive 3 is what a vendor's build looks like.
 func TestLiveKeysComeFromTheServer(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	for _, version := range []hive.Version{"3.1.3", "4.0.1"} {
 		c, err := openOver(t.Context(), connect(t, server.URL(""), ""), version, Options{})
 		must(t, err)

@@ -20,6 +20,12 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(hivetest.Main(m)) }
 
+func TestReplayOnOlderReleases(t *testing.T) {
+	hivetest.ReplayOn(t, hivetest.Hive2, TestOnHiveDescribes, TestOnHiveListsWhatHiveReads, TestOnHiveAViewsTextIsReadPastTabs,
+		TestOnHiveManyPartitionsAreExplainedInSlices, TestOnHiveDescribingATableFetchesFewPartitions)
+	hivetest.ReplayOn(t, hivetest.Hive3, TestOnHiveLockedDown)
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

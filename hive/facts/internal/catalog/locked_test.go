@@ -18,11 +18,11 @@ import (
 // The server has SQL-standard authorization, and gives out at most 45 partitions at once.
 func TestOnHiveLockedDown(t *testing.T) {
 	options := hivetest.Options{SQLStandardAuth: true, Conf: map[string]string{"hive.metastore.limit.partition.request": "45"}}
-	hasSys := hivetest.Default() == hivetest.Hive3 && !testing.Short()
-	if hasSys {
+	hasSys := hivetest.Default() == hivetest.Hive3
+	if hasSys && !testing.Short() {
 		options.Conf["hive.aux.jars.path"] = hivetest.JDBCHandler(t)
 	}
-	server := hivetest.New(t, options)
+	server := hivetest.Transcribed(t, &options)
 	admin := connect(t, server.URL(""), hivetest.AdminUser)
 	execute(t, admin, "SET ROLE ADMIN")
 	for name, partitions := range map[string]int{"db.t_1": 3, "db.tx1": 4, "db.forty": 40, "db.fifty": 50} {

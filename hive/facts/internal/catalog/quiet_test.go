@@ -48,7 +48,7 @@ func (r *recorder) Query(ctx context.Context, sql string, row func([]string) err
 }
 
 func TestOnHiveManyPartitionsAreExplainedInSlices(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	var specs []string
 	for _, n := range []int{9, 10, 11} {
 		for _, k := range []string{"a", "it's", "Z"} {
@@ -73,7 +73,7 @@ func TestOnHiveManyPartitionsAreExplainedInSlices(t *testing.T) {
 }
 
 func TestOnHiveDescribingATableFetchesFewPartitions(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	var specs []string
 	for n := range fewPartitions + 1 {
 		specs = append(specs, fmt.Sprintf("PARTITION (n=%d)", n))
@@ -92,7 +92,7 @@ func TestOnHiveDescribingATableFetchesFewPartitions(t *testing.T) {
 }
 
 func TestOnHiveAViewsTextIsReadPastTabs(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	execute(t, connect(t, server.URL(""), ""), "CREATE DATABASE viewed", "USE viewed", "CREATE TABLE t (id int)",
 		"CREATE VIEW v AS SELECT id, 'é \\'q' AS s\n\t\t\t\tFROM t\t\t\t\tTABLESAMPLE (10 ROWS)")
 	c := open(t, server.URL(""), "")
@@ -107,7 +107,7 @@ func TestOnHiveAViewsTextIsReadPastTabs(t *testing.T) {
 }
 
 func TestOnHiveTablesAreReadWhereDescribeAnswersInJSON(t *testing.T) {
-	connection := connect(t, hivetest.Shared(t).URL(""), "")
+	connection := connect(t, hivetest.Transcribed(t, nil).URL(""), "")
 	execute(t, connection, "CREATE DATABASE worded", "CREATE TABLE worded.t (id int) PARTITIONED BY (p int)",
 		"CREATE TABLE worded.u LIKE worded.t", "SET "+describeFormat+"=json")
 	c, err := Open(t.Context(), connection, Options{})
@@ -124,7 +124,7 @@ func TestOnHiveTablesAreReadWhereDescribeAnswersInJSON(t *testing.T) {
 
 func TestOnHiveASettingWithoutADefaultDoesNotOutlastItsScript(t *testing.T) {
 	const key = "hive.query.name"
-	c := open(t, hivetest.Shared(t).URL(""), "")
+	c := open(t, hivetest.Transcribed(t, nil).URL(""), "")
 	must(t, c.session.enter(t.Context(), Scope{}.With(key, "first")))
 	check(t, "within the script", execute(t, c.session, "SET "+key), []string{key + "=first"})
 	must(t, c.session.enter(t.Context(), Scope{}))

@@ -73,7 +73,7 @@ func askEverything(t *testing.T, c *Catalog, start Start) {
 
 func TestLiveSnapshot(t *testing.T) {
 	const password = "hunter2hunter2"
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	ladder(t, server, connect(t, server.URL(""), ""), "kept.t", 3, false)
 	live := open(t, server.URL("")+";password="+password, "etl")
 	askEverything(t, live, Start{

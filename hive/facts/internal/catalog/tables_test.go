@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnHiveDescribes(t *testing.T) {
-	server := hivetest.Shared(t)
+	server := hivetest.Transcribed(t, nil)
 	c := open(t, server.URL(""), "")
 	execute(t, connect(t, server.URL(""), ""), "CREATE DATABASE described", "USE described",
 		`CREATE EXTERNAL TABLE t (Id int COMMENT 'two\nlines', location struct<a:int,b:string>) COMMENT 'a\nLocation: b' `+
@@ -51,7 +51,7 @@ func TestOnHiveDescribes(t *testing.T) {
 }
 
 func TestOnHiveTriesSettingsAndPutsThemBack(t *testing.T) {
-	c := open(t, hivetest.Shared(t).URL(""), "")
+	c := open(t, hivetest.Transcribed(t, nil).URL(""), "")
 	server, err := c.Settings.Server(t.Context())
 	must(t, err)
 	check(t, "version", string(server.Version), string(hivetest.Default()))

@@ -46,7 +46,8 @@ type service struct {
 
 type operation struct {
 	answer
-	rowsRead, logRead bool
+	// next holds where the client is in the rows, and in the log.
+	next [logFetch + 1]int
 }
 
 func (s *Server) serve(ctx context.Context, conn net.Conn) {
@@ -56,7 +57,7 @@ func (s *Server) serve(ctx context.Context, conn net.Conn) {
 	readSASL(conn)
 	login := append(strings.Split(readSASL(conn), "\x00"), "")
 	writeSASL(conn, saslComplete, "")
-	processor, p := hiveserver.NewTCLIServiceProcessor(&service{Server: s, life: ctx, user: s.Anonymize(login[1])}), protocolOver(conn)
+	processor, p := hiveserver.NewTCLIServiceProcessor(&service{Server: s, life: ctx, user: login[1]}), protocolOver(conn)
 	for more := true; more; {
 		more, _ = processor.Process(ctx, p, p)
 	}
@@ -75,7 +76,7 @@ func held[T any](s *service, id *hiveserver.THandleIdentifier) *T {
 var success = &hiveserver.TStatus{}
 
 func (s *service) OpenSession(ctx context.Context, r *hiveserver.TOpenSessionReq) (_ *hiveserver.TOpenSessionResp, err error) {
-	id, opened := newID(), &session{user: s.user, set: map[string]string{}, fresh: s.fresh}
+	id, opened := newID(), &session{set: map[string]string{}, fresh: s.fresh}
 	opened.database = cmp.Or(r.Configuration["use:database"], "default")
 	for key, value := range r.Configuration {
 		if key, sets := strings.CutPrefix(key, "set:"); sets {
@@ -135,20 +136,16 @@ func (s *service) GetOperationStatus(_ context.Context, r *hiveserver.TGetOperat
 	return reply, nil
 }
 
-// FetchResults gives all rows in the first batch.
 func (s *service) FetchResults(_ context.Context, r *hiveserver.TFetchResultsReq) (*hiveserver.TFetchResultsResp, error) {
 	op := held[operation](s, r.OperationHandle.OperationId)
-	columns, read, rows := op.Columns, &op.rowsRead, &hiveserver.TRowSet{}
-	if r.FetchType == logFetch {
-		columns, read = [][]string{op.Log}, &op.logRead
+	from, rows := op.next[r.FetchType], &hiveserver.TRowSet{}
+	if r.Orientation == hiveserver.TFetchOrientation_FETCH_FIRST {
+		from = 0
 	}
-	for _, values := range columns {
-		if *read && r.Orientation != hiveserver.TFetchOrientation_FETCH_FIRST {
-			values = nil
-		}
-		rows.Columns = append(rows.Columns, &hiveserver.TColumn{StringVal: &hiveserver.TStringColumn{Values: values}})
+	for _, values := range [][][]string{op.Columns, {op.Log}}[r.FetchType] {
+		op.next[r.FetchType] = min(from+int(r.MaxRows), len(values))
+		rows.Columns = append(rows.Columns, &hiveserver.TColumn{StringVal: &hiveserver.TStringColumn{Values: values[from:op.next[r.FetchType]]}})
 	}
-	*read = true
 	return &hiveserver.TFetchResultsResp{Status: success, Results: rows}, nil
 }
 

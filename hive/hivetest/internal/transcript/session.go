@@ -11,8 +11,8 @@ import (
 
 // session follows what a client has set. A value that is put back counts as never set.
 type session struct {
-	user, database string
-	set, fresh     map[string]string
+	database   string
+	set, fresh map[string]string
 	// upstream is nil in a replay.
 	upstream *upstream
 }
@@ -45,7 +45,8 @@ func (s *session) isFresh(name, value string) bool {
 
 // question returns a statement under the settings in force and its own.
 func (s *session) question(sql string, overlay map[string]string) question {
-	state, bears := []string{"user " + s.user}, func(string) bool { return true }
+	var state []string
+	bears := func(string) bool { return true }
 	switch set := setCommand.FindStringSubmatch(sql); {
 	case set != nil:
 		bears = func(name string) bool { return set[2] == "" && name == nameOf(set[1]) }
