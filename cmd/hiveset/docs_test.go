@@ -116,7 +116,7 @@ func runExamples(t *testing.T, dir, block string) string {
 		line, shown, _ := strings.Cut(example, "\n")
 		shell := exec.CommandContext(t.Context(), "sh", "-c", line)
 		// Under -cover, a program that has nowhere to put its counts prints a warning.
-		shell.Dir, shell.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+		shell.Dir, shell.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"), "GORACE=" + os.Getenv("GORACE")}
 		output, _ := shell.CombinedOutput()
 		if shell.ProcessState.ExitCode() > exitFindings && !strings.HasPrefix(shown, "hiveset: ") {
 			t.Errorf("%s: %v\n%s", line, shell.ProcessState, output)

@@ -71,7 +71,7 @@ func TestLiveRescueUnderSQLStandardAuthorization(t *testing.T) {
 		key, value, _ := strings.Cut(setting, "=")
 		site[key] = value
 	}
-	l := openLab(t, hivetest.Transcribed(t, &hivetest.Options{SQLStandardAuth: true, Conf: site}), standIn, nil)
+	l := openLab(t, hivetest.New(t, hivetest.Options{SQLStandardAuth: true, Conf: site}), standIn, nil)
 	tuned := l.rescueFromFileCap(capAt40 + loadByRegion)
 
 	verdict := l.check(1, "load.hql")

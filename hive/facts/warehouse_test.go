@@ -41,7 +41,7 @@ func TestLiveWarehouseIsReadAsItIsStored(t *testing.T) {
 
 	source, err := Connect(t.Context(), connect(t, server, nil), Asking{}, Options{})
 	must(t, err)
-	found, err := source.Warehouse(t.Context(), []string{"`Audited`"}, settings, nil)
+	found, err := source.Warehouse(t.Context(), []string{"`Audited`"}, settings, nil, nil)
 	must(t, err)
 	var got []string
 	for _, table := range found.Tables {
