@@ -118,7 +118,7 @@ func TestLiveRelayRunsAStatementThatItCannotPlan(t *testing.T) {
 	rows := l.createSales(1, 1)
 	proxy := hivetest.NewProxy(t, l.server.Addr())
 	typed := l.openTerminal(proxy.URL(l.database), "--timeout", "2s")
-	for effect, reason := range map[hivetest.Effect]string{hivetest.Silence: "(see --timeout)", hivetest.Cut: "the connection was cut"} {
+	for effect, reason := range map[hivetest.Effect]string{hivetest.Silence: "--timeout", hivetest.Cut: "the connection was cut"} {
 		proxy.Inject(hivetest.Fault{Request: "SET -v", Effect: effect})
 		l.wantText(typed.enter("INSERT INTO by_region PARTITION (region='r000') SELECT id FROM sales;"), "the statement runs untuned: ", reason)
 	}
