@@ -48,7 +48,7 @@ const (
 
 // What takes a test is stopped when that ends. The caller stops the others.
 var (
-	Default, ParseVersion, JVMFlags, FreeAddr = jvm.Default, jvm.ParseVersion, jvm.JVMFlags, jvm.FreeAddr
+	Default, ParseVersion, JVMFlags, FreeAddr = jvm.Default, jvm.ParseVersion, jvm.Flags, jvm.FreeAddr
 	StartHDFS, NewYARN, NewS3                 = daemons.StartHDFS, daemons.NewYARN, daemons.NewS3
 	StartCluster, StartYARN, StartS3          = daemons.StartCluster, daemons.StartYARN, daemons.StartS3
 	NewKDC, NewLDAP, NewZooKeeper             = daemons.NewKDC, daemons.NewLDAP, daemons.NewZooKeeper

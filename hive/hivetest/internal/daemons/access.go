@@ -22,6 +22,7 @@ type Access struct {
 	AlsoHTTP      bool // HTTP on Server.HTTPPort beside binary transport, which only Hive 4 can do
 }
 
+// CoreSite returns what the server needs in core-site.xml.
 func (a Access) CoreSite() jvm.Site {
 	if a.KDC == nil {
 		return nil
@@ -33,6 +34,7 @@ func (a Access) CoreSite() jvm.Site {
 	}
 }
 
+// HiveSite returns what the server needs in hive-site.xml.
 func (a Access) HiveSite(httpPort int) jvm.Site {
 	keys := jvm.Site{}
 	switch {

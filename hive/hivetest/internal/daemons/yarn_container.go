@@ -37,7 +37,7 @@ func writeJavaHome(tc jvm.Toolchain, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	words := slices.Concat([]string{tc.Java}, jvm.JVMFlags(tc.Version), []string{"-javaagent:" + filepath.Join(home, "agent.jar")})
+	words := slices.Concat([]string{tc.Java}, jvm.Flags(tc.Version), []string{"-javaagent:" + filepath.Join(home, "agent.jar")})
 	for i, word := range words {
 		words[i] = jvm.ShellQuote(word)
 	}

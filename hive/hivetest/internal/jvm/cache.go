@@ -61,6 +61,7 @@ func Run(cmd *exec.Cmd) error {
 	return nil
 }
 
+// Tail returns as much of the end of a log as an error should quote.
 func Tail(text string) string {
 	const enoughForStackTraces = 8000
 	return text[max(0, len(text)-enoughForStackTraces):]

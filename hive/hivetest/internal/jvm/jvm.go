@@ -14,6 +14,7 @@ import (
 	"time"
 )
 
+// Where a server listens, what its log is called, and the flag that every JVM gets.
 const (
 	Loopback = "127.0.0.1"
 	LogName  = "log"
@@ -26,8 +27,8 @@ const (
 	stopTimeout  = 10 * time.Second
 )
 
-// JVMFlags returns the flags that make that release's JVM start quickly and let Hive reflect on the JDK.
-func JVMFlags(v Version) []string {
+// Flags returns the flags that make that release's JVM start quickly and let Hive reflect on the JDK.
+func Flags(v Version) []string {
 	flags := []string{
 		QuickJIT, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ReservedCodeCacheSize=200m", "-XX:MetaspaceSize=300m",
 		"-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-XX:-PrintWarnings",
@@ -61,7 +62,7 @@ func (tc Toolchain) Command(dir string, args ...string) *exec.Cmd {
 	if tc.Version == Hive1 {
 		own = append(own, "-Dlog4j.configuration=hiveset-log4j.properties")
 	}
-	cmd := exec.Command(tc.Java, slices.Concat(JVMFlags(tc.Version), own, args)...)
+	cmd := exec.Command(tc.Java, slices.Concat(Flags(tc.Version), own, args)...)
 	cmd.Dir, cmd.Env = dir, javaEnv(JoinClasspath(filepath.Join(dir, "conf"), tc.Classpath))
 	return cmd
 }
@@ -115,6 +116,7 @@ func (d *Daemon) await(ready func() bool) error {
 	return nil
 }
 
+// Stop ends the server, by force if it lingers.
 func (d *Daemon) Stop() {
 	_ = d.stdin.Close()
 	select {
@@ -125,6 +127,7 @@ func (d *Daemon) Stop() {
 	}
 }
 
+// LogSince returns what the server has logged after an offset.
 func (d *Daemon) LogSince(offset int64) string {
 	text, _ := os.ReadFile(d.Log) // After Stop there is no log.
 	return string(text[min(offset, int64(len(text))):])
@@ -161,6 +164,7 @@ func ClaimPort(port int) (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
+// Listening reports whether an address takes connections.
 func Listening(address string) bool {
 	conn, err := net.DialTimeout("tcp", address, time.Second)
 	return err == nil && conn.Close() == nil
@@ -175,6 +179,7 @@ func ScratchDir(pattern string) (string, error) {
 	return os.MkdirTemp(root, pattern)
 }
 
+// ShellQuote returns the text as one word of sh.
 func ShellQuote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

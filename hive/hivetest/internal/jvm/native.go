@@ -42,6 +42,7 @@ func FreeAddr(t testing.TB) string {
 	return net.JoinHostPort(Loopback, strconv.Itoa(port))
 }
 
+// WriteFile writes a private file and returns its path.
 func WriteFile(t testing.TB, path, text string) string {
 	t.Helper()
 	Require(t, os.WriteFile(path, []byte(text), 0o600))

@@ -9,6 +9,7 @@ import (
 // errNotInstalled is wrapped by errors that a missing program causes.
 var errNotInstalled = errors.New("not installed")
 
+// SkipIfShort skips a test that needs a server under -short.
 func SkipIfShort(t testing.TB) {
 	t.Helper()
 	if testing.Short() {

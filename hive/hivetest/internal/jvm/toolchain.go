@@ -21,6 +21,7 @@ type Toolchain struct {
 	Classpath string
 }
 
+// Resolve returns a release's toolchain, and fetches what the cache lacks.
 func Resolve(v Version) (Toolchain, error) {
 	v, err := ParseVersion(string(v))
 	if err != nil {
@@ -48,6 +49,7 @@ func findJavac(v Version) (string, error) {
 	return filepath.Join(dir, "env", "bin", "javac"), err
 }
 
+// Compile returns the cached directory of the classes of these sources.
 func (tc Toolchain) Compile(sources fs.FS) (string, error) {
 	inputs := []string{tc.javac, tc.Classpath}
 	var files []string
@@ -86,6 +88,7 @@ func ResolveWith(v Version, modules ...string) (Toolchain, error) {
 	return tools.With(modules...)
 }
 
+// With puts our own Java modules at the head of the class path.
 func (tc Toolchain) With(modules ...string) (Toolchain, error) {
 	for _, module := range modules {
 		sources, err := fs.Sub(assets, "java/"+module)
@@ -101,6 +104,7 @@ func (tc Toolchain) With(modules ...string) (Toolchain, error) {
 	return tc, nil
 }
 
+// JoinClasspath returns one class path of the entries.
 func JoinClasspath(entries ...string) string {
 	return strings.Join(entries, string(os.PathListSeparator))
 }

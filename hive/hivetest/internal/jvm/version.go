@@ -38,6 +38,7 @@ func ParseVersion(name string) (Version, error) {
 	return Version(name), fmt.Errorf("unknown Hive version %q: want 1, 2, 3 or 4", name)
 }
 
+// Major returns the first number.
 func (v Version) Major() string {
 	major, _, _ := strings.Cut(string(v), ".")
 	return major
