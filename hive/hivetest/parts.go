@@ -40,18 +40,38 @@ type (
 
 // The releases, the effects of a Fault, and the names that the servers go by.
 const (
-	Hive1, Hive2, Hive3, Hive4        = jvm.Hive1, jvm.Hive2, jvm.Hive3, jvm.Hive4
-	Cut, Silence, Garbage             = proxy.Cut, proxy.Silence, proxy.Garbage
-	Realm, OfficeRealm, HivePrincipal = daemons.Realm, daemons.OfficeRealm, daemons.HivePrincipal
-	StorePassword, Bucket             = daemons.StorePassword, daemons.Bucket
+	Hive1         = jvm.Hive1
+	Hive2         = jvm.Hive2
+	Hive3         = jvm.Hive3
+	Hive4         = jvm.Hive4
+	Cut           = proxy.Cut
+	Silence       = proxy.Silence
+	Garbage       = proxy.Garbage
+	Realm         = daemons.Realm
+	OfficeRealm   = daemons.OfficeRealm
+	HivePrincipal = daemons.HivePrincipal
+	StorePassword = daemons.StorePassword
+	Bucket        = daemons.Bucket
 )
 
 // What takes a test is stopped when that ends. The caller stops the others.
 var (
-	Default, ParseVersion, JVMFlags, FreeAddr = jvm.Default, jvm.ParseVersion, jvm.Flags, jvm.FreeAddr
-	StartHDFS, NewYARN, NewS3                 = daemons.StartHDFS, daemons.NewYARN, daemons.NewS3
-	StartCluster, StartYARN, StartS3          = daemons.StartCluster, daemons.StartYARN, daemons.StartS3
-	NewKDC, NewLDAP, NewZooKeeper             = daemons.NewKDC, daemons.NewLDAP, daemons.NewZooKeeper
-	NewCertificates, NewIssuer, TokenFiles    = daemons.NewCertificates, daemons.NewIssuer, daemons.TokenFiles
-	NewProxy, NewTLSProxy                     = proxy.New, proxy.NewTLS
+	Default         = jvm.Default
+	ParseVersion    = jvm.ParseVersion
+	JVMFlags        = jvm.Flags
+	FreeAddr        = jvm.FreeAddr
+	StartHDFS       = daemons.StartHDFS
+	NewYARN         = daemons.NewYARN
+	NewS3           = daemons.NewS3
+	StartCluster    = daemons.StartCluster
+	StartYARN       = daemons.StartYARN
+	StartS3         = daemons.StartS3
+	NewKDC          = daemons.NewKDC
+	NewLDAP         = daemons.NewLDAP
+	NewZooKeeper    = daemons.NewZooKeeper
+	NewCertificates = daemons.NewCertificates
+	NewIssuer       = daemons.NewIssuer
+	TokenFiles      = daemons.TokenFiles
+	NewProxy        = proxy.New
+	NewTLSProxy     = proxy.NewTLS
 )
