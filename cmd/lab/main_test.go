@@ -8,8 +8,8 @@ import (
 
 func TestBadArgumentsAreRefused(t *testing.T) {
 	for args, want := range map[string]string{
-		"":                                      "accuracy, safety or verdicts",
-		"speed":                                 "accuracy, safety or verdicts",
+		"":                                      "accuracy, safety, verdicts or demo",
+		"speed":                                 "accuracy, safety, verdicts or demo",
 		"accuracy -hive 5":                      `unknown Hive version "5"`,
 		"accuracy -engines llap":                `unknown engine "llap"`,
 		"accuracy -engines spark":               "spark needs -hive 2",
@@ -17,7 +17,7 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 		"accuracy -jobs (":                      "missing closing )",
 		"accuracy -jobs no-such-job":            "no job to report",
 		"accuracy -replay testdata -save other": "-replay runs nothing",
-		"accuracy -server somewhere":            "-server goes with -yarn",
+		"demo":                                  "cmd/hiveset/demo/load.hql",
 		"accuracy skew":                         "choose cases with -jobs",
 		"safety -jobs -1":                       `invalid value "-1"`,
 		"safety -hive 1":                        "no case belongs to Hive 1.2.2",

@@ -3,7 +3,6 @@ package accuracy
 import (
 	"fmt"
 	"hash/fnv"
-	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -45,11 +44,6 @@ func newGenerator(name string) *generator {
 	return &generator{Dice: draw.New(seed.Sum64(), 1), files: draw.Files{}, from: firstDay, span: 10 * 24 * time.Hour}
 }
 
-// logNormal returns a file size.
-func (g *generator) logNormal(median int, sigma float64) int {
-	return int(float64(median) * math.Exp(sigma*g.NormFloat64()))
-}
-
 // onDay dates the next events, and returns the date.
 func (g *generator) onDay(day int) string {
 	g.from, g.span = firstDay.AddDate(0, 0, day), 24*time.Hour
@@ -81,6 +75,11 @@ func (g *generator) parts(dir string, count int, size func() int) {
 	}
 }
 
+// around draws sizes about a median.
+func (g *generator) around(median int, sigma float64) func() int {
+	return func() int { return g.LogNormal(float64(median), sigma) }
+}
+
 // rows writes a file of count rows.
 func (g *generator) rows(name string, count int, row func(i int) string) {
 	var text strings.Builder
@@ -93,11 +92,6 @@ func (g *generator) rows(name string, count int, row func(i int) string) {
 // The retail tables have the shape of TPC-DS's store_sales and its dimensions:
 // many keys and prices, few popular items, and sales that rise towards the weekend.
 const (
-	salesSchema = `(sold_date int, sold_time int, item int, customer int, demographic int, household int, address int, store int,
-		promotion int, ticket bigint, quantity int, wholesale decimal(7,2), list_price decimal(7,2), sale_price decimal(7,2),
-		discount decimal(7,2), sale_total decimal(7,2), wholesale_total decimal(7,2), list_total decimal(7,2), tax decimal(7,2),
-		coupon decimal(7,2), paid decimal(7,2), paid_with_tax decimal(7,2), profit decimal(7,2))`
-
 	firstSaleDate = 2_452_000
 	saleDays      = 28
 	itemCount     = 18_000

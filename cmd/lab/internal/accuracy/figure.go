@@ -13,8 +13,6 @@ import (
 type figure struct {
 	predicted *hive.Range
 	observed  int64
-	// classic is the estimate of hand tuning, or 0 where it has none.
-	classic int64
 }
 
 // predictionGoal is how close one of a trial's figures should come.
@@ -27,25 +25,23 @@ type predictionGoal struct {
 // On YARN, block placement moves every count a little.
 const yarnTaskPercent, yarnFilePercent, cpuPercent = 10, 15, 25
 
-func goalsOn(yarn bool) []predictionGoal {
-	mappers, created, left := func(t *trial) figure { return t.mappers }, func(t *trial) figure { return t.created },
-		func(t *trial) figure { return t.left }
-	within := func(name string, of func(*trial) figure, percent int64) predictionGoal {
-		met := func(f figure) bool { return f.within(percent) }
-		return predictionGoal{name, fmt.Sprintf("within %d%% or one", percent), of, met}
-	}
-	if yarn {
-		return []predictionGoal{
-			within("Mappers", mappers, yarnTaskPercent),
-			within("All reducers", func(t *trial) figure { return t.allReducers }, yarnTaskPercent),
-			within("Created", created, yarnFilePercent), within("Left", left, yarnFilePercent),
-		}
-	}
-	return []predictionGoal{
-		{"Mappers", "exact", mappers, figure.exact},
+var (
+	localGoals = []predictionGoal{
+		{"Mappers", "exact", func(t *trial) figure { return t.mappers }, figure.exact},
 		{"Reducers", "exact", func(t *trial) figure { return t.reducers }, figure.exact},
-		{"Created", "within 10%", created, figure.near}, within("Left", left, 10),
+		{"Created", "within 10%", func(t *trial) figure { return t.created }, figure.near},
+		within("Left", 10, func(t *trial) figure { return t.left }),
 	}
+	yarnGoals = []predictionGoal{
+		within("Mappers", yarnTaskPercent, func(t *trial) figure { return t.mappers }),
+		within("All reducers", yarnTaskPercent, func(t *trial) figure { return t.allReducers }),
+		within("Created", yarnFilePercent, func(t *trial) figure { return t.created }),
+		within("Left", yarnFilePercent, func(t *trial) figure { return t.left }),
+	}
+)
+
+func within(name string, percent int64, of func(*trial) figure) predictionGoal {
+	return predictionGoal{name, fmt.Sprintf("within %d%% or one", percent), of, func(f figure) bool { return f.within(percent) }}
 }
 
 func (f figure) prediction() string {
@@ -59,18 +55,19 @@ func (f figure) prediction() string {
 	}
 }
 
-func (f figure) exact() bool { return f.predicted != nil && f.predicted.Expected == f.observed }
-func (f figure) near() bool {
-	return f.predicted != nil && withinTenth(f.predicted.Expected, f.observed)
+// gap is how far the expected count is from the truth.
+func (f figure) gap() int64 {
+	return max(f.predicted.Expected-f.observed, f.observed-f.predicted.Expected)
 }
+
+func (f figure) exact() bool   { return f.predicted != nil && f.gap() == 0 }
+func (f figure) near() bool    { return f.predicted != nil && 10*f.gap() <= f.observed }
 func (f figure) inRange() bool { return f.predicted != nil && f.predicted.Holds(f.observed) }
 
 // within allows an error of a percentage of the truth, or of one.
 func (f figure) within(percent int64) bool {
-	return f.predicted != nil && 100*max(f.predicted.Expected-f.observed, f.observed-f.predicted.Expected) <= max(percent*f.observed, 100)
+	return f.predicted != nil && 100*f.gap() <= max(percent*f.observed, 100)
 }
-
-func withinTenth(estimate, truth int64) bool { return 10*max(estimate-truth, truth-estimate) <= truth }
 
 // width is the high end of the range over the low, where none counts as one.
 func (f figure) width() float64 {
@@ -83,7 +80,7 @@ func (f figure) width() float64 {
 func (f figure) narrow() bool { return f.width() <= 3 }
 
 // summary returns how often the goal is met, with the median width of the figure's ranges.
-func (g predictionGoal) summary(trials []*trial) string {
+func (g predictionGoal) summary(trials []*trial) any {
 	var widths []float64
 	for _, t := range trials {
 		widths = append(widths, g.of(t).width())

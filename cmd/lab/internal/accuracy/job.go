@@ -1,36 +1,35 @@
 package accuracy
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/table"
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 )
 
-// job is one statement to predict and run. It reads the database src, and
-// writes tables in a database that is new for every run.
+// job is one statement to predict and run. jobs.hql explains its fields.
 type job struct {
-	name string
-	// tables creates the targets beforehand.
-	tables string
-	// script ends with the statement.
-	script string
-	// site is where this job's cluster departs from scaledSite. It is not part
-	// of the script, so hiveset is free to change it.
-	site []conf.Pair
-	// unsorted turns off Hive 4's sorted dynamic partitioning, as it is in Hive 2 and 3.
-	unsorted bool
-	onHDFS   bool
-	// since is the first major version that has the job's features.
-	since int
-	// engine is fixed for a job on YARN, and smallFiles set where that is a load of small files.
-	engine     conf.Engine
-	smallFiles bool
+	name, setup, script                   string
+	heldOut, unsorted, onHDFS, smallFiles bool
+	since                                 int
+	engine                                conf.Engine
+}
+
+// day stands for the date of a recurring job's run.
+const day = "{day}"
+
+func readJobs(file string) (jobs []job) {
+	for _, c := range cardsOf(file, "held-out", "unsorted", "hdfs", "small-files", "since", "engine") {
+		since, _ := strconv.Atoi(c.Marks["since"])
+		jobs = append(jobs, job{
+			name: c.Name, setup: c.Setup, script: c.Script, since: since, engine: conf.Engine(c.Marks["engine"]),
+			heldOut: c.Is("held-out"), unsorted: c.Is("unsorted"), onHDFS: c.Is("hdfs"), smallFiles: c.Is("small-files"),
+		})
+	}
+	return jobs
 }
 
 func (j job) String() string { return j.name + " on " + string(j.engine) }
@@ -42,48 +41,18 @@ func (j job) on(engine conf.Engine) job {
 
 // jobNamed returns the zero job if there is none of that name.
 func jobNamed(name string) job {
-	named := table.Where(slices.Concat(jobs, yarnJobs), func(j job) bool { return j.name == name })
+	named := table.Where(slices.Concat(scaledDown.jobs, fullSize.jobs), func(j job) bool { return j.name == name })
 	return append(named, job{})[0]
-}
-
-func (j job) heldOut() bool {
-	return slices.ContainsFunc(slices.Concat(heldOutJobs, heldOutOnYARN), func(other job) bool { return other.name == j.name })
 }
 
 func (j job) recurs() bool { return strings.Contains(j.script, day) }
 
 // scriptOn returns the script of one of clickDays.
-func (j job) scriptOn(at int) string {
-	return strings.ReplaceAll(j.script, day, dateOf(at)) + ";\n"
-}
+func (j job) scriptOn(at int) string { return strings.ReplaceAll(j.script, day, dateOf(at)) }
 
 func today() int { return len(clickDays) - 1 }
 
 func dateOf(day int) string { return firstDay.AddDate(0, 0, day).Format(time.DateOnly) }
 
-// start returns the settings with which the job's sessions begin.
-func (j job) start(major int) []conf.Pair {
-	pairs := append([]conf.Pair{engineIs(j.engine)}, j.site...)
-	if j.unsorted {
-		pairs = append(pairs, unsorted(major))
-	}
-	return pairs
-}
-
-func engineIs(engine conf.Engine) conf.Pair {
-	return conf.Pair{Key: conf.ExecutionEngine.Name, Value: string(engine)}
-}
-
-func unsorted(major int) conf.Pair {
-	key, _, off := hive.Server{Version: hive.Version(strconv.Itoa(major))}.SortKey()
-	return conf.Pair{Key: key.Name, Value: off}
-}
-
-// sets renders settings as SET statements.
-func sets(pairs ...conf.Pair) string {
-	var text strings.Builder
-	for _, pair := range pairs {
-		fmt.Fprintf(&text, "SET %s=%s;\n", pair.Key, pair.Value)
-	}
-	return text.String()
-}
+// site returns the SETs of the job's setup.
+func (j job) site() string { return strings.Join(setLine.FindAllString(j.setup, -1), "") }

@@ -29,11 +29,13 @@ type trial struct {
 	mappers, reducers, allReducers, created, left figure
 	// cpu is in seconds, on YARN.
 	cpu figure
+	// classicMappers is the estimate of hand tuning.
+	classicMappers int64
 	// measured is false where the script never ran to its end, so that the figures are empty.
 	measured bool
 	killedBy limit
-	// errors and warnings name the rules that `check` raised.
-	errors, warnings []string
+	// errors names the rules that failed `check`.
+	errors []string
 }
 
 // mappersAndFiles reports whether the mappers, the files created and the files left all pass a test.
@@ -79,7 +81,7 @@ func (r *record) misses(t *trial) []string {
 	if !t.measured {
 		return misses
 	}
-	for _, goal := range goalsOn(r.OnYARN) {
+	for _, goal := range scaleOf(r.OnYARN).predictions {
 		f := goal.of(t)
 		text := fmt.Sprintf("%s %s, observed %d", goal.name, f.prediction(), f.observed)
 		if !f.inRange() {
@@ -138,24 +140,19 @@ func judge(ctx context.Context, r *record) (result, error) {
 func (r *record) newTrial(verdict report.Statement, predicted report.Figures, first, whole *run) *trial {
 	t := &trial{killedBy: first.KilledBy, measured: whole.finished()}
 	for _, finding := range verdict.Findings {
-		switch finding.Severity {
-		case report.Error:
+		if finding.Severity == report.Error {
 			t.errors = append(t.errors, finding.Rule)
-		case report.Warning:
-			t.warnings = append(t.warnings, finding.Rule)
 		}
 	}
 	if !t.measured {
 		return t
 	}
-	// The classic method is given the true number of partitions.
-	mappers := r.classicMappers(verdict, first.Script)
-	files := mappers * int64(len(whole.Files))
-	t.mappers = figure{predicted.Mappers, whole.mappers(), mappers}
-	t.reducers = figure{predicted.Reducers, whole.reducers(), 0}
-	t.allReducers = figure{predicted.AllReducers, whole.allReducers(), 0}
-	t.cpu = figure{new(hive.Exactly(predicted.CPUSeconds)), int64(math.Round(whole.cpuSeconds())), 0}
-	t.created = figure{predicted.FilesCreated, whole.filesCreated(), files}
-	t.left = figure{predicted.FilesLeft, whole.filesLeft(), files}
+	t.classicMappers = r.classicMappers(verdict, first.Script)
+	t.mappers = figure{predicted.Mappers, whole.mappers()}
+	t.reducers = figure{predicted.Reducers, whole.reducers()}
+	t.allReducers = figure{predicted.AllReducers, whole.allReducers()}
+	t.cpu = figure{new(hive.Exactly(predicted.CPUSeconds)), int64(math.Round(whole.cpuSeconds()))}
+	t.created = figure{predicted.FilesCreated, whole.filesCreated()}
+	t.left = figure{predicted.FilesLeft, whole.filesLeft()}
 	return t
 }

@@ -12,47 +12,57 @@ import (
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
-	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/rules/checker"
 )
 
-// lab is a server, scaled down or on YARN with Hive's own sizes.
+// lab is a server at one of the scales.
 type lab struct {
 	*bench.Bench
-	store       bench.Store
+	store bench.Store
+	// alwaysProbe gives hiveset --probe even where statistics give a count of partitions.
 	alwaysProbe bool
 }
 
-func (s *Survey) startLab(version hivetest.Version, store bench.Store) (lab, error) {
-	setup := bench.Setup{Version: version, Store: store, Attach: s.Server}
-	if store != bench.YARN {
-		setup.Conf, setup.BlockBytes = scaledSiteOf(version, store), blockBytes
-		setup.LogTasks, setup.Spark = true, slices.Contains(s.Engines, conf.Spark)
+func serverOf(version hivetest.Version, store bench.Store, engines []conf.Engine) bench.Setup {
+	site := scaleOf(store == bench.YARN).site
+	switch {
+	case store == bench.YARN:
+		return bench.Setup{Version: version, Store: store}
+	case store == bench.S3:
+		site += settings("S3")
+	case version == hivetest.Hive1:
+		site += settings("Hive 1")
 	}
-	b, err := bench.Start(setup)
-	return lab{b, store, s.Probe}, err
+	setup := bench.Setup{
+		Version: version, Store: store, Conf: map[string]string{},
+		BlockBytes: scaledBlockBytes, LogTasks: true, Spark: slices.Contains(engines, conf.Spark),
+	}
+	for _, pair := range pairsOf(site) {
+		setup.Conf[pair.Key] = pair.Value
+	}
+	if version == hivetest.Hive1 {
+		delete(setup.Conf, "hive.stats.column.autogather") // It has no such key.
+	}
+	return setup
 }
 
 func (l lab) onYARN() bool { return l.store == bench.YARN }
-func (l lab) major() int   { return hive.Version(l.Version).Major() }
 
-// noShortcut returns what it takes for Hive to keep every row on S3.
-func (l lab) noShortcut() []conf.Pair {
-	if l.store != bench.S3 {
-		return nil
-	}
-	return []conf.Pair{{Key: conf.StoreShortcut.Name, Value: "false"}}
+// unsorted returns the SET that turns off sorted dynamic partitioning.
+func (l lab) unsorted() string {
+	key, _, off := hive.Server{Version: hive.Version(l.Version)}.SortKey()
+	return set(key.Name, off)
 }
 
-// setup returns the SETs under which sources and earlier runs are made.
-func (l lab) setup() string {
-	if l.onYARN() {
-		return sets(engineIs(conf.Tez), conf.Pair{Key: conf.DynamicMode.Name, Value: "nonstrict"})
+// noShortcut returns what it takes for Hive to keep every row on S3.
+func (l lab) noShortcut() string {
+	if l.store != bench.S3 {
+		return ""
 	}
-	return sets(append(l.noShortcut(), unsorted(l.major()))...)
+	return set(conf.StoreShortcut.Name, "false")
 }
 
 func (l lab) goals() goals {
@@ -63,27 +73,28 @@ func (l lab) goals() goals {
 	for _, node := range l.DataNodes {
 		racks[node.Rack] = true
 	}
-	return goals{targetBytes, maxSplitBytes, max(len(l.DataNodes), 1), max(len(racks), 1), l.Slots}
+	return goals{scaledTargetBytes, scaledMaxSplitBytes, max(len(l.DataNodes), 1), max(len(racks), 1), l.Slots}
 }
 
 // prepare gives a job's targets what they hold before today's run, and returns their database once no container runs.
 func (l lab) prepare(ctx context.Context, j job) (string, error) {
-	drawn := draw.Job{Sources: sourcesOf(j.script, l.setup()), Tables: draw.InNewDatabase("", sets(j.site...)+j.tables)}
 	if !l.onYARN() {
-		return l.Prepare(ctx, drawn)
+		sources := sourcesOf(j.script, l.noShortcut()+l.unsorted())
+		return l.Prepare(ctx, draw.Job{Sources: sources, Tables: draw.InNewDatabase("", j.setup)})
 	}
-	// Sources and earlier runs take minutes to make, so those of a server that was running are used again.
-	made := l.show(ctx, "TABLES IN src")
-	drawn.Sources = table.Where(drawn.Sources, func(s draw.Source) bool { return !slices.Contains(made, s.Name) })
-	database := strings.ReplaceAll(j.name, "-", "_")
-	script := "DROP TABLE IF EXISTS t;\n" + j.tables + ";\n" + l.setup()
-	for past := 0; past < today() && j.recurs(); past++ {
-		script += j.scriptOn(past)
+	// These targets are too large to leave one behind for each run, so a job keeps its database.
+	database, loading := strings.ReplaceAll(j.name, "-", "_"), settings("loading on YARN")
+	fresh := draw.Fixture{Before: []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database, "DROP TABLE IF EXISTS t", j.setup}}
+	drawn := draw.Job{Sources: sourcesOf(j.script, loading), Tables: fresh}
+	if j.recurs() {
+		// Earlier runs take minutes, so they are made once, as a source is.
+		for past := range today() {
+			fresh.After = append(fresh.After, loading+j.scriptOn(past))
+		}
+		drawn.Sources = append(drawn.Sources, draw.Source{Name: database, Draw: func() draw.Fixture { return fresh }})
+		dropToday := "ALTER TABLE t DROP IF EXISTS PARTITION (dt='" + dateOf(today()) + "')"
+		drawn.Tables = draw.Fixture{Before: []string{"USE " + database, dropToday}}
 	}
-	if j.recurs() && strings.Contains(fmt.Sprint(l.show(ctx, "PARTITIONS "+database+".t")), dateOf(today()-1)) {
-		script = "ALTER TABLE t DROP IF EXISTS PARTITION (dt='" + dateOf(today()) + "')"
-	}
-	drawn.Tables.After = []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database, script}
 	_, err := l.Prepare(ctx, drawn)
 	for err == nil && l.Containers() > 0 {
 		time.Sleep(200 * time.Millisecond)
@@ -92,22 +103,16 @@ func (l lab) prepare(ctx context.Context, j job) (string, error) {
 	return database, err
 }
 
-// show returns the names that a SHOW lists, of which there are none before their database or table is made.
-func (l lab) show(ctx context.Context, what string) (names []string) {
-	_ = l.Execute(ctx, "", "SHOW "+what, func(row []string) error {
-		names = append(names, row[0])
-		return nil
-	})
-	return names
-}
-
 // measure asks hiveset about a job, and then runs it under each set of settings.
 func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, error) {
 	r := &record{
-		Job: j.name, Version: l.Version, Engine: j.engine, HeldOut: j.heldOut(), OnYARN: l.onYARN(), OnS3: l.store == bench.S3,
+		Job: j.name, Version: l.Version, Engine: j.engine, HeldOut: j.heldOut, OnYARN: l.onYARN(), OnS3: l.store == bench.S3,
 		Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[SettingSet]*run{},
 	}
-	start := j.start(l.major())
+	start := set(conf.ExecutionEngine.Name, string(j.engine)) + j.site()
+	if j.unsorted {
+		start += l.unsorted()
+	}
 	scripts, err := l.consult(ctx, j, start, r)
 	if err != nil {
 		return nil, err
@@ -121,20 +126,20 @@ func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, 
 		}
 	}
 	if run := r.Runs[defaults]; run != nil && run.KilledBy != "" {
-		r.Runs[lifted], err = l.observe(ctx, j, slices.Concat(start, liftedLimits, l.noShortcut()), r.Script)
+		r.Runs[lifted], err = l.observe(ctx, j, start+settings("lifted limits")+l.noShortcut(), r.Script)
 	}
 	return r, err
 }
 
 // consult returns the script of each set of settings, and records what hiveset asked of the server.
-func (l lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) (map[SettingSet]string, error) {
+func (l lab) consult(ctx context.Context, j job, start string, r *record) (map[SettingSet]string, error) {
 	database, err := l.prepare(ctx, j)
 	if err != nil {
 		return nil, err
 	}
 	open := func() (*checker.Checker, error) {
 		config := r.config()
-		config.URL, config.User, config.HiveConf = l.URL(database), bench.User, start
+		config.URL, config.User, config.HiveConf = l.URL(database), bench.User, pairsOf(start)
 		return checker.Open(ctx, config)
 	}
 	first, err := open()
@@ -153,7 +158,7 @@ func (l lab) consult(ctx context.Context, j job, start []conf.Pair, r *record) (
 	defer c.Close()
 
 	scripts := map[SettingSet]string{defaults: r.Script}
-	if scripts[recipe], err = withRecipe(r.Script, verdict, l.recipe()); err != nil {
+	if scripts[recipe], err = withRecipe(r.Script, verdict, scaleOf(r.OnYARN).recipe); err != nil {
 		return nil, err
 	}
 	if scripts[ours], _, err = tune(ctx, c, r.Script); err != nil {

@@ -9,11 +9,14 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
+// scaledFileCap is that of settings.hql.
+const scaledFileCap = 200
+
 // Tez enforces both partition limits and strict mode, but not the file cap.
 func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 	l := newLab(t, hivetest.Default(), bench.Disk)
 	// Hive 2's statistics count 12 regions as 10, which hides the broken file cap.
-	l.alwaysProbe = l.major() == 2
+	l.alwaysProbe = l.Version == hivetest.Hive2
 	tests := []struct {
 		job         string
 		onMR, onTez limit
@@ -71,10 +74,10 @@ func newLab(t *testing.T, version hivetest.Version, store bench.Store, engines .
 	t.Helper()
 	// This skips under -short and without a JDK, as the other live tests do.
 	hivetest.HadoopJava(t, version)
-	l, err := (&Survey{Engines: engines}).startLab(version, store)
+	b, err := bench.Start(serverOf(version, store, engines))
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(l.Stop)
-	return l
+	t.Cleanup(b.Stop)
+	return lab{Bench: b, store: store}
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 	"github.com/hiveset/hiveset/hive/hs2"
 )
@@ -24,22 +23,19 @@ import (
 const strictModeError = 10096
 
 // observe runs a script in a new session and database, and notes what Hive did.
-func (l lab) observe(ctx context.Context, j job, start []conf.Pair, script string) (*run, error) {
+func (l lab) observe(ctx context.Context, j job, start, script string) (*run, error) {
 	database, err := l.prepare(ctx, j)
 	if err != nil {
 		return nil, err
 	}
-	session, err := l.Dial(ctx, database)
+	session, err := l.Dial(ctx, database, start)
 	if err != nil {
 		return nil, err
 	}
 	defer session.Close()
-	if err := bench.Run(ctx, session, sets(start...), nil); err != nil {
-		return nil, err
-	}
 
 	offset, began := l.LogOffset(), time.Now()
-	err = bench.Run(ctx, session, script, nil)
+	_, err = session.Run(ctx, script)
 	r := &run{Script: script, Seconds: float64(time.Since(began).Milliseconds()) / 1000}
 	ran, log := l.Jobs(offset), l.LogSince(offset)
 	r.Stages = l.stages(ran, log, database)
@@ -57,7 +53,7 @@ func (l lab) observe(ctx context.Context, j job, start []conf.Pair, script strin
 	if err != nil {
 		return nil, err
 	}
-	if r.Files, err = settledFiles(ctx, session, l.Warehouse+"/"+database+".db"); err != nil {
+	if r.Files, err = listFiles(ctx, session, l.Warehouse+"/"+database+".db"); err != nil {
 		return nil, err
 	}
 	if wrote && len(r.Files) == 0 {
@@ -81,22 +77,20 @@ func limitOf(ran []hivetest.Job, refusal *hs2.StatementError, log string) limit 
 	if refusal.Code == strictModeError {
 		return strictMode
 	}
-	// Spark's jobs are not recorded.
-	if len(ran) == 0 && strings.Contains(log, "too many dynamic partitions") {
-		return partitionsPerTask
-	}
-	if len(ran) == 0 && strings.Contains(log, "Number of dynamic partitions created") {
-		return partitionsInAll
-	}
+	var reasons string
 	for _, job := range ran {
-		switch {
-		case strings.Contains(job.KillReason, "created files"):
-			return fileCap
-		case strings.Contains(job.KillReason, "too many dynamic partitions"):
-			return partitionsPerTask
-		case job.KillReason != "":
-			return partitionsInAll
-		}
+		reasons += job.KillReason
+	}
+	if len(ran) == 0 {
+		reasons = log // Spark's jobs are not recorded.
+	}
+	switch {
+	case strings.Contains(reasons, "number of created files"):
+		return fileCap
+	case strings.Contains(reasons, "too many dynamic partitions"):
+		return partitionsPerTask
+	case strings.Contains(reasons, "Number of dynamic partitions created"):
+		return partitionsInAll
 	}
 	return ""
 }
@@ -139,36 +133,25 @@ func countMatches(pattern *regexp.Regexp, log, within string) (count int64) {
 	return count
 }
 
-// settledFiles lists again if the listing fails, as it does while Hive 4 is
-// still removing the staging directory in the background.
-func settledFiles(ctx context.Context, session *hs2.Session, dir string) (files map[string][]int64, err error) {
-	const attempts = 20
-	for range attempts {
-		files, err = listFiles(ctx, session, dir)
-		if !bench.Refused(err) {
-			break
-		}
-		time.Sleep(200 * time.Millisecond)
-	}
-	return files, err
-}
-
 var listedFile = regexp.MustCompile(`^-.*? (\d+) \d{4}-\d\d-\d\d \d\d:\d\d (.+)`)
 
 // listFiles returns the sizes of the files under a database, by table and partition.
-func listFiles(ctx context.Context, session *hs2.Session, dir string) (map[string][]int64, error) {
+func listFiles(ctx context.Context, session bench.Session, dir string) (map[string][]int64, error) {
+	lines, err := session.Run(ctx, "dfs -ls -R "+dir)
+	// The listing fails while Hive 4 is still removing the staging directory in the background.
+	for retries := 20; retries > 0 && bench.Refused(err); retries-- {
+		time.Sleep(200 * time.Millisecond)
+		lines, err = session.Run(ctx, "dfs -ls -R "+dir)
+	}
 	files := map[string][]int64{}
-	err := session.Query(ctx, "dfs -ls -R "+dir, func(row []string) error {
-		match := listedFile.FindStringSubmatch(row[0])
-		if match == nil {
-			return nil
+	for _, line := range lines {
+		if match := listedFile.FindStringSubmatch(line[0]); match != nil {
+			bytes, _ := strconv.ParseInt(match[1], 10, 64) // The pattern admits only digits.
+			if _, relative, _ := strings.Cut(match[2], path.Base(dir)+"/"); !hive.Hidden(relative) {
+				files[partitionOf(relative)] = append(files[partitionOf(relative)], bytes)
+			}
 		}
-		bytes, err := strconv.ParseInt(match[1], 10, 64)
-		if _, relative, _ := strings.Cut(match[2], path.Base(dir)+"/"); !hive.Hidden(relative) {
-			files[partitionOf(relative)] = append(files[partitionOf(relative)], bytes)
-		}
-		return err
-	})
+	}
 	return files, err
 }
 
@@ -180,10 +163,7 @@ func partitionOf(relative string) string {
 }
 
 // checksumOf counts the written tables' rows and sums their hashes, so that order plays no part.
-func checksumOf(ctx context.Context, session *hs2.Session, files map[string][]int64) (string, error) {
-	if err := bench.Run(ctx, session, sets(recursive...), nil); err != nil {
-		return "", err
-	}
+func checksumOf(ctx context.Context, session bench.Session, files map[string][]int64) (string, error) {
 	tables := map[string]bool{}
 	for partition := range files {
 		table, _, _ := strings.Cut(partition, "/")
@@ -191,43 +171,35 @@ func checksumOf(ctx context.Context, session *hs2.Session, files map[string][]in
 	}
 	var rows, sum uint64
 	for table := range tables {
-		err := session.Query(ctx, "SELECT hash(*) FROM "+table, func(row []string) error {
+		hashes, err := session.Run(ctx, settings("checksum")+"SELECT hash(*) FROM "+table)
+		if err != nil {
+			return "", err
+		}
+		for _, hash := range hashes {
 			// Hive's hash is linear, so a plain sum would miss values swapped between rows.
 			mixed := fnv.New64a()
-			_, _ = mixed.Write([]byte(table + row[0]))
+			_, _ = mixed.Write([]byte(table + hash[0]))
 			rows, sum = rows+1, sum+mixed.Sum64()
-			return nil
-		})
-		if err != nil {
-			return "", fmt.Errorf("reading %s: %w", table, err)
 		}
 	}
 	return fmt.Sprintf("%d rows %016x", rows, sum), nil
 }
 
-// scan reads all of today's output on YARN back, and returns a checksum of the rows and the time
-// that took. It runs inside the server, since starting containers would take longer than the reading.
+// scan reads all of today's output on YARN back, and returns a checksum of the rows and the time that took.
 func (l lab) scan(ctx context.Context, j job, database string) (checksum string, millis int64, err error) {
-	const inServer = "SET hive.execution.engine=mr; SET mapreduce.framework.name=local; SET mapreduce.task.io.sort.mb=8"
 	// Hive's hash is linear, so a plain sum would miss values swapped between rows.
 	query := "SELECT concat(count(*), ' rows ', sum(crc32(CAST(hash(*) AS STRING)))) FROM t"
 	if j.recurs() {
 		query += " WHERE dt = '" + dateOf(today()) + "'"
 	}
-	session, err := l.Dial(ctx, database)
+	session, err := l.Dial(ctx, database, settings("scan"))
 	if err != nil {
 		return "", 0, err
 	}
 	defer session.Close()
-	if err := bench.Run(ctx, session, inServer, nil); err != nil {
-		return "", 0, err
-	}
 	began := time.Now()
-	err = session.Query(ctx, query, func(row []string) error {
-		checksum = row[0]
-		return nil
-	})
-	return checksum, time.Since(began).Milliseconds(), err
+	rows, err := session.Run(ctx, query)
+	return strings.Join(slices.Concat(rows...), ""), time.Since(began).Milliseconds(), err
 }
 
 var (

@@ -54,7 +54,7 @@ func needsProbe(verdict report.Statement) bool {
 
 // withRecipe returns the script under the fixed recipe, which stands in front
 // of the script's own SETs and distributes each dynamic insert at random.
-func withRecipe(text string, verdict report.Statement, recipe []conf.Pair) (string, error) {
+func withRecipe(text string, verdict report.Statement, recipe string) (string, error) {
 	script, err := hql.Read([]byte(text))
 	if err != nil {
 		return "", err
@@ -65,31 +65,25 @@ func withRecipe(text string, verdict report.Statement, recipe []conf.Pair) (stri
 			clauses[i] = "rand()"
 		}
 	}
-	return sets(recipe...) + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
+	return recipe + string(script.Apply([]hql.Edit{{Statement: verdict.Index, DistributeBy: clauses}})), nil
 }
 
 // inForce returns the settings under which a script's last job runs, and that statement under "".
 func (r *record) inForce(script string) (values map[string]string) {
-	var site []conf.Pair
+	inForce := map[string]string{}
 	for _, key := range conf.Tunable {
-		site = append(site, conf.Pair{Key: key.Name, Value: key.Default})
+		inForce[key.Name] = key.Default
 	}
-	for key, value := range scaledSite {
-		if !r.OnYARN {
-			site = append(site, conf.Pair{Key: key, Value: value})
-		}
-	}
-	statements, _ := bench.Statements(sets(append(site, jobNamed(r.Job).site...)...) + script) // It has been read before.
-	set := map[string]string{}
+	statements, _ := bench.Statements(scaleOf(r.OnYARN).site + jobNamed(r.Job).site() + script) // It has been read before.
 	for _, text := range statements {
 		command := hql.Parse(text)
 		if key := conf.Lookup(command.Key); key != nil {
 			command.Key = key.Name
 		}
 		if command.HasValue {
-			set[command.Key] = command.Value
+			inForce[command.Key] = command.Value
 		} else {
-			values = maps.Clone(set)
+			values = maps.Clone(inForce)
 			values[""] = text
 		}
 	}

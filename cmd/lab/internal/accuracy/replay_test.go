@@ -24,6 +24,11 @@ func judged(t *testing.T, dir string) []result {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, r := range results {
+		if script := jobNamed(r.Job).scriptOn(today()); script != r.Script {
+			t.Errorf("%s ran\n%sbut the job of that name is\n%s", r, r.Script, script)
+		}
+	}
 	return results
 }
 
@@ -32,8 +37,8 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	var fitted, heldOut, onHDFS []result
 	for _, r := range results {
 		t.Run(r.String(), func(t *testing.T) { checkTrials(t, r) })
-		if want := (job{name: r.Job}).heldOut(); r.HeldOut != want {
-			t.Errorf("%s: held out = %t, but heldOutJobs says %t", r.String(), r.HeldOut, want)
+		if want := jobNamed(r.Job).heldOut; r.HeldOut != want {
+			t.Errorf("%s: held out = %t, but jobs.hql says %t", r.String(), r.HeldOut, want)
 		}
 		switch {
 		case r.HeldOut:
@@ -71,8 +76,8 @@ func wantShare(t *testing.T, what string, trials []*trial, leastPercent int, tes
 
 func TestPredictionsMatchRecordedRunsOnYARN(t *testing.T) {
 	results := judged(t, recordsDir+"/yarn")
-	if len(results) != len(yarnJobs) {
-		t.Errorf("%d records of %d jobs", len(results), len(yarnJobs))
+	if len(results) != len(fullSize.jobs) {
+		t.Errorf("%d records of %d jobs", len(results), len(fullSize.jobs))
 	}
 	for _, s := range sides {
 		trials := s.measured(results)
@@ -130,7 +135,7 @@ func TestReportShowsAWrongPrediction(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	s := Survey{Replay: dir, MissesOnly: true, Engines: []conf.Engine{conf.MR}, Jobs: *regexp.MustCompile("")}
+	s := Survey{Replay: dir, Engines: []conf.Engine{conf.MR}, Jobs: *regexp.MustCompile("")}
 	if err := s.Run(t.Context(), bench.Options{Stdout: &out}); err != nil {
 		t.Fatal(err)
 	}

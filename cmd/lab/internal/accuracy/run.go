@@ -1,6 +1,7 @@
 package accuracy
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -53,6 +54,18 @@ type stage struct {
 }
 
 func (r *run) finished() bool { return r != nil && r.KilledBy == "" && r.Failure == "" }
+
+func outcome(r *run) string {
+	switch {
+	case r == nil:
+		return "-"
+	case r.KilledBy != "":
+		return "killed: " + string(r.KilledBy)
+	case r.Failure != "":
+		return fmt.Sprintf("failed: %.120s", r.Failure)
+	}
+	return "ran"
+}
 
 // mappers counts the tasks that read tables.
 func (r *run) mappers() (tasks int64) {

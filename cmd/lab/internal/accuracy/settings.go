@@ -41,52 +41,68 @@ func (r result) allFinished() bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Values(r.Runs)), func(run *run) bool { return !run.finished() })
 }
 
-func settingsTable(groups []group) *table.Table {
-	t := table.New("Defaults, recipe and our settings", "Jobs", "Settings", "Runs", "Killed or failed", "Same rows",
-		"Files at most 1.25 x ideal", "No file over 2 x target", "Files left / ideal")
+// compared is a job under one set of settings.
+type compared struct {
+	result
+	run *run
+}
+
+func under(results []result, set SettingSet) (all []compared) {
+	for _, r := range ranUnder(results, set) {
+		all = append(all, compared{r, r.Runs[set]})
+	}
+	return all
+}
+
+func settingsTable(groups []group) fmt.Stringer {
+	t := table.New[compared]("Defaults, recipe and our settings", "Jobs", "Settings")
+	t.Column("Runs", table.Size)
+	t.Count("Killed or failed", func(c compared) bool { return !c.run.finished() })
+	t.Count("Same rows", func(c compared) bool { return c.sameRows(c.run) })
+	shareOfShaped := func(heading string, goal func(*record, *run) bool) {
+		t.Column(heading, func(all []compared) any {
+			shaped := table.Where(all, func(c compared) bool { return !c.OnYARN || !strings.Contains(jobNamed(c.Job).setup, "CLUSTERED BY") })
+			return table.Share(shaped, func(c compared) bool { return goal(c.record, c.run) })
+		})
+	}
+	shareOfShaped("Files at most 1.25 x ideal", (*record).fewFiles)
+	shareOfShaped("No file over 2 x target", (*record).noHugeFile)
+	t.Column("Files left / ideal", func(all []compared) any {
+		all = table.Where(all, compared.allFinished)
+		return fmt.Sprint(sum(all, func(c compared) int64 { return c.run.filesLeft() }), " / ",
+			sum(all, func(c compared) int64 { return c.ideal(c.run) }))
+	})
 	for _, g := range groups {
 		for _, set := range ComparedSets {
-			ran := ranUnder(ranUnder(g.results, ours), set)
-			if len(ran) == 0 {
-				continue
-			}
-			var left, ideal int64
-			for _, r := range table.Where(ran, result.allFinished) {
-				left, ideal = left+r.Runs[set].filesLeft(), ideal+r.ideal(r.Runs[set])
-			}
-			shaped := table.Where(ran, func(r result) bool {
-				return !r.OnYARN || !strings.Contains(jobNamed(r.Job).tables, "CLUSTERED BY")
-			})
-			t.Add(g.name, set, len(ran), table.Count(ran, func(r result) bool { return !r.Runs[set].finished() }),
-				table.Count(ran, func(r result) bool { return r.sameRows(r.Runs[set]) }),
-				table.Share(shaped, func(r result) bool { return r.fewFiles(r.Runs[set]) }),
-				table.Share(shaped, func(r result) bool { return r.noHugeFile(r.Runs[set]) }), fmt.Sprint(left, " / ", ideal))
+			t.Add(under(ranUnder(g.results, ours), set), g.name, string(set))
 		}
 	}
 	return t
 }
 
 // costTable is for YARN. In local mode tasks run one at a time, in one process, so times say little.
-func costTable(groups []group) *table.Table {
-	t := table.New("Loads of small files: geometric means over the defaults",
-		"Jobs", "Settings", "Loads", "CPU", "Wall time", "Later scan")
+func costTable(groups []group) fmt.Stringer {
+	t := table.New[compared]("Loads of small files: geometric means over the defaults", "Jobs", "Settings")
+	t.Column("Loads", table.Size)
+	t.Column("CPU", meanOverDefaults((*run).cpuSeconds))
+	t.Column("Wall time", meanOverDefaults(func(r *run) float64 { return r.Seconds }))
+	t.Column("Later scan", meanOverDefaults(func(r *run) float64 { return float64(r.ScanMillis) }))
 	for _, g := range groups {
-		for _, set := range []SettingSet{recipe, ours} {
-			loads := table.Where(ranUnder(g.results, set), func(r result) bool { return r.allFinished() && jobNamed(r.Job).smallFiles })
-			mean := func(measure func(*run) float64) string {
-				var logs float64
-				for _, r := range loads {
-					logs += math.Log(measure(r.Runs[set]) / measure(r.Runs[defaults]))
-				}
-				return fmt.Sprintf("%.2f", math.Exp(logs/float64(len(loads))))
-			}
-			if len(loads) > 0 {
-				t.Add(g.name, set, len(loads), mean((*run).cpuSeconds), mean(func(r *run) float64 { return r.Seconds }),
-					mean(func(r *run) float64 { return float64(r.ScanMillis) }))
-			}
-		}
+		loads := table.Where(g.results, func(r result) bool { return r.allFinished() && jobNamed(r.Job).smallFiles })
+		t.Add(under(loads, recipe), g.name, string(recipe))
+		t.Add(under(loads, ours), g.name, string(ours))
 	}
 	return t
+}
+
+func meanOverDefaults(measure func(*run) float64) func([]compared) any {
+	return func(loads []compared) any {
+		var logs float64
+		for _, c := range loads {
+			logs += math.Log(measure(c.run) / measure(c.Runs[defaults]))
+		}
+		return fmt.Sprintf("%.2f", math.Exp(logs/float64(len(loads))))
+	}
 }
 
 // losses lists the goals that our settings miss.
@@ -115,11 +131,11 @@ func (r *record) losses() (losses []string) {
 	return losses
 }
 
-func outputTable(title string, results []result) *table.Table {
-	t := table.New(title+": files left / ideal, largest file over target, and what the run took",
+func outputTable(results []result) fmt.Stringer {
+	t := table.New[result]("Each job: files left / ideal, largest file over target, and what the run took",
 		"Hive", "Job", "Shortfall", "Defaults", "Recipe", "Ours")
-	for _, r := range ranUnder(results, ours) {
-		t.Add(r.place(), r.label(), strings.Join(r.losses(), ", "), r.output(defaults), r.output(recipe), r.output(ours))
+	for _, r := range results {
+		t.Row(r.place(), r.label(), strings.Join(r.losses(), ", "), r.output(defaults), r.output(recipe), r.output(ours))
 	}
 	return t
 }

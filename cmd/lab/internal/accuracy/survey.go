@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -25,11 +24,6 @@ type Survey struct {
 	// Save and Replay are directories of records.
 	Save, Replay string
 	YARN, S3     bool
-	// Server is the directory of a server that runs on YARN, or "" to start one.
-	Server string
-	// Probe gives hiveset --probe even where statistics give a count of partitions.
-	Probe      bool
-	MissesOnly bool
 }
 
 // Run measures the jobs or loads their records, and prints the tables.
@@ -38,8 +32,6 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (err error) {
 	switch {
 	case s.Save != "" && s.Replay != "":
 		return errors.New("-replay runs nothing that -save could keep")
-	case s.Server != "" && !s.YARN:
-		return errors.New("-server goes with -yarn")
 	case s.Replay != "":
 		records, err = loadRecords(s.Replay)
 		records = table.Where(records, func(r *record) bool {
@@ -55,13 +47,14 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (err error) {
 		return errors.Join(err, errors.New("no job to report"))
 	}
 	results, judgeErr := judgeAll(ctx, records)
-	return errors.Join(err, judgeErr, table.Write(o.Stdout, tablesOf(results, s.YARN, s.MissesOnly)...))
+	writeReport(o.Stdout, results, s.YARN)
+	return errors.Join(err, judgeErr)
 }
 
 func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*record, faults error) {
-	all, stores := jobs, []bench.Store{bench.Disk, bench.HDFS}
+	stores := []bench.Store{bench.Disk, bench.HDFS}
 	if s.YARN {
-		all, stores = yarnJobs, []bench.Store{bench.YARN}
+		stores = []bench.Store{bench.YARN}
 	} else if s.S3 {
 		stores = []bench.Store{bench.S3}
 	}
@@ -70,41 +63,35 @@ func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*recor
 	}
 	for _, version := range o.Versions {
 		for _, store := range stores {
-			chosen := table.Where(all, func(j job) bool {
-				return j.onHDFS == (store == bench.HDFS) && j.since <= hive.Version(version).Major() && s.Jobs.MatchString(j.name)
-			})
-			if len(chosen) > 0 && ctx.Err() == nil {
-				measured, err := s.measureOn(ctx, o.Stderr, version, store, chosen)
-				records, faults = append(records, measured...), errors.Join(faults, err)
+			measure := func(ctx context.Context, b *bench.Bench, j job) (*record, error) {
+				r, err := lab{Bench: b, store: store}.measure(ctx, j, s.Sets)
+				if err != nil {
+					return nil, err
+				}
+				return r, s.keep(r)
 			}
+			measured, err := bench.Each(ctx, o.Stderr, serverOf(version, store, s.Engines), slices.Values(s.jobsOn(version, store)), measure)
+			records, faults = append(records, measured...), errors.Join(faults, err)
 		}
 	}
 	return records, faults
 }
 
-func (s *Survey) measureOn(
-	ctx context.Context, progress io.Writer, version hivetest.Version, store bench.Store, chosen []job,
-) ([]*record, error) {
-	l, err := s.startLab(version, store)
-	if err != nil {
-		return nil, err
-	}
-	defer l.Stop()
-	var cases []job
-	for _, j := range chosen {
+// jobsOn returns the chosen jobs that a server can run, each with an engine.
+func (s *Survey) jobsOn(version hivetest.Version, store bench.Store) (chosen []job) {
+	major := hive.Version(version).Major()
+	for _, j := range scaleOf(s.YARN).jobs {
+		if j.onHDFS != (store == bench.HDFS) || j.since > major || !s.Jobs.MatchString(j.name) {
+			continue
+		}
 		for _, engine := range s.Engines {
-			if cmp.Or(j.engine, engine) == engine && (engine != conf.Tez || l.HasTez()) {
-				cases = append(cases, j.on(engine))
+			// Before Hive 4, Tez in local mode cannot use HDFS.
+			if cmp.Or(j.engine, engine) == engine && (engine != conf.Tez || !j.onHDFS || major >= 4) {
+				chosen = append(chosen, j.on(engine))
 			}
 		}
 	}
-	return bench.Each(ctx, progress, slices.Values(cases), func(ctx context.Context, j job) (*record, error) {
-		r, err := l.measure(ctx, j, s.Sets)
-		if err != nil {
-			return nil, err
-		}
-		return r, s.keep(r)
-	})
+	return chosen
 }
 
 // keep saves a record, with the runs of an earlier one that were not repeated.

@@ -5,7 +5,6 @@ package bench
 import (
 	"cmp"
 	_ "embed"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,9 +22,12 @@ var hive1TaskLog []byte
 // Store is where a server keeps its warehouse.
 type Store int
 
-// The stores. DiskAndS3 keeps it on the local disk, and can reach S3 too. YARN brings an HDFS, and runs the jobs.
+// The stores. YARN brings an HDFS, and runs the jobs.
 const (
 	Disk Store = iota
+	// Mounted is the local disk under viewfs, which keeps the directory's name out of Hive's answers.
+	Mounted
+	// DiskAndS3 is the local disk, on a server that can reach S3 too.
 	DiskAndS3
 	S3
 	HDFS
@@ -42,10 +44,6 @@ type Setup struct {
 	Spark      bool
 	// LogTasks logs each split that a task reads, and each file that it opens.
 	LogTasks bool
-	// Attach is the directory of a running server, to use in place of a new one.
-	Attach string
-	// Hiveset is the binary to test, or "" to build it on first use.
-	Hiveset string
 }
 
 // Bench is a server that runs one job at a time.
@@ -54,8 +52,8 @@ type Bench struct {
 	// DataNodes are those of the store HDFS.
 	DataNodes []hivetest.DataNode
 
-	scratch, hiveset string
-	stops            []func()
+	scratch string
+	stops   []func()
 	// staged holds the outcome of each attempt to make a source.
 	staged    map[string]error
 	databases int
@@ -67,16 +65,8 @@ func Start(setup Setup) (*Bench, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Bench{scratch: scratch, hiveset: setup.Hiveset, staged: map[string]error{}}
-	if setup.Attach != "" {
-		b.Server, err = hivetest.Attach(setup.Attach)
-	} else {
-		err = b.start(setup)
-	}
-	if err == nil && setup.Store == YARN && b.YARNDir == "" {
-		err = fmt.Errorf("the server in %s does not run on YARN", setup.Attach)
-	}
-	if err != nil {
+	b := &Bench{scratch: scratch, staged: map[string]error{}}
+	if err := b.start(setup); err != nil {
 		b.Stop()
 		return nil, err
 	}
@@ -97,6 +87,11 @@ func (b *Bench) start(setup Setup) (err error) {
 	}
 	var warehouse string
 	switch setup.Store {
+	case Mounted:
+		warehouse = filepath.Join(b.scratch, "warehouse")
+		options.Conf = map[string]string{"hive.metastore.warehouse.dir": "viewfs://demo/warehouse"}
+		options.CoreConf = map[string]string{"fs.viewfs.mounttable.demo.link./warehouse": "file://" + warehouse}
+		err = os.Mkdir(warehouse, 0o750)
 	case DiskAndS3:
 		warehouse = filepath.Join(b.scratch, "warehouse")
 		options.Conf["hive.metastore.warehouse.dir"] = "file:" + warehouse

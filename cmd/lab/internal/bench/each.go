@@ -17,9 +17,7 @@ type Options struct {
 	Versions []hivetest.Version
 	Seed     uint64
 	// Only, unless empty, holds the numbers of the only cases to run.
-	Only []int
-	// Hiveset is that of Setup.
-	Hiveset        string
+	Only           []int
 	Stdout, Stderr io.Writer
 }
 
@@ -30,15 +28,26 @@ const (
 	mostFaults = 10
 )
 
-// Each runs cases in turn, and prints a line of progress for each. One fault fails the run, but costs no other case.
+// Each runs cases in turn on a server of their own, and prints a line of progress for each.
+// One fault fails the run, but costs no other case.
 func Each[C, R fmt.Stringer](
-	ctx context.Context, progress io.Writer, cases iter.Seq[C], run func(context.Context, C) (R, error),
+	ctx context.Context, progress io.Writer, setup Setup, cases iter.Seq[C], run func(context.Context, *Bench, C) (R, error),
 ) (results []R, faults error) {
+	var b *Bench
 	inARow := 0
 	for c := range cases {
+		if ctx.Err() != nil || inARow == mostFaults {
+			break
+		}
+		if b == nil {
+			if b, faults = Start(setup); faults != nil {
+				break
+			}
+			defer b.Stop()
+		}
 		began := time.Now()
 		limited, cancel := context.WithTimeout(ctx, caseDeadline)
-		result, err := run(limited, c)
+		result, err := run(limited, b, c)
 		cancel()
 		if err == nil {
 			results, inARow = append(results, result), 0
@@ -46,9 +55,6 @@ func Each[C, R fmt.Stringer](
 		} else {
 			faults, inARow = errors.Join(faults, fmt.Errorf("%s: %w", c, err)), inARow+1
 			fmt.Fprintf(progress, "%s: %s\n", c, err)
-		}
-		if ctx.Err() != nil || inARow == mostFaults {
-			break
 		}
 	}
 	return results, errors.Join(faults, ctx.Err())

@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/hiveset/hiveset/hive/hs2"
@@ -12,46 +14,54 @@ import (
 )
 
 // User signs in to every server.
-const User = "lab"
+const User = "etl"
 
-// Dial opens a session in a database, or in the default one for "".
-func (b *Bench) Dial(ctx context.Context, database string) (*hs2.Session, error) {
+// Session runs scripts on a bench's server.
+type Session struct{ *hs2.Session }
+
+// Dial opens a session in a database, or in the default one for "", and runs the SETs with which it starts.
+func (b *Bench) Dial(ctx context.Context, database, settings string) (s Session, err error) {
 	url, err := hs2.ParseURL(b.URL(""))
 	if err != nil {
-		return nil, err
+		return s, err
 	}
-	session, err := hs2.Dial(ctx, hs2.Config{URL: url, User: User, Timeout: time.Hour})
-	if err != nil || database == "" {
-		return session, err
+	if s.Session, err = hs2.Dial(ctx, hs2.Config{URL: url, User: User, Timeout: time.Hour}); err != nil {
+		return s, err
 	}
-	if err := session.Query(ctx, "USE "+database, nil); err != nil {
-		return nil, errors.Join(err, session.Close())
+	if _, err = s.Run(ctx, "USE "+cmp.Or(database, "default")+";\n"+settings); err != nil {
+		err = errors.Join(err, s.Close())
 	}
-	return session, nil
+	return s, err
 }
 
 // Execute is Run in a session of its own.
-func (b *Bench) Execute(ctx context.Context, database, script string, row func([]string) error) error {
-	session, err := b.Dial(ctx, database)
+func (b *Bench) Execute(ctx context.Context, database, script string) ([][]string, error) {
+	session, err := b.Dial(ctx, database, "")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return errors.Join(Run(ctx, session, script, row), session.Close())
+	defer session.Close()
+	return session.Run(ctx, script)
 }
 
-// Run runs a script up to its first error, as Beeline does. It gives row, if not nil, the rows of each SELECT or SHOW.
-func Run(ctx context.Context, session *hs2.Session, script string, row func([]string) error) error {
+var givesRows = regexp.MustCompile(`^(SELECT|SHOW|DESCRIBE|dfs -ls)\b`)
+
+// Run runs a script up to its first error, as Beeline does, and returns the rows of all its queries.
+func (s Session) Run(ctx context.Context, script string) (rows [][]string, err error) {
 	statements, err := Statements(script)
 	for _, statement := range statements {
-		visit := row
-		if !strings.HasPrefix(statement, "SELECT") && !strings.HasPrefix(statement, "SHOW") {
-			visit = nil
+		var keep func([]string) error
+		if givesRows.MatchString(statement) {
+			keep = func(row []string) error {
+				rows = append(rows, slices.Clone(row))
+				return nil
+			}
 		}
-		if err := session.Query(ctx, statement, visit); err != nil {
-			return fmt.Errorf("%.60q: %w", statement, err)
+		if err := s.Query(ctx, statement, keep); err != nil {
+			return rows, fmt.Errorf("%.60q: %w", statement, err)
 		}
 	}
-	return err
+	return rows, err
 }
 
 // Statements returns what Hive is sent of a script.

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,19 +36,18 @@ func (b *Bench) Prepare(ctx context.Context, job draw.Job) (database string, err
 
 func (b *Bench) stage(ctx context.Context, f draw.Fixture, database string) error {
 	script := func(parts []string) string { return b.Fill(strings.Join(parts, "\n;\n"), database) }
-	session, err := b.Dial(ctx, "")
+	session, err := b.Dial(ctx, "", script(f.Before))
 	if err != nil {
 		return err
 	}
 	defer session.Close()
-	err = Run(ctx, session, script(f.Before), nil)
 	for name, content := range f.Files {
-		err = cmp.Or(err, WriteFile(b.Fill("{files}/"+name, database), content))
+		if err := WriteFile(b.Fill("{files}/"+name, database), content); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return Run(ctx, session, script(f.After), nil)
+	_, err = session.Run(ctx, script(f.After))
+	return err
 }
 
 // Fill replaces the names that a job's texts may hold. A fixture's files lie in the warehouse if that is local.

@@ -19,6 +19,9 @@ import (
 // Once is too few: where two mappers race to a reducer, a second run agrees half the time.
 const repeats = 6
 
+// lab is a server on which rows are compared.
+type lab struct{ *bench.Bench }
+
 // comparison is a job, and the ways to tune and run it.
 type comparison struct {
 	draw.Job
@@ -27,8 +30,8 @@ type comparison struct {
 	scripts []string
 	// tune returns them as hiveset leaves them, or nil where it acts only while they run.
 	tune func(database string) ([]string, error)
-	// run gives row what the scripts print, which counts as the rows of printed.
-	run     func(database string, scripts []string, row func([]string) error) error
+	// run returns what the scripts print, which counts as the rows of printed.
+	run     func(database string, scripts []string) ([][]string, error)
 	printed target
 }
 
@@ -60,19 +63,25 @@ func (l lab) compare(ctx context.Context, c comparison) (result, error) {
 	return result{verdict: improved, differences: differences, setup: l.setupOf(c.Job, database), script: script}, nil
 }
 
+// setupOf returns the statements that make a job's tables.
+func (l lab) setupOf(job draw.Job, database string) string {
+	var scripts []string
+	for _, source := range job.Sources {
+		scripts = append(scripts, source.Draw().After...)
+	}
+	return l.Fill(strings.Join(append(scripts, job.Tables.After...), ""), database)
+}
+
 func (l lab) contentsAfter(ctx context.Context, c comparison, database string, scripts []string) (contents, error) {
-	found := newContents()
-	err := c.run(database, scripts, func(row []string) error {
-		found.add(c.printed, "", row)
-		return nil
-	})
+	printed, err := c.run(database, scripts)
 	if err != nil {
-		return found, err
+		return contents{}, err
 	}
-	if err := l.read(ctx, database, found, c.targets...); err != nil {
-		return found, fmt.Errorf("read the targets: %w", err)
+	found, err := l.read(ctx, database, c.targets...)
+	for _, row := range printed {
+		found.add(c.printed, "", row)
 	}
-	return found, nil
+	return found, err
 }
 
 // rerun lists how the outcome of scripts on fresh targets differs from want.
@@ -110,14 +119,14 @@ func (l lab) compareJob(ctx context.Context, j job, relay bool) (result, error) 
 		if err := l.Save(bench.ScriptName, l.Fill(c.Script, database)); err != nil {
 			return nil, err
 		}
-		tuned, err := l.hiveset(ctx, database, append([]string{"prepend", bench.ScriptName}, goals...)...)
+		tuned, err := l.Ask(ctx, l.URL(database), "prepend", append(goals, bench.ScriptName)...)
 		if tuned == l.Fill(c.Script, database) {
 			return c.scripts, err
 		}
 		return []string{strings.ReplaceAll(tuned, database, "{database}")}, err
 	}
-	c.run = func(database string, scripts []string, row func([]string) error) error {
-		return l.Execute(ctx, database, l.Fill(scripts[0], database), row)
+	c.run = func(database string, scripts []string) ([][]string, error) {
+		return l.Execute(ctx, database, l.Fill(scripts[0], database))
 	}
 	return l.compare(ctx, c)
 }
@@ -126,20 +135,20 @@ var tunedLine = regexp.MustCompile(`(?m)^hiveset: .* tuned$`)
 
 func (l lab) compareRelayed(ctx context.Context, c comparison, goals []string) (result, error) {
 	c.tune = func(database string) ([]string, error) {
-		// A job without a count of its partitions is to be tuned too, as prepend tunes it.
-		err := l.Save(".hiveset.yaml", "severities: {unassessed: warning}\n")
 		// In local mode on Hive 4, a Tez job straight after the one that built its source can read no rows.
-		return nil, cmp.Or(err, l.read(ctx, database, newContents(), target{table: c.Sources[0].Name}))
+		_, err := l.read(ctx, database, target{table: c.Sources[0].Name})
+		// A job without a count of its partitions is to be tuned too, as prepend tunes it.
+		return nil, cmp.Or(err, l.Save(".hiveset.yaml", "severities: {unassessed: warning}\n"))
 	}
 	tuned := false
-	c.run = func(database string, scripts []string, row func([]string) error) error {
+	c.run = func(database string, scripts []string) ([][]string, error) {
 		var relay []string
 		if scripts == nil {
-			relay = append([]string{"beeline", "--no-history"}, goals...)
+			relay = append([]string{"--no-history"}, goals...)
 		}
 		out, err := l.Beeline(ctx, l.URL(database), l.Fill(c.Script, database), relay...)
 		tuned = tuned || tunedLine.MatchString(out.Stderr)
-		return cmp.Or(err, out.Rows(row))
+		return out.Rows(), err
 	}
 	r, err := l.compare(ctx, c)
 	if r.verdict == improved && !tuned {
@@ -162,19 +171,17 @@ func (l lab) compareSession(ctx context.Context, s session) (result, error) {
 		}
 		return tuned, nil
 	}
-	c.run = func(database string, scripts []string, row func([]string) error) error {
+	c.run = func(database string, scripts []string) ([][]string, error) {
 		for i, script := range scripts {
 			if err := l.Save(fileOf(i), script); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		out, err := l.Beeline(ctx, l.URL(database), c.Script)
-		return cmp.Or(err, out.Rows(func(values []string) error {
-			if key, _, _ := strings.Cut(values[0], "="); conf.Lookup(key) == nil {
-				return nil
-			}
-			return row(values)
-		}))
+		return slices.DeleteFunc(out.Rows(), func(values []string) bool {
+			key, _, _ := strings.Cut(values[0], "=")
+			return conf.Lookup(key) == nil
+		}), err
 	}
 	return l.compare(ctx, c)
 }
@@ -191,10 +198,11 @@ func (l lab) tunePart(ctx context.Context, database string, s session, at int, s
 	for _, setting := range s.start {
 		args = append(args, "--hiveconf", setting)
 	}
+	url := l.URL(database)
 	if slices.Contains(args, "--files") {
-		database = ""
+		url = ""
 	}
-	output, err := l.hiveset(ctx, database, args...)
+	output, err := l.Ask(ctx, url, args[0], args[1:]...)
 	if p.use.suggests() {
 		output += script
 	}

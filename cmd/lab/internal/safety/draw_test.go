@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
@@ -77,12 +78,12 @@ func TestDefaultRunCoversEveryFormOnEveryVersion(t *testing.T) {
 }
 
 func TestAQuotaTakesItsVersionsCasesUntilEnoughAreCompared(t *testing.T) {
-	q := quota{version: hivetest.Hive3, turns: make(chan struct{}, 1), wanted: map[kind]int{jobKind: 1, tableKind: 1, sessionKind: 1}}
+	q := quota{jobKind: 1, tableKind: 1, sessionKind: 1}
 	var got []int
-	for id := range q.cases(draw.DefaultSeed) {
+	for id := range q.cases(bench.Options{Seed: draw.DefaultSeed}, hivetest.Hive3) {
 		// The first is set aside.
 		if got = append(got, id.number); len(got) > 1 {
-			q.wanted[id.kind()]--
+			q[id.kind()]--
 		}
 	}
 	if want := []int{1, 4, 10, 900_001}; !slices.Equal(got, want) {

@@ -180,18 +180,19 @@ func (s step) render(table string) (setup, script string, targets []target) {
 		columns = []column{{name: "v", hiveType: s.shape.ownType}}
 	}
 	fill := strings.NewReplacer("{table}", table, "{form}", s.target.clause, "{directory}", "{warehouse}/{database}_"+table,
-		"{columns}", declare(columns, false), "{strings}", declare(columns, true)).Replace
-	setup, script = fill(s.destination.setup), fill(s.destination.head)
+		"{columns}", declare(columns, false), "{strings}", declare(columns, true), "{query}", s.query()).Replace
+	setup, script = fill(s.destination.setup), s.target.compression()+fill(s.destination.script)
 	if s.destination != client {
 		targets = []target{{table: table, sorted: s.shape.sorted || s.target.sorted}}
 	}
-	if !s.shape.multiInsert {
-		return setup, s.target.compression() + script + s.query() + ";\n", targets
+	if s.shape.multiInsert {
+		other := table + "_other"
+		setup += "CREATE TABLE " + other + " (id INT, n BIGINT);\n"
+		script = strings.Replace(strings.TrimSuffix(script, ";\n"), "INSERT ", "FROM "+s.store().readAs()+"\nINSERT ", 1) +
+			"\nINSERT OVERWRITE TABLE " + other + " SELECT k, count(*) GROUP BY k;\n"
+		targets = append(targets, target{table: other})
 	}
-	other := target{table: table + "_other"}
-	script = strings.Replace(script, "INSERT ", "FROM "+s.store().readAs()+"\nINSERT ", 1) + s.query() +
-		"\nINSERT OVERWRITE TABLE " + other.table + " SELECT k, count(*) GROUP BY k;\n"
-	return setup + "CREATE TABLE " + other.table + " (id INT, n BIGINT);\n", s.target.compression() + script, append(targets, other)
+	return setup, script, targets
 }
 
 // render returns the job, and the tables that it fills.

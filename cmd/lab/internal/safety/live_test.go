@@ -13,7 +13,8 @@ func TestOnHiveSampleKeepsEveryRow(t *testing.T) {
 	version := hivetest.Default()
 	// This skips under -short and without a JDK, as the other live tests do.
 	hivetest.HadoopJava(t, version)
-	results, err := Survey{Jobs: 8, Tables: 2, Sessions: 1, Trials: 1}.compareAll(t.Context(), bench.Options{
+	s := Survey{Jobs: 8, Tables: 2, Sessions: 1, Trials: 1}
+	results, err := s.compareAll(t.Context(), bench.Options{
 		Seed: draw.DefaultSeed, Versions: []hivetest.Version{version}, Stdout: t.Output(), Stderr: t.Output(),
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -26,6 +27,8 @@ type repairCase struct {
 	// states holds that directory after each statement that changed it, and in the middle of each move.
 	states      []diskState
 	differences []string
+	// fault is the first error of the server, the disk or hiveset. It voids the case, and no statement runs after it.
+	fault error
 }
 
 type diskState struct {
@@ -39,7 +42,7 @@ func (l lab) compareTable(ctx context.Context, t smallTable, trials int) (r resu
 	job.Tables.Before, job.Tables.After = draw.InNewDatabase("", "").After, append(job.Tables.After, t.narrow())
 	c := &repairCase{lab: l, smallTable: t}
 	if c.database, err = l.Prepare(ctx, job); err == nil {
-		c.before, err = c.rowsNow(ctx)
+		c.before, err = c.read(ctx, c.database, t.target())
 	}
 	if err != nil {
 		return setAside(err)
@@ -48,67 +51,64 @@ func (l lab) compareTable(ctx context.Context, t smallTable, trials int) (r resu
 		return result{verdict: unrunnable, note: "Hive reads no row from the table"}, nil
 	}
 	c.dir = filepath.Join(l.Warehouse, c.database+".db", t.name)
-	if c.start, err = readDisk(c.dir); err != nil {
-		return r, err
-	}
+	c.start = c.diskNow()
 	r = result{verdict: untouched, setup: l.setupOf(job, c.database)}
-	if r.script, err = c.audit(ctx, "hql", "--hiveconf", "hive.execution.engine="+t.engine); err != nil {
-		return r, err
+	r.script = c.audit(ctx, "hql", "--hiveconf", "hive.execution.engine="+t.engine)
+	if c.statements, err = bench.Statements(r.script); len(c.statements) > 0 {
+		r.verdict, r.note = c.repairOnce(ctx)
 	}
-	if c.statements, err = bench.Statements(r.script); err != nil || len(c.statements) == 0 {
-		return r, err
-	}
-	if err = c.repairOnce(ctx, &r); err == nil && r.verdict == improved {
-		err = c.tryStopsAndWriters(ctx, &r, trials)
+	if r.verdict == improved {
+		c.undoByLines(ctx, r.script)
+		r.trials = c.tryStopsAndWriters(ctx, trials)
 	}
 	r.differences = c.differences
-	return r, err
+	return r, cmp.Or(c.fault, err)
 }
 
-func (c *repairCase) audit(ctx context.Context, format string, flags ...string) (string, error) {
-	args := append([]string{"audit", c.database, "--format", format, "--skip-newer-than", "0"}, flags...)
-	return c.hiveset(ctx, c.database, args...)
+func (c *repairCase) note(err error) { c.fault = cmp.Or(c.fault, err) }
+
+func (c *repairCase) diskNow() disk {
+	now, err := readDisk(c.dir)
+	c.note(err)
+	return now
 }
 
-// repairOnce runs the script undisturbed, and then its undo lines.
-func (c *repairCase) repairOnce(ctx context.Context, r *result) error {
-	owed, last := c.start.visible().files(), c.start
-	stop, err := c.run(ctx, c.statements, func(at int) error {
-		now, err := readDisk(c.dir)
-		if err != nil || maps.Equal(now, last) {
-			return err
-		}
+func (c *repairCase) audit(ctx context.Context, format string, flags ...string) string {
+	args := append([]string{c.database, "--format", format, "--skip-newer-than", "0"}, flags...)
+	printed, err := c.Ask(ctx, c.URL(c.database), "audit", args...)
+	c.note(err)
+	return printed
+}
+
+// repairOnce runs the script undisturbed, and returns Hive's error too if that stops it.
+func (c *repairCase) repairOnce(ctx context.Context) (verdict, string) {
+	last := c.start
+	refusal := c.run(ctx, c.statements, func(at int) {
+		now := c.diskNow()
 		if half := last.halfway(now); half != nil {
 			c.states = append(c.states, diskState{half, "inside " + c.label(at)})
 		}
-		c.states, last = append(c.states, diskState{now, "after " + c.label(at)}), now
-		return nil
+		if !maps.Equal(now, last) {
+			c.states, last = append(c.states, diskState{now, "after " + c.label(at)}), now
+		}
 	})
-	if err != nil {
-		return err
-	}
 	for _, state := range c.states {
-		c.wantFiles(state.when, state.disk, owed)
+		c.wantFiles(state.when, state.disk, c.start.visible().files())
 	}
-	after, err := c.wantRows(ctx, "at the end", c.before)
+	after := c.wantRows(ctx, "at the end", c.before)
 	if was, is := c.before.codecs(), after.codecs(); len(is) > 0 && !slices.Equal(was, is) {
 		c.differ("at the end", fmt.Sprintf("compression went from %v to %v", was, is))
 	}
 	switch {
-	case err != nil:
-		return err
-	case stop != nil:
-		r.verdict, r.note = stopped, stop.Error()
+	case refusal != "":
+		return stopped, refusal
 	case len(after.lastID) < len(c.before.lastID):
-		r.verdict = improved
-		return c.undoByLines(ctx, r.script)
-	default:
-		r.verdict = fruitless
+		return improved, ""
 	}
-	return nil
+	return fruitless, ""
 }
 
-func (c *repairCase) undoByLines(ctx context.Context, script string) error {
+func (c *repairCase) undoByLines(ctx context.Context, script string) {
 	var undo string
 	for line := range strings.Lines(script) {
 		if statement, is := strings.CutPrefix(line, "-- undo: "); is {
@@ -116,48 +116,40 @@ func (c *repairCase) undoByLines(ctx context.Context, script string) error {
 		}
 	}
 	if undo == "" {
-		return nil
+		return
 	}
-	if err := c.Execute(ctx, "", undo, nil); err != nil {
-		return err
-	}
-	now, err := readDisk(c.dir)
-	if !maps.Equal(now.visible(), c.start.visible()) {
+	_, err := c.Execute(ctx, "", undo)
+	c.note(err)
+	if !maps.Equal(c.diskNow().visible(), c.start.visible()) {
 		c.differ("after the undo lines", "the table does not have the files that it had")
 	}
-	return err
 }
 
-// run sends statements in a session of their own until Hive refuses one, and calls after with the place of each that ran.
-func (c *repairCase) run(ctx context.Context, statements []string, after func(at int) error) (refusal, err error) {
-	session, err := c.Dial(ctx, "")
-	if err != nil {
-		return nil, err
+// run sends statements in a session of their own until Hive refuses one, and returns that refusal or "".
+// It calls after, unless that is nil, with the place of each that ran.
+func (c *repairCase) run(ctx context.Context, statements []string, after func(at int)) (refusal string) {
+	session, err := c.Dial(ctx, "", sets("hive.execution.engine="+c.engine))
+	if c.note(err); err != nil {
+		return ""
 	}
 	defer session.Close()
-	for at, statement := range append([]string{"SET hive.execution.engine=" + c.engine}, statements...) {
-		if err = session.Query(ctx, statement, nil); bench.Refused(err) {
-			return fmt.Errorf("%.60q: %w", statement, err), nil
+	for at := 0; at < len(statements) && c.fault == nil; at++ {
+		err := session.Query(ctx, statements[at], nil)
+		if bench.Refused(err) {
+			return fmt.Sprintf("%.60q: %s", statements[at], err)
 		}
-		if err == nil && after != nil && at > 0 {
-			err = after(at - 1)
-		}
-		if err != nil {
-			return nil, err
+		if c.note(err); after != nil {
+			after(at)
 		}
 	}
-	return nil, nil
+	return ""
 }
 
 // undoStopped audits again, and runs what that says about the stopped repair. It reports whether a person had to decide.
-func (c *repairCase) undoStopped(ctx context.Context, when string) (decided bool, err error) {
-	text, err := c.audit(ctx, "json")
+func (c *repairCase) undoStopped(ctx context.Context, when string) (decided bool) {
 	var again report.AuditReport
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &again)
-	}
-	if err != nil {
-		return false, err
+	if c.note(json.Unmarshal([]byte(c.audit(ctx, "json")), &again)); c.fault != nil {
+		return false
 	}
 	var statements []string
 	for _, step := range again.Repair.Steps {
@@ -174,11 +166,10 @@ func (c *repairCase) undoStopped(ctx context.Context, when string) (decided bool
 	for _, left := range again.Repair.Leftovers {
 		statements, decided = append(statements, left.PutBack...), decided || len(left.PutBack) > 0
 	}
-	refusal, err := c.run(ctx, statements, nil)
-	if refusal != nil {
-		c.differ(when, "the undo failed: "+refusal.Error())
+	if refusal := c.run(ctx, statements, nil); refusal != "" {
+		c.differ(when, "the undo failed: "+refusal)
 	}
-	return decided, err
+	return decided
 }
 
 func (c *repairCase) label(at int) string {
@@ -191,19 +182,15 @@ func (c *repairCase) differ(when string, differences ...string) {
 	}
 }
 
-func (c *repairCase) rowsNow(ctx context.Context) (contents, error) {
-	found := newContents()
-	return found, c.read(ctx, c.database, found, target{table: c.name, sorted: c.form.sorted})
-}
-
-func (c *repairCase) wantRows(ctx context.Context, when string, want contents) (contents, error) {
-	got, err := c.rowsNow(ctx)
+func (c *repairCase) wantRows(ctx context.Context, when string, want contents) contents {
+	got, err := c.read(ctx, c.database, c.target())
 	if bench.Refused(err) {
 		c.differ(when, "can no longer be read: "+err.Error())
-		return got, nil
+		return got
 	}
+	c.note(err)
 	c.differ(when, want.differences(got)...)
-	return got, err
+	return got
 }
 
 func (c *repairCase) wantFiles(when string, now disk, owed []ownedFile) {

@@ -3,7 +3,6 @@ package safety
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
@@ -14,12 +13,12 @@ import (
 type verdict string
 
 const (
-	improved     verdict = "improved"     // tuned, or left with fewer files
-	untouched    verdict = "untouched"    // hiveset wrote nothing to run
-	stopped      verdict = "stopped"      // the repair ended in an error, as it does when its proof fails
-	fruitless    verdict = "fruitless"    // the repair ran and left no fewer files
-	unrunnable   verdict = "unrunnable"   // Hive fails without hiveset
-	unrepeatable verdict = "unrepeatable" // the rows vary without hiveset
+	improved     verdict = "Tuned or repaired"
+	untouched    verdict = "Left alone"     // hiveset wrote nothing to run
+	stopped      verdict = "Stopped"        // the repair ended in an error, as it does when its proof fails
+	fruitless    verdict = "No fewer files" // the repair ran to no gain
+	unrunnable   verdict = "Not runnable"   // Hive fails without hiveset
+	unrepeatable verdict = "Not repeatable" // the rows vary without hiveset
 )
 
 type result struct {
@@ -57,27 +56,29 @@ func (r result) explain() string {
 func (v verdict) of(r result) bool { return r.verdict == v }
 func (k kind) of(r result) bool    { return r.id.kind() == k }
 
-func writeReport(out io.Writer, results []result) error {
-	cases := table.New("Cases", "Kind", "Hive", "Compared", "Differing", "Tuned or repaired", "Left alone",
-		"Stopped", "No fewer files", "On S3", "Not runnable", "Not repeatable")
+func writeReport(out io.Writer, results []result) {
+	cases := table.New[result]("Cases", "Kind", "Hive")
+	cases.Count("Compared", result.compared)
+	cases.Count("Differing", result.differs)
+	cases.Count("On S3", func(r result) bool { return r.compared() && r.onStore })
+	for _, v := range []verdict{improved, untouched, stopped, fruitless, unrunnable, unrepeatable} {
+		cases.Count(string(v), v.of)
+	}
 	for _, k := range kinds {
-		for _, version := range append(slices.Clone(allVersions), "all") {
-			those := table.Where(results, func(r result) bool { return k.of(r) && (version == "all" || r.id.version() == version) })
-			count := func(test func(result) bool) int { return table.Count(those, test) }
-			if len(those) > 0 {
-				cases.Add(k, version, count(result.compared), count(result.differs), count(improved.of), count(untouched.of),
-					count(stopped.of), count(fruitless.of), count(func(r result) bool { return r.compared() && r.onStore }),
-					count(unrunnable.of), count(unrepeatable.of))
-			}
+		those := table.Where(results, k.of)
+		for _, version := range allVersions {
+			cases.Add(table.Where(those, func(r result) bool { return r.id.version() == version }), string(k), string(version))
 		}
+		cases.Add(those, string(k), "all")
 	}
 	var met []event
 	for _, r := range results {
 		met = append(met, r.trials...)
 	}
-	trials := table.New("Disturbed repairs", "Repairs", "Trials")
+	trials := table.New[event]("Disturbed repairs", "Repairs")
+	trials.Column("Trials", table.Size)
 	for _, e := range events {
-		trials.Add(e, table.Count(met, func(other event) bool { return other == e }))
+		trials.Add(table.Where(met, func(other event) bool { return other == e }), string(e))
 	}
-	return table.Write(out, cases, trials)
+	fmt.Fprintf(out, "%s%s", cases, trials)
 }

@@ -3,6 +3,7 @@ package safety
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -10,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 )
 
 // target is a table to read back, and whether each of its files should be in the order of id.
@@ -56,41 +57,52 @@ SET hive.vectorized.execution.enabled=false;
 SET mapreduce.input.fileinputformat.input.dir.recursive=true;
 `
 
+// read returns the rows of tables. It has a session of its own, which no script's settings reach.
+func (l lab) read(ctx context.Context, database string, targets ...target) (contents, error) {
+	found := newContents()
+	session, err := l.Dial(ctx, database, plainFetch)
+	if err != nil {
+		return found, err
+	}
+	defer session.Close()
+	for _, t := range targets {
+		err = errors.Join(err, found.fetch(ctx, session, t))
+	}
+	return found, err
+}
+
 // fetch adds a table's rows. Strings come in hex, as the driver hides NULL and Hive mends broken UTF-8.
-func (c contents) fetch(ctx context.Context, session *hs2.Session, t target) error {
+func (c contents) fetch(ctx context.Context, session bench.Session, t target) error {
 	const hexPrefix = "concat('x', hex("
-	var list []string
-	pastColumns := false
-	err := session.Query(ctx, "DESCRIBE "+t.table, func(row []string) error {
-		name, hiveType := strings.TrimSpace(row[0]), strings.TrimSpace(row[1])
-		switch pastColumns = pastColumns || name == ""; {
-		case pastColumns:
-		case hiveType == "string" || hiveType == "binary":
-			list = append(list, hexPrefix+name+"))")
-		default:
-			list = append(list, name)
-		}
-		return nil
-	})
+	described, err := session.Run(ctx, "DESCRIBE "+t.table)
 	if err != nil {
 		return err
 	}
-	return session.Query(ctx, "SELECT INPUT__FILE__NAME, "+strings.Join(list, ", ")+" FROM "+t.table, func(row []string) error {
-		values := slices.Clone(row[1:])
+	var list []string
+	for _, row := range described {
+		name, hiveType := strings.TrimSpace(row[0]), strings.TrimSpace(row[1])
+		if name == "" {
+			break // The partition columns follow once more.
+		}
+		if hiveType == "string" || hiveType == "binary" {
+			name = hexPrefix + name + "))"
+		}
+		list = append(list, name)
+	}
+	rows, err := session.Run(ctx, "SELECT INPUT__FILE__NAME, "+strings.Join(list, ", ")+" FROM "+t.table)
+	for _, row := range rows {
+		values := row[1:]
 		for i, value := range values {
 			if value == "" {
 				values[i] = "NULL"
 			} else if strings.HasPrefix(list[i], hexPrefix) {
-				text, err := hex.DecodeString(value[1:])
-				if err != nil {
-					return err
-				}
-				values[i] = strconv.Quote(string(text))
+				text, hexErr := hex.DecodeString(value[1:])
+				values[i], err = strconv.Quote(string(text)), errors.Join(err, hexErr)
 			}
 		}
 		c.add(t, row[0], values)
-		return nil
-	})
+	}
+	return err
 }
 
 // codecs returns the compression suffixes of the files, with "none" for the lack of one.

@@ -14,12 +14,8 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
-const (
-	// busyServers work at once. All are started, so that three versions share two cores evenly.
-	busyServers = 2
-	// mostSetAside ends a run on a server that refuses everything. Hive refuses a few cases in a hundred.
-	mostSetAside = 10
-)
+// mostSetAside ends a run on a server that refuses everything. Hive refuses a few cases in a hundred.
+const mostSetAside = 10
 
 // Survey is one run of the comparison.
 type Survey struct {
@@ -35,10 +31,10 @@ type Survey struct {
 func Default() Survey { return Survey{Jobs: 300, Tables: 102, Sessions: 24, Trials: 1} }
 
 // Run prints each difference and the totals, and fails if there is a difference.
-func (s Survey) Run(ctx context.Context, o bench.Options) error {
+func (s *Survey) Run(ctx context.Context, o bench.Options) error {
 	results, err := s.compareAll(ctx, o)
 	if len(results) > 0 {
-		err = errors.Join(err, writeReport(o.Stdout, results))
+		writeReport(o.Stdout, results)
 	}
 	if slices.ContainsFunc(results, result.differs) {
 		err = errors.Join(err, errors.New("hiveset changed the outcome of the cases above"))
@@ -46,114 +42,79 @@ func (s Survey) Run(ctx context.Context, o bench.Options) error {
 	return err
 }
 
-func (s Survey) compareAll(ctx context.Context, o bench.Options) ([]result, error) {
+func (s *Survey) compareAll(ctx context.Context, o bench.Options) ([]result, error) {
 	if len(o.Versions) == 0 || len(o.Only) > 0 {
 		o.Versions = allVersions
 	}
 	if slices.Contains(o.Versions, hivetest.Hive1) {
 		return nil, fmt.Errorf("no case belongs to Hive %s", hivetest.Hive1)
 	}
-	n, turns := len(o.Versions), make(chan struct{}, busyServers)
+	n := len(o.Versions)
 	results, errs := make([][]result, n), make([]error, n)
 	var servers sync.WaitGroup
 	for i, version := range o.Versions {
 		part := func(total uint) int { return (int(total) + n - 1 - i) / n }
-		q := &quota{version: version, turns: turns, wanted: map[kind]int{}}
-		for _, number := range o.Only {
-			if id := (caseID{o.Seed, number}); id.version() == version {
-				q.only = append(q.only, id)
-			}
-		}
-		if len(o.Only) == 0 {
-			q.wanted = map[kind]int{jobKind: part(s.Jobs), tableKind: part(s.Tables), sessionKind: part(s.Sessions)}
-		}
-		if len(o.Only) == 0 || len(q.only) > 0 {
-			servers.Go(func() { results[i], errs[i] = s.compareOn(ctx, o, q) })
-		}
+		wanted := quota{jobKind: part(s.Jobs), tableKind: part(s.Tables), sessionKind: part(s.Sessions)}
+		servers.Go(func() { results[i], errs[i] = s.compareOn(ctx, o, version, wanted) })
 	}
 	servers.Wait()
 	return slices.Concat(results...), errors.Join(errs...)
 }
 
-// quota is one version's share of the cases: those named, or as many of each kind as are still to be compared.
-type quota struct {
-	version hivetest.Version
-	only    []caseID
-	wanted  map[kind]int
-	// setAside counts the latest cases that could not be compared.
-	setAside int
-	turns    chan struct{}
-}
+// quota holds how many cases of each kind a version has still to compare.
+type quota map[kind]int
 
-// cases yields each case when the server has its turn.
-func (q *quota) cases(seed uint64) iter.Seq[caseID] {
+// cases yields those of a version: the ones named, or else more until the caller has used the quota up.
+func (q quota) cases(o bench.Options, version hivetest.Version) iter.Seq[caseID] {
 	return func(yield func(caseID) bool) {
-		inTurn := func(id caseID) bool {
-			q.turns <- struct{}{}
-			defer func() { <-q.turns }()
-			return yield(id) && q.setAside < mostSetAside
-		}
-		for _, id := range q.only {
-			if !inTurn(id) {
+		for _, number := range o.Only {
+			if id := (caseID{o.Seed, number}); id.version() == version && !yield(id) {
 				return
 			}
 		}
-		for id := (caseID{seed, 0}); q.wanted[jobKind]+q.wanted[tableKind]+q.wanted[sessionKind] > 0; id.number++ {
-			if q.wanted[jobKind]+q.wanted[tableKind] == 0 {
+		for id := (caseID{o.Seed, 0}); len(o.Only) == 0 && q[jobKind]+q[tableKind]+q[sessionKind] > 0; id.number++ {
+			if q[jobKind]+q[tableKind] == 0 {
 				id.number = max(id.number, firstSession)
 			}
-			if id.version() == q.version && q.wanted[id.kind()] > 0 && !inTurn(id) {
+			if id.version() == version && q[id.kind()] > 0 && !yield(id) {
 				return
 			}
 		}
 	}
 }
 
-func (s Survey) compareOn(ctx context.Context, o bench.Options, q *quota) (results []result, err error) {
-	setup := bench.Setup{Version: q.version, Hiveset: o.Hiveset, Conf: map[string]string{
+func (s *Survey) compareOn(ctx context.Context, o bench.Options, version hivetest.Version, wanted quota) ([]result, error) {
+	setup := bench.Setup{Version: version, Conf: map[string]string{
 		"hive.stats.autogather":            "false",
 		"hive.stats.column.autogather":     "false",
 		"hive.exec.dynamic.partition.mode": "nonstrict",
 
 		"hive.metastore.disallow.incompatible.col.type.changes": "false",
 	}}
-	isSession := func(id caseID) bool { return id.kind() == sessionKind }
-	if q.version == storeVersion && (q.wanted[sessionKind] > 0 || slices.ContainsFunc(q.only, isSession)) {
+	if version == storeVersion && (wanted[sessionKind] > 0 || len(o.Only) > 0) {
 		setup.Store = bench.DiskAndS3
 	}
-	b, err := bench.Start(setup)
-	if err != nil {
-		return nil, err
-	}
-	defer b.Stop()
-	reader, err := b.Dial(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	if err := bench.Run(ctx, reader, plainFetch, nil); err != nil {
-		return nil, err
-	}
-	results, err = bench.Each(ctx, o.Stderr, q.cases(o.Seed), func(ctx context.Context, id caseID) (result, error) {
-		r, err := s.compareCase(ctx, lab{b, reader}, id)
-		if q.setAside++; err != nil {
+	setAside := 0
+	compare := func(ctx context.Context, b *bench.Bench, id caseID) (result, error) {
+		r, err := s.compareCase(ctx, lab{b}, id)
+		if err != nil {
 			return r, fmt.Errorf("%s: %w", r.description, err)
-		}
-		if r.compared() {
-			q.wanted[id.kind()], q.setAside = max(q.wanted[id.kind()]-1, 0), 0
 		}
 		if r.differs() {
 			fmt.Fprint(o.Stdout, r.explain())
 		}
-		return r, nil
-	})
-	if q.setAside == mostSetAside {
-		err = errors.Join(err, fmt.Errorf("could not compare %d cases in a row on Hive %s", q.setAside, q.version))
+		if r.compared() {
+			wanted[id.kind()], setAside = wanted[id.kind()]-1, 0
+		} else if setAside++; setAside == mostSetAside {
+			clear(wanted)
+			err = fmt.Errorf("could not compare %d cases in a row", setAside)
+		}
+		return r, err
 	}
-	return results, err
+	return bench.Each(ctx, o.Stderr, setup, wanted.cases(o, version), compare)
 }
 
-func (s Survey) compareCase(ctx context.Context, l lab, id caseID) (r result, err error) {
+func (s *Survey) compareCase(ctx context.Context, l lab, id caseID) (r result, err error) {
 	switch id.kind() {
 	case tableKind:
 		t := drawTable(id)

@@ -42,6 +42,8 @@ func narrowingsOf(f form) []narrowing {
 	return []narrowing{shortened, numbered, dropped}
 }
 
+func (t smallTable) target() target { return target{table: t.name, sorted: t.form.sorted} }
+
 // shown returns the columns that the table has in the end.
 func (t smallTable) shown() []column {
 	if t.narrowing == dropped {

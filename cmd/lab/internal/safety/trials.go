@@ -7,7 +7,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
@@ -52,30 +51,24 @@ func (c *repairCase) everyTrial() (stops, runs []disturbance) {
 	return stops, runs
 }
 
-// tryStopsAndWriters goes back to the start for each trial.
-func (c *repairCase) tryStopsAndWriters(ctx context.Context, r *result, each int) (err error) {
+// tryStopsAndWriters goes back to the start for each trial, and returns the events that the repair met.
+func (c *repairCase) tryStopsAndWriters(ctx context.Context, each int) (met []event) {
 	stops, runs := c.everyTrial()
 	written := map[event]contents{}
 	for _, t := range slices.Concat(c.some(stops, each), c.some(runs, each)) {
-		decided := false
+		met = append(met, t.event)
 		if t.event == stopEvent || t.event == rerunEvent {
-			err = c.tryStop(ctx, t.state, t.event)
-		} else {
-			if _, known := written[t.event]; !known {
-				if written[t.event], err = c.rowsAfter(ctx, t.event); err != nil {
-					return err
-				}
-			}
-			decided, err = c.tryWriter(ctx, t.event, t.place, written[t.event])
+			c.tryStop(ctx, t.state, t.event)
+			continue
 		}
-		if err != nil {
-			return err
+		if _, known := written[t.event]; !known {
+			written[t.event] = c.rowsAfter(ctx, t.event)
 		}
-		if r.trials = append(r.trials, t.event); decided {
-			r.trials = append(r.trials, putBackEvent)
+		if decided := c.tryWriter(ctx, t.event, t.place, written[t.event]); decided {
+			met = append(met, putBackEvent)
 		}
 	}
-	return nil
+	return met
 }
 
 // some draws count of the trials, or takes all for 0.
@@ -87,44 +80,29 @@ func (c *repairCase) some(all []disturbance, count int) []disturbance {
 	return all[:count]
 }
 
-func (c *repairCase) tryStop(ctx context.Context, state diskState, e event) error {
+func (c *repairCase) tryStop(ctx context.Context, state diskState, e event) {
 	when := fmt.Sprintf("%s %s", e, state.when)
-	if err := state.restore(c.dir); err != nil {
-		return err
-	}
+	c.note(state.restore(c.dir))
 	if e == rerunEvent {
-		if _, err := c.run(ctx, c.statements, nil); err != nil {
-			return err
-		}
+		c.run(ctx, c.statements, nil)
 	}
-	decided, err := c.settle(ctx, when, c.start.visible().files(), c.before)
-	if decided {
+	if decided := c.settle(ctx, when, c.start.visible().files(), c.before); decided {
 		c.differ(when, "the audit left it to a person, though nobody else wrote")
 	}
-	return err
 }
 
 // settle wants every byte to be there as the repair left it, and every row once after the next audit's script.
-func (c *repairCase) settle(ctx context.Context, when string, owed []ownedFile, want contents) (decided bool, err error) {
-	now, err := readDisk(c.dir)
-	if err != nil {
-		return false, err
-	}
-	c.wantFiles(when, now, owed)
-	if decided, err = c.undoStopped(ctx, when); err != nil {
-		return false, err
-	}
-	if now, err = readDisk(c.dir); err != nil {
-		return false, err
-	}
-	c.wantFiles(when+", after the undo", now, owed)
-	_, err = c.wantRows(ctx, when, want)
-	return decided, err
+func (c *repairCase) settle(ctx context.Context, when string, owed []ownedFile, want contents) (decided bool) {
+	c.wantFiles(when, c.diskNow(), owed)
+	decided = c.undoStopped(ctx, when)
+	c.wantFiles(when+", after the undo", c.diskNow(), owed)
+	c.wantRows(ctx, when, want)
+	return decided
 }
 
 // write adds rows to the last partition, which has the table's form, or replaces its rows.
 // With as many tasks as the table has files, it takes all their names.
-func (c *repairCase) write(ctx context.Context, e event, tasks int) error {
+func (c *repairCase) write(ctx context.Context, e event, tasks int) {
 	verb, target, values := "INTO", c.name, "id, id % 3"
 	if e == overwriteEvent {
 		verb = "OVERWRITE"
@@ -135,51 +113,38 @@ func (c *repairCase) write(ctx context.Context, e event, tasks int) error {
 	for _, column := range c.shown() {
 		values += ", " + column.value
 	}
-	return c.Execute(ctx, c.database, c.form.compression()+fmt.Sprintf("SET hive.execution.engine=mr;\nSET mapred.reduce.tasks=%d;\n"+
+	_, err := c.Execute(ctx, c.database, c.form.compression()+fmt.Sprintf("SET hive.execution.engine=mr;\nSET mapred.reduce.tasks=%d;\n"+
 		"INSERT %s TABLE %s SELECT %s FROM (SELECT n + %d AS id FROM (SELECT posexplode(split(space(7), ' ')) AS (n, blank)) numbers DISTRIBUTE BY id) ids;\n",
-		tasks, verb, target, values, idModulus), nil)
+		tasks, verb, target, values, idModulus))
+	c.note(err)
 }
 
 // rowsAfter returns what Hive reads after a write that meets no repair.
-func (c *repairCase) rowsAfter(ctx context.Context, e event) (contents, error) {
-	if err := c.start.restore(c.dir); err != nil {
-		return contents{}, err
-	}
-	if err := c.write(ctx, e, 1); err != nil {
-		return contents{}, err
-	}
-	return c.rowsNow(ctx)
+func (c *repairCase) rowsAfter(ctx context.Context, e event) contents {
+	c.note(c.start.restore(c.dir))
+	c.write(ctx, e, 1)
+	found, err := c.read(ctx, c.database, c.target())
+	c.note(err)
+	return found
 }
 
-func (c *repairCase) tryWriter(ctx context.Context, e event, place int, want contents) (decided bool, err error) {
-	if err := c.start.restore(c.dir); err != nil {
-		return false, err
-	}
+func (c *repairCase) tryWriter(ctx context.Context, e event, place int, want contents) (decided bool) {
+	c.note(c.start.restore(c.dir))
 	when, owed, met := fmt.Sprintf("%s after %s", e, c.label(place)), c.start.visible().files(), false
-	refusal, err := c.run(ctx, c.statements, func(at int) error {
+	refusal := c.run(ctx, c.statements, func(at int) {
 		if at != place {
-			return nil
+			return
 		}
-		before, err := readDisk(c.dir)
-		if err == nil {
-			met, err = true, c.write(ctx, e, draw.Pick(c.dice, c.files, 1))
-		}
-		if err != nil {
-			return err
-		}
-		after, err := readDisk(c.dir)
-		written := after.visible().less(before).files()
+		before := c.diskNow()
+		c.write(ctx, e, draw.Pick(c.dice, c.files, 1))
+		written := c.diskNow().visible().less(before).files()
 		if e == overwriteEvent && len(written) > 0 {
 			owed = slices.DeleteFunc(owed, func(file ownedFile) bool { return path.Dir(file.name) == path.Dir(written[0].name) })
 		}
-		owed = append(owed, written...)
-		return err
+		owed, met = append(owed, written...), true
 	})
-	if err != nil {
-		return false, err
-	}
 	if !met {
-		c.differ(when, "the script failed before that: "+strings.TrimSpace(fmt.Sprint(refusal)))
+		c.differ(when, "the script failed before that: "+refusal)
 	}
 	return c.settle(ctx, when, owed, want)
 }

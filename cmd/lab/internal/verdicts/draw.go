@@ -2,8 +2,6 @@ package verdicts
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,24 +25,7 @@ func (s script) String() string {
 	return fmt.Sprintf("script %d (%s)", s.index, cmp.Or(s.fault, "valid"))
 }
 
-// digest covers all that decides Beeline's outcome on one version.
-func (s script) digest() string {
-	text, _ := json.Marshal([]any{sharedFixture(), s.Tables, s.urlTail, s.Script}) // Strings cannot fail.
-	return fmt.Sprintf("%.12x", sha256.Sum256(text))
-}
-
-// role is what a statement does, which decides the faults that suit it.
-type role string
-
-const (
-	setting    role = "SET"
-	use        role = "USE"
-	definition role = "DDL"
-	query      role = "query"
-)
-
 type statement struct {
-	role role
 	// text has keywords in upper case, names in lower case, and a newline wherever a line may break.
 	text         string
 	unterminated bool
@@ -96,12 +77,11 @@ func drawScript(version hivetest.Version, seed uint64, index int) script {
 
 // open chooses the engine and the current database.
 func (d *draft) open() {
-	d.prepare("CREATE DATABASE " + d.database)
-	d.prepare("USE " + d.database)
+	d.prepare("CREATE DATABASE "+d.database, "USE "+d.database)
 	d.urlDatabase, d.urlSettings = "default", []string{"hive.execution.engine=mr"}
 	if d.tez = d.OneIn(7); d.tez {
 		d.note("tez")
-		d.add(setting, "SET hive.execution.engine=tez")
+		d.add("SET hive.execution.engine=tez")
 	}
 	switch d.IntN(5) {
 	case 0:
@@ -111,12 +91,12 @@ func (d *draft) open() {
 	case 2:
 		d.prefix = d.variable("db", d.database) + "."
 	case 3:
-		d.add(use, "USE %s", d.variable("db", d.database))
+		d.add("USE %s", d.variable("db", d.database))
 	default:
-		d.add(use, "USE %s", d.database)
+		d.add("USE %s", d.database)
 	}
 	for range d.IntN(3) {
-		d.add(setting, "SET %s", d.harmlessSetting())
+		d.add("SET %s", d.harmlessSetting())
 	}
 }
 
@@ -129,25 +109,25 @@ func (d *draft) harmlessSetting() string {
 // variable defines a variable in one of Hive's ways, and returns a reference to it.
 func (d *draft) variable(name, value string) string {
 	if d.OneIn(3) {
-		d.add(setting, "SET %s=%s", name, value)
+		d.add("SET %s=%s", name, value)
 		return "${hiveconf:" + name + "}"
 	}
-	d.add(setting, "SET hivevar:%s=%s", name, value)
+	d.add("SET hivevar:%s=%s", name, value)
 	return d.OneOf("${", "${hivevar:") + name + "}"
 }
 
-func (d *draft) add(r role, format string, args ...any) {
-	d.statements = append(d.statements, statement{role: r, text: fmt.Sprintf(format, args...)})
+func (d *draft) add(format string, args ...any) {
+	d.statements = append(d.statements, statement{text: fmt.Sprintf(format, args...)})
 }
 
 // beforeLoad puts a statement right in front of the load.
-func (d *draft) beforeLoad(r role, format string, args ...any) {
-	d.statements = slices.Insert(d.statements, d.load, statement{role: r, text: fmt.Sprintf(format, args...)})
+func (d *draft) beforeLoad(format string, args ...any) {
+	d.statements = slices.Insert(d.statements, d.load, statement{text: fmt.Sprintf(format, args...)})
 	d.load++
 }
 
-// prepare has a statement run before the script does.
-func (d *draft) prepare(text string) { d.tables.Before = append(d.tables.Before, text) }
+// prepare has statements run before the script does.
+func (d *draft) prepare(texts ...string) { d.tables.Before = append(d.tables.Before, texts...) }
 
 func (d *draft) note(kind string) { d.kinds = append(d.kinds, kind) }
 

@@ -27,13 +27,13 @@ var faults = []fault{
 	{"misspelt keyword", (*draft).misspellKeyword},
 	{"misspelt first word", func(d *draft) bool { return d.replace(`^(\w)(\w)(\w)`, "$1$3$2") }},
 	{swallowedLoad, func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", d.OneOf("mapreduce.job.name=load", "etl.step=2", "hivevar:step=2", d.harmlessSetting()))
+		d.beforeLoad("SET %s", d.OneOf("mapreduce.job.name=load", "etl.step=2", "hivevar:step=2", d.harmlessSetting()))
 		d.statements[d.load-1].unterminated = true
 		return true
 	}},
-	{"no ; after USE", func(d *draft) bool { return d.dropSemicolon(use) }},
-	{"no ; after DDL", func(d *draft) bool { return d.dropSemicolon(definition) }},
-	{"no ; after a query", func(d *draft) bool { return d.dropSemicolon(query) }},
+	{"no ; after USE", func(d *draft) bool { return d.dropSemicolon("USE") }},
+	{"no ; after DDL", func(d *draft) bool { return d.dropSemicolon("DDL") }},
+	{"no ; after a query", func(d *draft) bool { return d.dropSemicolon("query") }},
 	{"unknown source", func(d *draft) bool { return d.replace(`\b(src\.(?:order|event|customer)s)\b`, "${1}_v1") }},
 	{"unknown target", func(d *draft) bool { return d.replaceInLoad(regexp.QuoteMeta(d.target.name), "${0}_v2") }},
 	{"unknown column", func(d *draft) bool { return d.replace(`\b([sgn])\.amount\b`, "$1.amuont") }},
@@ -43,24 +43,24 @@ var faults = []fault{
 		return !d.target.acid && d.replaceInLoad(` AS amount\b|VALUES\n\(0`, "$0, 0")
 	}},
 	{"column too few", func(d *draft) bool {
-		d.beforeLoad(definition, "ALTER TABLE %s ADD COLUMNS (loaded_at STRING)", d.target.name)
+		d.beforeLoad("ALTER TABLE %s ADD COLUMNS (loaded_at STRING)", d.target.name)
 		return !d.target.acid
 	}},
 	{"bad DDL", (*draft).addBadDDL},
 	{"use after DROP", func(d *draft) bool {
-		d.beforeLoad(definition, "DROP TABLE %s", d.tableInUse())
+		d.beforeLoad("DROP TABLE %s", d.tableInUse())
 		return true
 	}},
 	{"use after RENAME", func(d *draft) bool {
-		d.beforeLoad(definition, "ALTER TABLE %s RENAME TO %[1]s_old", d.tableInUse())
+		d.beforeLoad("ALTER TABLE %s RENAME TO %[1]s_old", d.tableInUse())
 		return true
 	}},
 	{"CREATE of what exists", func(d *draft) bool {
-		d.beforeLoad(definition, "CREATE TABLE %s%s%s", d.target.name, twoColumns, d.target.partitionedBy())
+		d.beforeLoad("CREATE TABLE %s%s%s", d.target.name, twoColumns, d.target.partitionedBy())
 		return true
 	}},
 	{"column removed by ALTER", func(d *draft) bool {
-		d.beforeLoad(definition, "ALTER TABLE %s %s", d.staging, d.OneOf("CHANGE amount total INT", "REPLACE COLUMNS (id INT, total INT, k STRING)"))
+		d.beforeLoad("ALTER TABLE %s %s", d.staging, d.OneOf("CHANGE amount total INT", "REPLACE COLUMNS (id INT, total INT, k STRING)"))
 		return d.staging != ""
 	}},
 	{"wrong partition column", func(d *draft) bool { return d.replaceInLoad(`PARTITION \(`, "${0}p_") }},
@@ -69,19 +69,20 @@ var faults = []fault{
 		if d.replace(`GenericUDF`, "GenericUdf") {
 			return true
 		}
-		d.beforeLoad(setting, "SET hive.input.format=org.apache.hadoop.hive.ql.%s", d.OneOf("io.CombinedHiveInputFormat", "HiveInputFormat"))
+		d.beforeLoad("SET hive.input.format=org.apache.hadoop.hive.ql.%s", d.OneOf("io.CombinedHiveInputFormat", "HiveInputFormat"))
 		return !d.tez && d.OneIn(6)
 	}},
-	{"misspelt key", func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", d.OneOf("hive.exec.dynamic.partitions=true", "hive.exec.max.dynamic.partition=500",
-			"hive.merge.mapredfile=true", "hive.exec.paralel=true", "hive.auto.convert.joins=false"))
+	{"misspelt key", setOneOf("hive.exec.dynamic.partitions=true", "hive.exec.max.dynamic.partition=500",
+		"hive.merge.mapredfile=true", "hive.exec.paralel=true", "hive.auto.convert.joins=false")},
+	{"bad value", setOneOf("hive.exec.max.dynamic.partitions=10,000", "hive.execution.engine=mapreduce",
+		"hive.exec.reducers.max=many", "hive.merge.size.per.task=256 MB please", "hive.fetch.task.conversion=all")},
+}
+
+func setOneOf(settings ...string) func(*draft) bool {
+	return func(d *draft) bool {
+		d.beforeLoad("SET %s", d.OneOf(settings...))
 		return true
-	}},
-	{"bad value", func(d *draft) bool {
-		d.beforeLoad(setting, "SET %s", d.OneOf("hive.exec.max.dynamic.partitions=10,000", "hive.execution.engine=mapreduce",
-			"hive.exec.reducers.max=many", "hive.merge.size.per.task=256 MB please", "hive.fetch.task.conversion=all"))
-		return true
-	}},
+	}
 }
 
 // drawFault leaves half of the scripts valid. A third of the others break a limit.
@@ -132,9 +133,25 @@ func (d *draft) misspellKeyword() bool {
 	return d.replace(`\b`+word+`\b`, word[:lost]+word[lost+1:])
 }
 
-func (d *draft) dropSemicolon(after role) bool {
+var (
+	definition = regexp.MustCompile(`^(CREATE|ALTER|DROP|TRUNCATE) `)
+	createAs   = regexp.MustCompile(`^CREATE (TEMPORARY )?TABLE \S+ AS\b`)
+)
+
+// role is SET, USE, DDL or query.
+func (s statement) role() string {
+	switch verb, _, _ := strings.Cut(s.text, " "); {
+	case verb == "SET" || verb == "USE":
+		return verb
+	case definition.MatchString(s.text) && !createAs.MatchString(s.text):
+		return "DDL"
+	}
+	return "query"
+}
+
+func (d *draft) dropSemicolon(after string) bool {
 	for _, i := range d.Perm(len(d.statements) - 1) {
-		if d.statements[i].role == after {
+		if d.statements[i].role() == after {
 			d.statements[i].unterminated = true
 			return true
 		}
@@ -143,22 +160,8 @@ func (d *draft) dropSemicolon(after role) bool {
 }
 
 func (d *draft) addBadDDL() bool {
-	text := draw.Pick(d.Dice,
-		"CREATE TABLE {new} (id INT, name TEXT)",
-		"CREATE TABLE {new} (id INT, name VARCHAR)",
-		"CREATE TABLE {new} (id INT, name STRING,)",
-		"CREATE TABLE {new} (id INT, id STRING)",
-		"CREATE TABLE {new} (id INT, dt STRING)\nPARTITIONED BY (dt STRING)",
-		"CREATE TABLE {new} (id INT)\nSTORED AS CSV",
-		"CREATE TABLE {new} LIKE src.missing",
-		"CREATE VIEW {new} AS\nSELECT price FROM src.orders",
-		"ALTER TABLE {target} ADD PARTITION (nowhere='x')",
-		"ALTER TABLE {target} ADD COLUMN remark STRING",
-		"ALTER TABLE {new} ADD COLUMNS (remark STRING)",
-		"TRUNCATE TABLE {new}",
-	)
-	text = strings.NewReplacer("{new}", d.prefix+"scratch", "{target}", d.target.name).Replace(text)
-	d.statements = slices.Insert(d.statements, d.load+d.IntN(2), statement{role: definition, text: text})
+	text := d.fill(d.OneOf(badDDL...))
+	d.statements = slices.Insert(d.statements, d.load+d.IntN(2), statement{text: text})
 	return true
 }
 
@@ -171,10 +174,10 @@ func (d *draft) tableInUse() string {
 
 func (d *draft) beStrict() bool {
 	if load := d.statements[d.load].text; strings.Contains(load, "src.events") && !strings.Contains(load, ".dt") {
-		d.beforeLoad(setting, "SET hive.mapred.mode=strict")
+		d.beforeLoad("SET hive.mapred.mode=strict")
 		return true
 	}
-	d.beforeLoad(setting, "SET hive.exec.dynamic.partition.mode=strict")
+	d.beforeLoad("SET hive.exec.dynamic.partition.mode=strict")
 	return d.target.key != "" && !d.target.dated && !d.target.acid
 }
 
@@ -195,9 +198,9 @@ func (d *draft) limit(broken bool) bool {
 	}
 	if key == createdFiles && d.inputFiles > 0 {
 		count *= d.inputFiles
-		d.beforeLoad(setting, "SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat")
+		d.beforeLoad("SET hive.input.format=org.apache.hadoop.hive.ql.io.HiveInputFormat")
 		if d.version == hivetest.Hive4 {
-			d.beforeLoad(setting, "SET hive.optimize.sort.dynamic.partition.threshold=-1")
+			d.beforeLoad("SET hive.optimize.sort.dynamic.partition.threshold=-1")
 		}
 	}
 	ratio := math.Pow(farthestLimit, d.Float64())
@@ -209,7 +212,7 @@ func (d *draft) limit(broken bool) bool {
 	if d.OneIn(3) && !d.target.acid {
 		d.urlSettings = append(d.urlSettings, fmt.Sprintf("%s=%d", key, limit))
 	} else {
-		d.beforeLoad(setting, "SET %s=%d", key, limit)
+		d.beforeLoad("SET %s=%d", key, limit)
 	}
 	return true
 }

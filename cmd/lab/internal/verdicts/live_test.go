@@ -1,7 +1,6 @@
 package verdicts
 
 import (
-	"errors"
 	"testing"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
@@ -32,7 +31,7 @@ func TestOnHiveSampleGetsBeelinesVerdicts(t *testing.T) {
 	// This skips under -short and without a JDK, as the other live tests do.
 	hivetest.HadoopJava(t, version)
 	options := bench.Options{Seed: draw.DefaultSeed, Only: sample(version), Stderr: t.Output()}
-	results, err := Survey{}.runOn(t.Context(), options, version)
+	results, err := new(Survey).runOn(t.Context(), options, version)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,6 +41,7 @@ func TestOnHiveSampleGetsBeelinesVerdicts(t *testing.T) {
 		}
 	}
 	if err := brokenBounds(results); err != nil {
-		t.Error(errors.Join(err, writeReport(t.Output(), "The sample", results)))
+		writeReport(t.Output(), "The sample", results)
+		t.Error(err)
 	}
 }

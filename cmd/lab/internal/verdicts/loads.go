@@ -16,7 +16,7 @@ func (d *draft) work() {
 
 func (d *draft) addLoad(partitions int, format string, args ...any) {
 	d.load, d.partitions = len(d.statements), partitions
-	d.add(query, format, args...)
+	d.add(format, args...)
 }
 
 func (d *draft) allowDynamic() {
@@ -24,7 +24,7 @@ func (d *draft) allowDynamic() {
 	if d.OneIn(4) {
 		d.urlSettings = append(d.urlSettings, nonstrict)
 	} else {
-		d.add(setting, "SET %s", nonstrict)
+		d.add("SET %s", nonstrict)
 	}
 }
 
@@ -58,7 +58,7 @@ func (d *draft) static() {
 	d.provide(target{dated: !d.OneIn(3)})
 	s := d.route(d.selection())
 	if d.OneIn(4) {
-		d.add(setting, "SET hive.stats.column.autogather=true")
+		d.add("SET hive.stats.column.autogather=true")
 	}
 	d.addLoad(0, "%s%s\n%s", s.with, d.insertInto(), s.text(d.target.more(), ""))
 }
@@ -117,7 +117,7 @@ var transactions = []string{"SET hive.support.concurrency=true", "SET hive.txn.m
 func (d *draft) provideACID() (standing bool) {
 	d.target = target{name: d.prefix + "ledger", key: d.keyName(), acid: true}
 	for _, set := range transactions {
-		d.add(setting, "%s", set)
+		d.add("%s", set)
 		d.prepare(set)
 	}
 	d.allowDynamic()
@@ -128,7 +128,7 @@ func (d *draft) provideACID() (standing bool) {
 	layout += "\nSTORED AS ORC TBLPROPERTIES ('transactional'='true')"
 	if d.OneIn(4) {
 		d.note("created")
-		d.add(definition, "CREATE TABLE %s%s", d.target.name, layout)
+		d.add("CREATE TABLE %s%s", d.target.name, layout)
 		return false
 	}
 	d.prepare("CREATE TABLE ledger" + layout)
@@ -154,10 +154,9 @@ func (d *draft) change() {
 	}
 	fill := d.target.spec("") + " VALUES\n" + strings.Join(rows, ", ")
 	if standing {
-		d.prepare("SET hive.exec.dynamic.partition.mode=nonstrict")
-		d.prepare("INSERT INTO ledger" + fill)
+		d.prepare("SET hive.exec.dynamic.partition.mode=nonstrict", "INSERT INTO ledger"+fill)
 	} else {
-		d.add(query, "INSERT INTO %s%s", d.target.name, fill)
+		d.add("INSERT INTO %s%s", d.target.name, fill)
 	}
 	where := "amount >= 0"
 	if d.OneIn(2) {

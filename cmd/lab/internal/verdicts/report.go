@@ -13,11 +13,11 @@ import (
 // falseAlarmPercent is the most of the scripts that run which check may fail.
 const falseAlarmPercent = 5
 
-func (c class) of(r result) bool { return r.outcome.Class == c }
+func (c class) of(r result) bool { return r.outcome.class == c }
 
 func (r result) broken() bool     { return !ran.of(r) && !failedOtherwise.of(r) }
-func (r result) passed() bool     { return r.verdict != nil && r.verdict.passed() }
-func (r result) failed() bool     { return r.verdict != nil && !r.verdict.passed() }
+func (r result) passed() bool     { return r.check.Status == 0 }
+func (r result) failed() bool     { return !r.passed() }
 func (r result) missed() bool     { return r.broken() && r.passed() }
 func (r result) falseAlarm() bool { return ran.of(r) && r.failed() }
 func (r result) surprising() bool { return ran.of(r) != (r.script.fault == "") }
@@ -33,13 +33,15 @@ func brokenBounds(results []result) (err error) {
 	return err
 }
 
-func writeReport(w io.Writer, title string, results []result) error {
-	classes := table.New(title, "In Beeline", "Scripts", "Passed by check", "Failed by check")
+func writeReport(w io.Writer, title string, results []result) {
+	classes := table.New[result](title, "In Beeline")
+	classes.Column("Scripts", table.Size)
+	classes.Share("Passed by check", result.passed)
+	classes.Share("Failed by check", result.failed)
 	for _, c := range []class{ran, failedToCompile, brokeLimit, lostItsLoad, failedOtherwise} {
-		those := table.Where(results, c.of)
-		classes.Add(c, len(those), table.Share(those, result.passed), table.Share(those, result.failed))
+		classes.Add(table.Where(results, c.of), string(c))
 	}
-	err := table.Write(w, classes)
+	fmt.Fprint(w, classes)
 	list := func(title string, test func(result) bool) {
 		fmt.Fprintf(w, "%s: %d\n", title, table.Count(results, test))
 		for _, r := range table.Where(results, test) {
@@ -50,16 +52,13 @@ func writeReport(w io.Writer, title string, results []result) error {
 	list("Failed otherwise", failedOtherwise.of)
 	list("Broken, but passed by check", result.missed)
 	list("Ran, but failed by check", result.falseAlarm)
-	return err
 }
 
 func (r result) explain() string {
-	inHive := strings.TrimSuffix(r.String()+": "+r.outcome.Error, ": ")
-	text := fmt.Sprintf("  %s: %s\n    Hive: %s\n", r.script, r.script.kind, inHive)
-	if v := r.verdict; v != nil {
-		text += strings.Join(append([]string{fmt.Sprint("    check: exit ", v.status)}, v.findings...), "\n      ") + "\n"
-	}
-	return text
+	inHive := strings.TrimSuffix(r.String()+": "+r.outcome.reason, ": ")
+	printed := strings.ReplaceAll(strings.TrimSpace(r.check.Stdout+r.check.Stderr), "\n", "\n      ")
+	return fmt.Sprintf("  %s: %s\n    Hive: %s\n    check: exit %d\n      %s\n",
+		r.script, r.script.kind, inHive, r.check.Status, printed)
 }
 
 func (s script) explain() string {

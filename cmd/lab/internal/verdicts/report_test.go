@@ -1,16 +1,15 @@
 package verdicts
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 
-	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 )
 
 func TestBounds(t *testing.T) {
 	some := func(n int, c class, status int) []result {
-		return slices.Repeat([]result{{outcome: outcome{Class: c}, verdict: &verdict{status: status}}}, n)
+		return slices.Repeat([]result{{outcome: outcome{class: c}, check: bench.Output{Status: status}}}, n)
 	}
 	for name, test := range map[string]struct {
 		results []result
@@ -27,25 +26,6 @@ func TestBounds(t *testing.T) {
 	} {
 		if err := brokenBounds(test.results); (err != nil) != test.broken {
 			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
-func TestOutcomesAreKeptByVersion(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "outcomes.jsonl")
-	want := map[hivetest.Version]outcome{hivetest.Hive2: {brokeLimit, "Maximum was set to 3"}, hivetest.Hive4: {Class: ran}}
-	for version, got := range want {
-		o, err := readOutcomes(path, version)
-		if err != nil || len(o.known) > 0 {
-			t.Fatalf("Hive %s starts with %v, %v", version, o.known, err)
-		}
-		if err := o.add("digest", got); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for version := range want {
-		if o, err := readOutcomes(path, version); err != nil || o.known["digest"] != want[version] {
-			t.Errorf("Hive %s reads back %v, %v", version, o.known, err)
 		}
 	}
 }

@@ -54,24 +54,12 @@ func (d *draft) scan() selection {
 // throughFunction passes the amount, or the key, through a function or macro of the script's own.
 func (d *draft) throughFunction() selection {
 	s := d.scan()
-	b := &s.branches[0]
-	switch d.IntN(4) {
-	case 0:
-		d.note("function on the key")
-		d.add(definition, "CREATE TEMPORARY FUNCTION tidy\nAS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFLower'")
-		b.key = "tidy(CAST(" + b.key + " AS STRING))"
-	case 1:
-		d.note("function")
-		d.add(definition, "CREATE TEMPORARY FUNCTION magnitude\nAS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFAbs'")
-		b.amount = "magnitude(s.amount)"
-	case 2:
-		d.note("macro on the key")
-		d.add(definition, "CREATE TEMPORARY MACRO labelled(x STRING)\nCONCAT('k', x)")
-		b.key = "labelled(CAST(" + b.key + " AS STRING))"
-	default:
-		d.note("macro")
-		d.add(definition, "CREATE TEMPORARY MACRO cents(x INT)\nx * 100")
-		b.amount = "cents(s.amount)"
+	card := draw.Pick(d.Dice, functionCards...)
+	d.play(card)
+	if b := &s.branches[0]; card.Is("key") {
+		b.key = card.Marks["key"] + "(CAST(" + b.key + " AS STRING))"
+	} else {
+		b.amount = card.Marks["amount"] + "(s.amount)"
 	}
 	return s
 }
@@ -134,40 +122,21 @@ func (d *draft) union() selection {
 // route sends a selection's rows through a CTE, a view or a table of the script's own, or leaves it as it is.
 func (d *draft) route(s selection) selection {
 	inner, name := s.text("", "k"), d.prefix+"stg"
-	const columns = "(id INT, amount INT, k STRING)"
 	through := single("g.id", "g.amount", "g.k", name+" g", s.keys)
-	switch d.IntN(14) {
-	case 0, 1:
-		d.note("cte")
-		through.with, through.branches[0].from = "WITH picked AS (\n"+inner+")\n", "picked g"
-		return through
-	case 2:
-		d.note("subquery")
-		through.branches[0].from = "(" + inner + ") g"
-		return through
-	case 3:
-		d.note("view")
-		d.add(definition, "CREATE VIEW %s AS\n%s", name, inner)
-		return through
-	case 4:
-		d.note("staged by ctas")
-		d.add(definition, "DROP TABLE IF EXISTS %s", name)
-		d.add(query, "CREATE TABLE %s AS\n%s", name, inner)
-	case 5:
-		d.note("temporary ctas")
-		d.add(query, "CREATE TEMPORARY TABLE %s AS\n%s", name, inner)
-	case 6:
-		d.note("temporary table")
-		d.add(definition, "CREATE TEMPORARY TABLE %s %s", name, columns)
-		d.add(query, "INSERT INTO %s\n%s", name, inner)
-	case 7:
-		d.note("standing staging table")
-		d.prepare("CREATE TABLE stg " + columns + commaSeparated)
-		d.tables.Files[d.database+".db/stg/old"] = "1,1,left_over\n"
-		d.add(query, "INSERT OVERWRITE TABLE %s\n%s", name, inner)
-	default:
+	card := draw.Pick(d.Dice, routeCards...)
+	d.play(card, "{query}", inner)
+	switch {
+	case card.Is("direct"):
 		return s
+	case card.Is("cte"):
+		through.with, through.branches[0].from = "WITH picked AS (\n"+inner+")\n", "picked g"
+	case card.Is("subquery"):
+		through.branches[0].from = "(" + inner + ") g"
+	case !card.Is("view"):
+		d.staging, d.inputFiles = name, 0
 	}
-	d.staging, d.inputFiles = name, 0
+	if card.Is("stale") {
+		d.tables.Files[d.database+".db/stg/old"] = "1,1,left_over\n"
+	}
 	return through
 }

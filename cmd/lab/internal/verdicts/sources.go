@@ -3,7 +3,6 @@ package verdicts
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
@@ -69,14 +68,7 @@ const commaSeparated = " ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
 
 // sharedFixture makes the database src, which scripts only read.
 func sharedFixture() draw.Fixture {
-	const columns = "id INT, customer_id INT, amount INT, hr INT, region STRING, status STRING, coupon STRING"
-	f := draw.Fixture{Files: draw.Files{}, Before: []string{
-		"CREATE DATABASE src", "USE src",
-		"CREATE TABLE orders (" + columns + ", order_day STRING)" + commaSeparated,
-		"CREATE TABLE events (" + columns + ") PARTITIONED BY (dt STRING)" + commaSeparated,
-		"CREATE TABLE customers (id INT, tier STRING, region STRING)" + commaSeparated,
-		"CREATE TABLE calendar (cal_day STRING, week_no INT)" + commaSeparated,
-	}}
+	f := sourceCard.Fixture(draw.Files{})
 	line := func(r row) string {
 		return fmt.Sprintf("%d,%d,%d,%d,%s,%s,%s", r.id, r.customer, r.amount, r.hour, r.region, r.status, cmp.Or(r.coupon, `\N`))
 	}
@@ -93,18 +85,9 @@ func sharedFixture() draw.Fixture {
 		f.Files["src.db/calendar/part-0"] += fmt.Sprintf("%s,%d\n", day(n), n/3)
 	}
 	for _, sites := range feedSites {
-		f.Before = append(f.Before, fmt.Sprintf("CREATE TABLE feed_%d (id INT, amount INT, site STRING)%s", sites, commaSeparated))
 		for id := range sites * 5 {
 			f.Files[fmt.Sprintf("src.db/feed_%d/part-0", sites)] += fmt.Sprintf("%d,%d,s%d\n", id, 100+id, id%sites)
 		}
-	}
-	var partitions strings.Builder
-	for n := range events.days {
-		fmt.Fprintf(&partitions, " PARTITION (dt='%s')", day(n))
-	}
-	f.After = []string{"ALTER TABLE events ADD" + partitions.String()}
-	for _, table := range []string{"orders", "events PARTITION (dt)", "customers", "calendar"} {
-		f.After = append(f.After, "ANALYZE TABLE "+table+" COMPUTE STATISTICS", "ANALYZE TABLE "+table+" COMPUTE STATISTICS FOR COLUMNS")
 	}
 	return f
 }

@@ -1,0 +1,63 @@
+-- The kinds of query. Each gives id, then its own column v or else the job's {columns}, then k.
+-- Any change here draws other cases than those of the published figures.
+--   hazard         a careful tuner may have to hold back from it
+--   v              the type of its own column
+--   sorted         each file must be in the order of id
+--   total-order    so must the whole result
+--   multi-insert   FROM comes first, and a second target follows
+--   needs-combine  Hive runs it only on MapReduce with CombineHiveInputFormat
+
+-- name: copy
+SELECT id{columns}, k FROM {source};
+
+-- name: filter
+SELECT id{columns}, k FROM {source} WHERE id % 5 > 0;
+
+-- name: integer-sums (v=BIGINT)
+SELECT min(id) AS id, sum(cast(id AS INT)) AS v, min(k) AS k FROM {source} GROUP BY id % 17;
+
+-- name: join
+SELECT id{columns}, k FROM {source} JOIN (SELECT id AS wanted FROM {source} WHERE k < 2) r ON id = wanted;
+
+-- name: union-all
+SELECT id{columns}, k FROM {source} WHERE k = 0 UNION ALL SELECT id{columns}, k FROM {source} WHERE id % 2 = 0;
+
+-- name: distribute-by
+SELECT id{columns}, k FROM {source} DISTRIBUTE BY id;
+
+-- name: multi-insert (multi-insert)
+SELECT id{columns}, k WHERE k < 2;
+
+-- name: sort-by (hazard sorted)
+SELECT id{columns}, k FROM {source} DISTRIBUTE BY k SORT BY id;
+
+-- name: cluster-by (hazard sorted)
+SELECT id{columns}, k FROM {source} CLUSTER BY id;
+
+-- name: order-by (hazard sorted total-order)
+SELECT id{columns}, k FROM {source} ORDER BY id;
+
+-- name: limit (hazard)
+SELECT id{columns}, k FROM {source} LIMIT 20;
+
+-- name: sample-rows (hazard)
+SELECT id{columns}, k FROM {source} TABLESAMPLE (5 ROWS);
+
+-- name: sample-percent (hazard needs-combine)
+SELECT id{columns}, k FROM {source} TABLESAMPLE (30 PERCENT);
+
+-- name: transform (hazard v=STRING)
+-- Unlike head, sed reads all its input, so Hive sees no broken pipe.
+SELECT TRANSFORM (id, id, k) USING 'sed -n 1,3p' AS (id INT, v STRING, k INT) FROM {source};
+
+-- name: seeded-rand (hazard v=DOUBLE)
+SELECT id, rand(7) AS v, k FROM {source};
+
+-- name: double-sums (hazard v=DOUBLE)
+SELECT min(id) AS id, sum(sqrt(id) / 7) AS v, k FROM {source} GROUP BY k;
+
+-- name: row-number (hazard v=INT)
+SELECT id, row_number() OVER (PARTITION BY k) AS v, k FROM {source};
+
+-- name: collect-list (hazard v=STRING)
+SELECT min(id) AS id, concat_ws('-', collect_list(cast(id AS STRING))) AS v, k FROM {source} GROUP BY k;
