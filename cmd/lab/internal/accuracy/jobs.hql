@@ -10,7 +10,8 @@
 
 -- ---- The shape of the input.
 
--- name: equal-files (unsorted)
+-- name: equal-files
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (region string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (region) SELECT id, user_id, product_id, amount, ts, url, region FROM src.equal;
@@ -25,7 +26,8 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.tiny;
 
--- name: gzip-files (unsorted)
+-- name: gzip-files
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.zipped;
@@ -35,7 +37,8 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.large;
 
--- name: empty-files (unsorted)
+-- name: empty-files
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.sparse;
@@ -54,7 +57,8 @@ INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM sr
 
 -- ---- Partitions that follow from the source's.
 
--- name: copy-days (unsorted)
+-- name: copy-days
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.daily;
@@ -64,29 +68,34 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.daily WHERE dt BETWEEN '2024-01-22' AND '2024-01-28';
 
--- name: hours-to-days (unsorted)
+-- name: hours-to-days
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.hourly;
 
--- name: days-to-months (unsorted)
+-- name: days-to-months
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (mon string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (mon) SELECT id, user_id, product_id, amount, ts, url, substr(dt, 1, 7) FROM src.daily;
 
--- name: view (unsorted)
+-- name: view
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, amount int, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT * FROM src.february;
 
 -- ---- Partitions that follow from the rows.
 
--- name: date-of-timestamp (unsorted)
+-- name: date-of-timestamp
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, substr(ts, 1, 10) AS dt FROM src.arrivals;
 
--- name: hash-shards (unsorted)
+-- name: hash-shards
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (shard int);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (shard) SELECT id, user_id, product_id, amount, ts, url, pmod(user_id, 4) FROM src.lognormal;
@@ -96,7 +105,8 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt='2024-01-21', device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.hourly WHERE dt = '2024-01-21';
 
--- name: skew (unsorted)
+-- name: skew
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (region string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (region) SELECT id, user_id, product_id, amount, ts, url, region FROM src.skewed;
@@ -106,7 +116,8 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (region) SELECT id, user_id, product_id, amount, ts, url, region FROM src.skewed DISTRIBUTE BY region;
 
--- name: distribute-by-user (unsorted)
+-- name: distribute-by-user
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.equal DISTRIBUTE BY user_id;
@@ -126,13 +137,15 @@ INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM sr
 -- name: ctas
 CREATE TABLE t AS SELECT id, user_id, amount, url FROM src.lognormal;
 
--- name: target-made-by-script (unsorted)
+-- name: target-made-by-script
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.equal;
 
 -- ---- Formats and layouts.
 
--- name: text-to-orc (unsorted)
+-- name: text-to-orc
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string) STORED AS ORC;
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.equal;
@@ -142,7 +155,8 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.hourly;
 
--- name: orc-to-text (unsorted)
+-- name: orc-to-text
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.orc_daily WHERE dt >= '2024-02-01';
@@ -165,21 +179,25 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.equal;
 
--- name: acid-buckets (since=2)
+-- name: acid-buckets
+-- since: 2
 SET hive.support.concurrency=true;
 SET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string) CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true');
 -- script:
 INSERT INTO t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.lognormal;
 
--- name: acid-target (unsorted since=3)
+-- name: acid-target
+-- unsorted: true
+-- since: 3
 SET hive.support.concurrency=true;
 SET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string) STORED AS ORC TBLPROPERTIES ('transactional'='true');
 -- script:
 INSERT INTO t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.hourly;
 
--- name: acid-source (since=2)
+-- name: acid-source
+-- since: 2
 SET hive.support.concurrency=true;
 SET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string);
@@ -193,7 +211,8 @@ CREATE TABLE t (user_id int, visits bigint, spent bigint);
 -- script:
 INSERT OVERWRITE TABLE t SELECT user_id, count(*), sum(amount) FROM src.equal GROUP BY user_id;
 
--- name: group-by-day (unsorted)
+-- name: group-by-day
+-- unsorted: true
 CREATE TABLE t (product_id int, spent bigint) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT product_id, sum(amount), dt FROM src.hourly GROUP BY dt, product_id;
@@ -213,7 +232,8 @@ SET hive.tez.auto.reducer.parallelism=true;
 -- script:
 CREATE TABLE t AS SELECT DISTINCT user_id, url FROM src.equal;
 
--- name: map-join (unsorted)
+-- name: map-join
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (category string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (category) SELECT id, user_id, e.product_id, amount, ts, url, category
@@ -236,7 +256,8 @@ GROUP BY user_id ORDER BY spent DESC, user_id LIMIT 100;
 
 -- ---- Several writers in one statement.
 
--- name: multi-insert (unsorted)
+-- name: multi-insert
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 CREATE TABLE totals (region string, spent bigint);
 -- script:
@@ -248,26 +269,31 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.tiny UNION ALL SELECT id, user_id, product_id, amount, ts, url FROM src.large;
 
--- name: union-all-dynamic (unsorted)
+-- name: union-all-dynamic
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.hourly UNION ALL SELECT id, user_id, product_id, amount, ts, url, dt FROM src.daily WHERE dt < '2024-01-26';
 
 -- ---- Column statistics, which add writers of scratch files.
 
--- name: autogather-static (since=2)
+-- name: autogather-static
+-- since: 2
 SET hive.stats.column.autogather=true;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string);
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.lognormal;
 
--- name: autogather-dynamic (unsorted since=2)
+-- name: autogather-dynamic
+-- unsorted: true
+-- since: 2
 SET hive.stats.column.autogather=true;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.equal;
 
--- name: autogather-sorted (since=2)
+-- name: autogather-sorted
+-- since: 2
 SET hive.stats.column.autogather=true;
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
@@ -275,7 +301,8 @@ INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, 
 
 -- ---- Limits.
 
--- name: file-cap (unsorted)
+-- name: file-cap
+-- unsorted: true
 SET mapred.max.split.size=100000;
 SET tez.grouping.min-size=50000;
 SET tez.grouping.max-size=120000;
@@ -283,17 +310,20 @@ CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, u
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (region) SELECT id, user_id, product_id, amount, ts, url, region FROM src.equal;
 
--- name: partitions-per-task (unsorted)
+-- name: partitions-per-task
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (store int);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (store) SELECT id, user_id, product_id, amount, ts, url, store FROM src.tiny;
 
--- name: partitions-in-all (unsorted)
+-- name: partitions-in-all
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string, device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt, device) SELECT id, user_id, product_id, amount, ts, url, dt, device FROM src.daily WHERE dt < '2024-02-07';
 
--- name: partitions-distributed (unsorted)
+-- name: partitions-distributed
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string, device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt, device) SELECT id, user_id, product_id, amount, ts, url, dt, device FROM src.daily WHERE dt < '2024-02-07' DISTRIBUTE BY dt, device;
@@ -306,73 +336,93 @@ INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, 
 
 -- ---- Blocks on four nodes in two racks.
 
--- name: hdfs-lognormal (unsorted hdfs)
+-- name: hdfs-lognormal
+-- unsorted: true
+-- hdfs: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (device) SELECT id, user_id, product_id, amount, ts, url, device FROM src.lognormal;
 
--- name: hdfs-blocks (hdfs)
+-- name: hdfs-blocks
+-- hdfs: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string);
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.large;
 
--- name: hdfs-hours-to-days (unsorted hdfs)
+-- name: hdfs-hours-to-days
+-- unsorted: true
+-- hdfs: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.hourly;
 
 -- ---- Held out.
 
--- name: days-by-device (held-out unsorted)
+-- name: days-by-device
+-- held-out: true
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string, device string);
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt, device) SELECT id, user_id, product_id, amount, ts, url, dt, device FROM src.daily WHERE dt >= '2024-02-05';
 
--- name: orc-compaction (held-out unsorted)
+-- name: orc-compaction
+-- held-out: true
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, region string, device string, store int, amount int, ts string, url string) PARTITIONED BY (dt string) STORED AS ORC;
 -- script:
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT * FROM src.orc_daily WHERE dt < '2024-01-30';
 
--- name: gzip-to-parquet (held-out)
+-- name: gzip-to-parquet
+-- held-out: true
 CREATE TABLE t STORED AS PARQUET AS SELECT * FROM src.zipped;
 
--- name: compressed-output (held-out unsorted)
+-- name: compressed-output
+-- held-out: true
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 SET hive.exec.compress.output=true;
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.sparse;
 
--- name: own-split-size (held-out)
+-- name: own-split-size
+-- held-out: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string);
 -- script:
 SET mapred.max.split.size=180000;
 SET tez.grouping.max-size=180000;
 INSERT OVERWRITE TABLE t SELECT id, user_id, product_id, amount, ts, url FROM src.arrivals;
 
--- name: fixed-reducers (held-out unsorted)
+-- name: fixed-reducers
+-- held-out: true
+-- unsorted: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string) PARTITIONED BY (dt string);
 -- script:
 SET mapred.reduce.tasks=5;
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, user_id, product_id, amount, ts, url, dt FROM src.daily WHERE dt < '2024-01-30' DISTRIBUTE BY dt SORT BY ts;
 
--- name: cte-left-join (held-out unsorted)
+-- name: cte-left-join
+-- held-out: true
+-- unsorted: true
 CREATE TABLE t (id bigint, category string, amount int, url string) PARTITIONED BY (dt string);
 -- script:
 WITH e AS (SELECT * FROM src.hourly WHERE hr >= 8)
 INSERT OVERWRITE TABLE t PARTITION (dt) SELECT id, category, amount, url, dt
 FROM e LEFT JOIN src.products p ON e.product_id = p.product_id;
 
--- name: explode (held-out)
+-- name: explode
+-- held-out: true
 CREATE TABLE t (id bigint, step string);
 -- script:
 INSERT OVERWRITE TABLE t SELECT id, step FROM src.large LATERAL VIEW explode(split(url, '/')) s AS step;
 
--- name: distinct-users (held-out)
+-- name: distinct-users
+-- held-out: true
 CREATE TABLE t (region string, store int, visitors bigint);
 -- script:
 INSERT OVERWRITE TABLE t SELECT region, store, count(DISTINCT user_id) FROM src.skewed GROUP BY region, store;
 
--- name: split-in-two (held-out)
+-- name: split-in-two
+-- held-out: true
 CREATE TABLE t (id bigint, user_id int, product_id int, amount int, ts string, url string);
 CREATE TABLE big (id bigint, user_id int, product_id int, amount int, ts string, url string);
 -- script:

@@ -79,13 +79,13 @@ func (l lab) goals() goals {
 // prepare gives a job's targets what they hold before today's run, and returns their database once no container runs.
 func (l lab) prepare(ctx context.Context, j job) (string, error) {
 	if !l.onYARN() {
-		sources := sourcesOf(j.script, l.noShortcut()+l.unsorted())
-		return l.Prepare(ctx, draw.Job{Sources: sources, Tables: draw.InNewDatabase("", j.setup)})
+		sources := sourcesOf(j.Script, l.noShortcut()+l.unsorted())
+		return l.Prepare(ctx, draw.Job{Sources: sources, Tables: draw.InNewDatabase("", j.Setup)})
 	}
 	// These targets are too large to leave one behind for each run, so a job keeps its database.
-	database, loading := strings.ReplaceAll(j.name, "-", "_"), settings("loading on YARN")
-	fresh := draw.Fixture{Before: []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database, "DROP TABLE IF EXISTS t", j.setup}}
-	drawn := draw.Job{Sources: sourcesOf(j.script, loading), Tables: fresh}
+	database, loading := strings.ReplaceAll(j.Name, "-", "_"), settings("loading on YARN")
+	fresh := draw.Fixture{Before: []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database, "DROP TABLE IF EXISTS t", j.Setup}}
+	drawn := draw.Job{Sources: sourcesOf(j.Script, loading), Tables: fresh}
 	if j.recurs() {
 		// Earlier runs take minutes, so they are made once, as a source is.
 		for past := range today() {
@@ -106,11 +106,11 @@ func (l lab) prepare(ctx context.Context, j job) (string, error) {
 // measure asks hiveset about a job, and then runs it under each set of settings.
 func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, error) {
 	r := &record{
-		Job: j.name, Version: l.Version, Engine: j.engine, HeldOut: j.heldOut, OnYARN: l.onYARN(), OnS3: l.store == bench.S3,
+		Job: j.Name, Version: l.Version, Engine: j.Engine, HeldOut: j.HeldOut, OnYARN: l.onYARN(), OnS3: l.store == bench.S3,
 		Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[SettingSet]*run{},
 	}
-	start := set(conf.ExecutionEngine.Name, string(j.engine)) + j.site()
-	if j.unsorted {
+	start := set(conf.ExecutionEngine.Name, string(j.Engine)) + j.site()
+	if j.Unsorted {
 		start += l.unsorted()
 	}
 	scripts, err := l.consult(ctx, j, start, r)
@@ -118,7 +118,7 @@ func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, 
 		return nil, err
 	}
 	for _, set := range chosen {
-		if set == recipe && l.onYARN() && !j.smallFiles {
+		if set == recipe && l.onYARN() && !j.SmallFiles {
 			continue // The recipe is advice for small files, and a run takes minutes.
 		}
 		if r.Runs[set], err = l.observe(ctx, j, start, scripts[set]); err != nil {

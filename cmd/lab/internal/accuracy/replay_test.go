@@ -37,7 +37,7 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 	var fitted, heldOut, onHDFS []result
 	for _, r := range results {
 		t.Run(r.String(), func(t *testing.T) { checkTrials(t, r) })
-		if want := jobNamed(r.Job).heldOut; r.HeldOut != want {
+		if want := jobNamed(r.Job).HeldOut; r.HeldOut != want {
 			t.Errorf("%s: held out = %t, but jobs.hql says %t", r.String(), r.HeldOut, want)
 		}
 		switch {

@@ -28,8 +28,8 @@ var (
 	//go:embed *.hql
 	files embed.FS
 
-	scaledDown = scale{readJobs("jobs.hql"), settings("scaled site"), settings("scaled recipe"), localGoals}
-	fullSize   = scale{readJobs("yarn_jobs.hql"), "", settings("recipe"), yarnGoals}
+	scaledDown = scale{draw.Cards[job](files, "jobs.hql"), settings("scaled site"), settings("scaled recipe"), localGoals}
+	fullSize   = scale{draw.Cards[job](files, "yarn_jobs.hql"), "", settings("recipe"), yarnGoals}
 
 	setLine = regexp.MustCompile(`(?m)^SET (\S+?)=(.*);\n`)
 )
@@ -41,13 +41,10 @@ func scaleOf(yarn bool) scale {
 	return scaledDown
 }
 
-func cardsOf(file string, marks ...string) []draw.Card {
-	text, _ := files.ReadFile(file) // Every name is embedded.
-	return draw.Cards(string(text), marks...)
-}
-
 // settings returns the SETs of a card in settings.hql.
-func settings(name string) string { return draw.Named(cardsOf("settings.hql"), name).Script }
+func settings(name string) string {
+	return draw.Named(draw.Cards[draw.Card](files, "settings.hql"), name).Script
+}
 
 func set(key, value string) string { return "SET " + key + "=" + value + ";\n" }
 

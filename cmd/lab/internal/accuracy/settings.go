@@ -61,7 +61,7 @@ func settingsTable(groups []group) fmt.Stringer {
 	t.Count("Same rows", func(c compared) bool { return c.sameRows(c.run) })
 	shareOfShaped := func(heading string, goal func(*record, *run) bool) {
 		t.Column(heading, func(all []compared) any {
-			shaped := table.Where(all, func(c compared) bool { return !c.OnYARN || !strings.Contains(jobNamed(c.Job).setup, "CLUSTERED BY") })
+			shaped := table.Where(all, func(c compared) bool { return !c.OnYARN || !strings.Contains(jobNamed(c.Job).Setup, "CLUSTERED BY") })
 			return table.Share(shaped, func(c compared) bool { return goal(c.record, c.run) })
 		})
 	}
@@ -88,7 +88,7 @@ func costTable(groups []group) fmt.Stringer {
 	t.Column("Wall time", meanOverDefaults(func(r *run) float64 { return r.Seconds }))
 	t.Column("Later scan", meanOverDefaults(func(r *run) float64 { return float64(r.ScanMillis) }))
 	for _, g := range groups {
-		loads := table.Where(g.results, func(r result) bool { return r.allFinished() && jobNamed(r.Job).smallFiles })
+		loads := table.Where(g.results, func(r result) bool { return r.allFinished() && jobNamed(r.Job).SmallFiles })
 		t.Add(under(loads, recipe), g.name, string(recipe))
 		t.Add(under(loads, ours), g.name, string(ours))
 	}

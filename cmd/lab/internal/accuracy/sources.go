@@ -118,7 +118,7 @@ var sourceName = regexp.MustCompile(`\bsrc\.(\w+)`)
 // sourcesOf returns the sources that a script names, each after those that it is made from. They are made under setup.
 func sourcesOf(script, setup string) (all []draw.Source) {
 	for _, match := range sourceName.FindAllStringSubmatch(script, -1) {
-		card := draw.Named(cardsOf("sources.hql"), match[1])
+		card := draw.Named(draw.Cards[draw.Card](files, "sources.hql"), match[1])
 		all = append(all, sourcesOf(strings.ReplaceAll(card.Script, match[0], ""), setup)...)
 		all = append(all, draw.Source{Name: card.Name, Draw: func() draw.Fixture { return sourceFixture(card, setup) }})
 	}

@@ -81,12 +81,12 @@ func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*recor
 func (s *Survey) jobsOn(version hivetest.Version, store bench.Store) (chosen []job) {
 	major := hive.Version(version).Major()
 	for _, j := range scaleOf(s.YARN).jobs {
-		if j.onHDFS != (store == bench.HDFS) || j.since > major || !s.Jobs.MatchString(j.name) {
+		if j.HDFS != (store == bench.HDFS) || j.Since > major || !s.Jobs.MatchString(j.Name) {
 			continue
 		}
 		for _, engine := range s.Engines {
 			// Before Hive 4, Tez in local mode cannot use HDFS.
-			if cmp.Or(j.engine, engine) == engine && (engine != conf.Tez || !j.onHDFS || major >= 4) {
+			if cmp.Or(j.Engine, engine) == engine && (engine != conf.Tez || !j.HDFS || major >= 4) {
 				chosen = append(chosen, j.on(engine))
 			}
 		}

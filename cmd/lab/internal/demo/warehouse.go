@@ -2,7 +2,7 @@ package demo
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"math"
@@ -30,7 +30,7 @@ var (
 )
 
 //go:embed warehouse.hql
-var cards string
+var cards embed.FS
 
 // sparseFile has a size but no rows, and takes no room on the disk.
 type sparseFile struct {
@@ -42,7 +42,7 @@ type sparseFile struct {
 // fillWarehouse makes the demo's tables. Hive takes its column statistics from a few real rows.
 // Sparse files then give the tables their sizes.
 func fillWarehouse(ctx context.Context, b *bench.Bench) error {
-	steps, dice := draw.Cards(cards), draw.New(1, 1)
+	steps, dice := draw.Cards[draw.Card](cards, "warehouse.hql"), draw.New(1, 1)
 	if _, err := b.Prepare(ctx, draw.Job{Tables: draw.Named(steps, "few rows").Fixture(fewRows())}); err != nil {
 		return err
 	}

@@ -1,69 +1,68 @@
 package draw
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // Card is one entry of an embedded .hql file, which reads:
 //
-//	-- name: NAME (mark mark=value)
+//	-- name: NAME
+//	-- mark: VALUE
 //	CREATE TABLE what_is_there_beforehand (id INT);
 //	-- script:
 //	SELECT * FROM what_is_there_beforehand;
 //
-// The marks may be left out, and so may the setup with the line that ends it. Comments and blank lines are dropped.
-type Card struct {
-	Name          string
-	Marks         map[string]string
-	Setup, Script string
-}
+// The marks, which are YAML, may be left out, and so may the setup with the line that ends it.
+// Other comments and blank lines are dropped.
+type Card struct{ Name, Setup, Script string }
 
 var (
-	cardHead = regexp.MustCompile(`^-- name: (.*?)(?: \((.*)\))?\n`)
-	comment  = regexp.MustCompile(`^(--.*)?\n`)
+	markLine    = regexp.MustCompile(`(?m)^-- ([a-z-]+: .*\n)`)
+	commentLine = regexp.MustCompile(`(?m)^(--.*)?\n`)
 )
 
-// Cards reads a file whose cards may bear the known marks. It panics at any other, as the file is part of the program.
-func Cards(file string, known ...string) (cards []Card) {
-	for line := range strings.Lines(file) {
-		last := len(cards) - 1
-		switch head := cardHead.FindStringSubmatch(line); {
-		case head != nil:
-			cards = append(cards, Card{Name: head[1], Marks: readMarks(head[2], known)})
-		case line == "-- script:\n":
-			cards[last].Setup, cards[last].Script = cards[last].Script, ""
-		case !comment.MatchString(line):
-			cards[last].Script += line
+// Cards reads each card of a file into a T, which has an inline Card and a field for each mark.
+// It panics at a mistake, as the file is part of the program.
+func Cards[T any](files fs.FS, name string) []T {
+	text, err := fs.ReadFile(files, name)
+	texts := strings.Split("\n"+string(text), "\n-- name: ")[1:]
+	cards := make([]T, len(texts))
+	for i, card := range texts {
+		card = "-- name: " + card + "\n"
+		setup, script, divided := strings.Cut(card, "-- script:\n")
+		if !divided {
+			setup, script = "", card
 		}
+		fields := fmt.Sprintf("setup: %q\nscript: %q\n", commentLine.ReplaceAllString(setup, ""), commentLine.ReplaceAllString(script, ""))
+		for _, mark := range markLine.FindAllStringSubmatch(card, -1) {
+			fields += mark[1]
+		}
+		decoder := yaml.NewDecoder(strings.NewReader(fields))
+		decoder.KnownFields(true)
+		err = errors.Join(err, decoder.Decode(&cards[i]))
+	}
+	if err != nil {
+		panic(fmt.Sprintf("%s: %v", name, err))
 	}
 	return cards
 }
 
-func readMarks(text string, known []string) map[string]string {
-	marks := map[string]string{}
-	for word := range strings.FieldsSeq(text) {
-		mark, value, _ := strings.Cut(word, "=")
-		if !slices.Contains(known, mark) {
-			panic(fmt.Sprintf("unknown mark %q: want one of %q", mark, known))
-		}
-		marks[mark] = value
-	}
-	return marks
-}
+func (c Card) card() Card { return c }
 
 // Named returns the card of a name, which must be there.
-func Named(cards []Card, name string) Card {
-	return cards[slices.IndexFunc(cards, func(c Card) bool { return c.Name == name })]
+func Named[T interface{ card() Card }](cards []T, name string) T {
+	return cards[slices.IndexFunc(cards, func(c T) bool { return c.card().Name == name })]
 }
 
-// Is reports whether the card bears a mark.
-func (c Card) Is(mark string) bool {
-	_, marked := c.Marks[mark]
-	return marked
-}
+// Clause returns the script without its last semicolon, for a card that holds part of a statement.
+func (c Card) Clause() string { return strings.TrimSuffix(c.Script, ";\n") }
 
 // Fixture runs the card's setup, then writes the files, then runs its script.
 func (c Card) Fixture(files Files) Fixture { return Fixture{Split(c.Setup), files, Split(c.Script)} }

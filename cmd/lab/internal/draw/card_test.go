@@ -2,23 +2,37 @@ package draw
 
 import (
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 )
 
 func TestCards(t *testing.T) {
-	const file = "-- About.\n\n-- name: one (big since=2)\nUSE a;\n-- script:\n-- Why.\nSELECT\n1;\n\n-- name: and two\nUSE b;\n"
-	want := []Card{
-		{"one", map[string]string{"big": "", "since": "2"}, "USE a;\n", "SELECT\n1;\n"},
-		{"and two", map[string]string{}, "", "USE b;\n"},
+	type marked struct {
+		Card  `yaml:",inline"`
+		Since int
 	}
-	if diff := cmp.Diff(want, Cards(file, "big", "since")); diff != "" {
+	files := fstest.MapFS{"a.hql": {Data: []byte(`-- About.
+
+-- name: one
+-- since: 2
+USE a;
+-- script:
+-- Why: no mark.
+SELECT
+'\t"';
+
+-- name: and two
+USE b;
+`)}}
+	want := []marked{{Card{"one", "USE a;\n", "SELECT\n'\\t\"';\n"}, 2}, {Card{"and two", "", "USE b;\n"}, 0}}
+	if diff := cmp.Diff(want, Cards[marked](files, "a.hql")); diff != "" {
 		t.Error(diff)
 	}
 	defer func() {
 		if recover() == nil {
-			t.Error("a misspelt mark was taken")
+			t.Error("an unknown mark was taken")
 		}
 	}()
-	Cards(file, "bug", "since")
+	Cards[Card](files, "a.hql")
 }

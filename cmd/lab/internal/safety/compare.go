@@ -110,7 +110,7 @@ func (l lab) compareJob(ctx context.Context, j job, relay bool) (result, error) 
 	}
 	sized := strings.NewReplacer("{quarter}", fmt.Sprint(source.Bytes/4)).Replace
 	c.Script = sized(c.Script)
-	c.scripts, c.printed = []string{c.Script}, target{table: "result", sorted: j.last().shape.totalOrder}
+	c.scripts, c.printed = []string{c.Script}, target{table: "result", sorted: j.last().shape.TotalOrder}
 	goals := strings.Fields(sized(strings.Join(j.goals, " ")))
 	if relay {
 		return l.compareRelayed(ctx, c, goals)

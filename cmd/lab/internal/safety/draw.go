@@ -8,25 +8,16 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
-// trait names one choice of the generator, and says whether a careful tuner may have to hold back from it.
-type trait struct {
-	name      string
-	hazardous bool
-}
-
-func ordinary(name string) trait { return trait{name, false} }
-func hazard(name string) trait   { return trait{name, true} }
-
 func (t trait) traits() trait { return t }
 
 type choice interface{ traits() trait }
 
 func hazards[T choice](all []T) []T {
-	return table.Where(all, func(c T) bool { return c.traits().hazardous })
+	return table.Where(all, func(c T) bool { return c.traits().Hazard })
 }
 
 func pickOrdinary[T choice](r draw.Dice, all []T) T {
-	return draw.Pick(r, table.Where(all, func(c T) bool { return !c.traits().hazardous })...)
+	return draw.Pick(r, table.Where(all, func(c T) bool { return !c.traits().Hazard })...)
 }
 
 // caseID alone decides what a case is and where it runs, so that no other flag can change it.

@@ -61,11 +61,11 @@ func TestDefaultRunCoversEveryFormOnEveryVersion(t *testing.T) {
 			switch {
 			case id.version() != version:
 			case id.isTable():
-				delete(missing, "table "+drawTable(id).form.name)
+				delete(missing, "table "+drawTable(id).form.Name)
 			default:
 				for _, s := range drawJob(id).steps {
-					for _, name := range []string{"source " + s.source.name, "target " + s.target.name,
-						"columns " + s.columns.name, "shape " + s.shape.name, "destination " + s.destination.name} {
+					for _, name := range []string{"source " + s.source.Name, "target " + s.target.Name,
+						"columns " + s.columns.Name, "shape " + s.shape.Name, "destination " + s.destination.Name} {
 						delete(missing, name)
 					}
 				}
@@ -93,7 +93,7 @@ func TestAQuotaTakesItsVersionsCasesUntilEnoughAreCompared(t *testing.T) {
 
 func want[T choice](names map[string]bool, prefix string, all []T) {
 	for _, c := range all {
-		names[prefix+c.traits().name] = true
+		names[prefix+c.traits().Name] = true
 	}
 }
 

@@ -65,7 +65,7 @@ func drawJob(c caseID) job {
 			draw.Pick(r, smallSplits, smallSplits, append([]string{hiveInputFormat}, smallSplits...), []string{hiveInputFormat}),
 			draw.Pick(r, []string{fixedReducers, noMerge}, []string{fixedReducers}, []string{noMerge}))
 	}
-	if last.shape.needsCombine {
+	if last.shape.NeedsCombine {
 		j.engine = "mr"
 		j.settings = slices.DeleteFunc(slices.Clone(j.settings), func(setting string) bool { return setting == hiveInputFormat })
 	}
@@ -105,9 +105,9 @@ func twists(r draw.Dice) (all []func(*step)) {
 	}
 	for _, query := range hazards(shapes) {
 		all = append(all, func(s *step) {
-			s.shape, s.oneFile = query, !query.sorted && r.OneIn(2)
+			s.shape, s.oneFile = query, !query.Sorted && r.OneIn(2)
 			// A tiny file in another form is one block, which no split size can cut.
-			if s.oneFile && !s.source.hazardous {
+			if s.oneFile && !s.source.Hazard {
 				s.source = plainText
 			}
 		})
@@ -115,7 +115,7 @@ func twists(r draw.Dice) (all []func(*step)) {
 	for _, place := range hazards(destinations) {
 		all = append(all, func(s *step) {
 			s.destination, s.target = place, plainText
-			if s.shape.multiInsert {
+			if s.shape.MultiInsert {
 				s.shape = plainCopy
 			}
 		})
@@ -125,13 +125,13 @@ func twists(r draw.Dice) (all []func(*step)) {
 
 // runnable replaces the choices that Hive refuses together.
 func (s step) runnable() step {
-	if !s.destination.anyForm && (s.target.hazardous || s.shape.multiInsert) {
+	if !s.destination.AnyForm && (s.target.Hazard || s.shape.MultiInsert) {
 		s.destination = wholeTable
 	}
-	if s.destination.hazardous {
+	if s.destination.Hazard {
 		s.target = plainText
 	}
-	if s.target.stringsOnly && s.columns.needsTypes {
+	if s.target.StringsOnly && s.columns.needsTypes {
 		s.columns = plainColumns
 	}
 	return s
@@ -139,9 +139,9 @@ func (s step) runnable() step {
 
 // store returns the step's source. It has every column that its form can hold, so that many jobs can share it.
 func (s step) store() store {
-	table := store{name: "sources." + strings.ReplaceAll(s.source.name, "-", "_"), form: s.source, files: 6, rows: 72}
-	table.direct = s.source.text != nil && s.source.name != plainText.name
-	if s.source.partitioned {
+	table := store{name: "sources." + strings.ReplaceAll(s.source.Name, "-", "_"), form: s.source, files: 6, rows: 72}
+	table.direct = s.source.Text != nil && s.source.Name != plainText.Name
+	if s.source.Partitioned {
 		table.partitions, table.files, table.rows = []string{"'a'", "'b c'"}, 3, 36
 	}
 	if s.oneFile {
@@ -161,31 +161,31 @@ func (s step) store() store {
 func (s step) query() string {
 	var list string
 	for _, c := range s.columns.columns {
-		value := c.value
+		value := c.Clause()
 		if s.source.holds(s.columns) {
-			value = c.name
+			value = c.Name
 		}
-		list += ", " + value + " AS " + c.name
+		list += ", " + value + " AS " + c.Name
 		if s.destination == client {
-			list += fmt.Sprintf(", %s IS NULL AS no_%s", value, c.name)
+			list += fmt.Sprintf(", %s IS NULL AS no_%s", value, c.Name)
 		}
 	}
-	return strings.NewReplacer("{columns}", list, "{source}", s.store().readAs()).Replace(s.shape.query)
+	return strings.NewReplacer("{columns}", list, "{source}", s.store().readAs()).Replace(s.shape.Clause())
 }
 
 // render returns the step's part of the set-up and of the script, and the tables that it fills.
 func (s step) render(table string) (setup, script string, targets []target) {
 	columns := s.columns.columns
-	if s.shape.ownType != "" {
-		columns = []column{{name: "v", hiveType: s.shape.ownType}}
+	if s.shape.OwnType != "" {
+		columns = []column{{trait: trait{Card: draw.Card{Name: "v"}}, Type: s.shape.OwnType}}
 	}
-	fill := strings.NewReplacer("{table}", table, "{form}", s.target.clause, "{directory}", "{warehouse}/{database}_"+table,
-		"{columns}", declare(columns, false), "{strings}", declare(columns, true), "{query}", s.query()).Replace
-	setup, script = fill(s.destination.setup), s.target.compression()+fill(s.destination.script)
+	fill := strings.NewReplacer("{table}", table, "{form}", s.target.Clause(), "{directory}", "{warehouse}/{database}_"+table,
+		"{columns}", declare(columns, ""), "{strings}", declare(columns, "STRING"), "{query}", s.query()).Replace
+	setup, script = fill(s.destination.Setup), s.target.compression()+fill(s.destination.Script)
 	if s.destination != client {
-		targets = []target{{table: table, sorted: s.shape.sorted || s.target.sorted}}
+		targets = []target{{table: table, sorted: s.shape.Sorted || s.target.Sorted}}
 	}
-	if s.shape.multiInsert {
+	if s.shape.MultiInsert {
 		other := table + "_other"
 		setup += "CREATE TABLE " + other + " (id INT, n BIGINT);\n"
 		script = strings.Replace(strings.TrimSuffix(script, ";\n"), "INSERT ", "FROM "+s.store().readAs()+"\nINSERT ", 1) +
@@ -220,7 +220,7 @@ func (j job) String() string {
 	var steps []string
 	for _, s := range j.steps {
 		steps = append(steps, fmt.Sprintf("%s of %s columns from %s to %s (%s)",
-			s.shape.name, s.columns.name, s.store().name, s.target.name, s.destination.name))
+			s.shape.Name, s.columns.Name, s.store().name, s.target.Name, s.destination.Name))
 	}
 	return fmt.Sprintf("%s, on %s, with goals %v", strings.Join(steps, ", then "), j.engine, j.goals)
 }

@@ -28,7 +28,7 @@ func TestTheDefaultSeedDrawsThePublishedTexts(t *testing.T) {
 		}
 		j := drawJob(id)
 		job, targets := j.render(id.version())
-		add(job, targets, j.String(), j.last().shape.totalOrder)
+		add(job, targets, j.String(), j.last().shape.TotalOrder)
 	}
 	for i := range int(Default().Sessions) {
 		id := caseID{draw.DefaultSeed, firstSession + i}

@@ -194,7 +194,7 @@ func (c *repairCase) wantRows(ctx context.Context, when string, want contents) c
 }
 
 func (c *repairCase) wantFiles(when string, now disk, owed []ownedFile) {
-	isText := !strings.Contains(c.form.clause, "STORED AS") || strings.Contains(c.form.clause, "TEXTFILE")
+	isText := !strings.Contains(c.form.Clause(), "STORED AS") || strings.Contains(c.form.Clause(), "TEXTFILE")
 	if lost := now.lacks(owed, isText); len(lost) > 0 {
 		c.differ(when, fmt.Sprintf("the bytes of %q are gone", lost))
 	}

@@ -86,7 +86,7 @@ func drawSession(c caseID) session {
 		plainOnly = plainOnly || u.merges
 		p := part{step: drawSessionStep(r, c.version(), u, plainOnly), use: u, ending: draw.Pick(r, endings...)}
 		if u == asWritten && s.onStore && r.IntN(3) > 0 {
-			p.step.destination = draw.Pick(r, named(destinations, "create-as"), named(destinations, "dynamic-partitions"))
+			p.step.destination = draw.Pick(r, draw.Named(destinations, "create-as"), draw.Named(destinations, "dynamic-partitions"))
 		}
 		if u == prepended {
 			p.goals = draw.Pick(r, nil, []string{fullFlag}, []string{"--target-mappers=2"}, []string{"--target-file-size=4kB"})
@@ -100,27 +100,23 @@ func drawSession(c caseID) session {
 // drawSessionStep mostly shuffles, so that several tasks leave files for a merge to spoil.
 func drawSessionStep(r draw.Dice, version hivetest.Version, u use, plainOnly bool) step {
 	s := step{
-		source: draw.Pick(r, plainText, named(sourceForms, "orc")), columns: plainColumns,
-		shape:       draw.Pick(r, shuffledCopy, shuffledCopy, shuffledCopy, plainCopy, named(shapes, "integer-sums")),
-		destination: pickOrdinary(r, destinations), target: draw.Pick(r, plainText, named(targetForms, "orc"), named(targetForms, "parquet")),
+		source: draw.Pick(r, plainText, draw.Named(sourceForms, "orc")), columns: plainColumns,
+		shape:       draw.Pick(r, shuffledCopy, shuffledCopy, shuffledCopy, plainCopy, draw.Named(shapes, "integer-sums")),
+		destination: pickOrdinary(r, destinations), target: draw.Pick(r, plainText, draw.Named(targetForms, "orc"), draw.Named(targetForms, "parquet")),
 	}
 	switch {
-	case plainOnly && version == hivetest.Hive2 && s.target.name == "parquet":
+	case plainOnly && version == hivetest.Hive2 && s.target.Name == "parquet":
 		s.target = plainText
 	case plainOnly:
 	case u == prepended && r.IntN(3) > 0: // It is to get a block that could leak.
 	default:
-		s.target = draw.Pick(r, draw.Pick(r, targetForms...), draw.Pick(r, hazards(targetForms)...), named(targetForms, "opencsv"), named(targetForms, "header"))
+		s.target = draw.Pick(r, draw.Pick(r, targetForms...), draw.Pick(r, hazards(targetForms)...), draw.Named(targetForms, "opencsv"), draw.Named(targetForms, "header"))
 		s.columns = punctuationColumns
 	}
-	if (u.variable || strings.Contains(u.command, "{target}")) && s.destination.setup == "" {
+	if (u.variable || strings.Contains(u.command, "{target}")) && s.destination.Setup == "" {
 		s.destination = wholeTable
 	}
 	return s
-}
-
-func named[T choice](all []T, name string) T {
-	return all[slices.IndexFunc(all, func(c T) bool { return c.traits().name == name })]
 }
 
 func tableOf(part int) string { return fmt.Sprint("target", part) }
@@ -152,7 +148,7 @@ func (s session) render(version hivetest.Version) (drawn draw.Job, scripts []str
 	for i, p := range s.parts {
 		partSetup, script, filled := p.render(i)
 		for _, t := range filled {
-			t.countOnly = strings.Contains(p.step.target.clause, hive.HeaderLines)
+			t.countOnly = strings.Contains(p.step.target.Clause(), hive.HeaderLines)
 			targets = append(targets, t)
 		}
 		setup, scripts = setup+partSetup, append(scripts, script)
@@ -174,7 +170,7 @@ func (s session) render(version hivetest.Version) (drawn draw.Job, scripts []str
 func (s session) String() string {
 	var parts []string
 	for _, p := range s.parts {
-		parts = append(parts, fmt.Sprintf("%s to %s (%s) %s %v", p.step.shape.name, p.step.target.name, p.step.destination.name, p.use.name, p.goals))
+		parts = append(parts, fmt.Sprintf("%s to %s (%s) %s %v", p.step.shape.Name, p.step.target.Name, p.step.destination.Name, p.use.name, p.goals))
 	}
 	return fmt.Sprintf("%s, under %v, on S3: %t", strings.Join(parts, ", then "), s.start, s.onStore)
 }

@@ -1,7 +1,7 @@
 -- The kinds of query. Each gives id, then its own column v or else the job's {columns}, then k.
 -- Any change here draws other cases than those of the published figures.
 --   hazard         a careful tuner may have to hold back from it
---   v              the type of its own column
+--   own-type       the type of its own column
 --   sorted         each file must be in the order of id
 --   total-order    so must the whole result
 --   multi-insert   FROM comes first, and a second target follows
@@ -13,7 +13,8 @@ SELECT id{columns}, k FROM {source};
 -- name: filter
 SELECT id{columns}, k FROM {source} WHERE id % 5 > 0;
 
--- name: integer-sums (v=BIGINT)
+-- name: integer-sums
+-- own-type: BIGINT
 SELECT min(id) AS id, sum(cast(id AS INT)) AS v, min(k) AS k FROM {source} GROUP BY id % 17;
 
 -- name: join
@@ -25,39 +26,61 @@ SELECT id{columns}, k FROM {source} WHERE k = 0 UNION ALL SELECT id{columns}, k 
 -- name: distribute-by
 SELECT id{columns}, k FROM {source} DISTRIBUTE BY id;
 
--- name: multi-insert (multi-insert)
+-- name: multi-insert
+-- multi-insert: true
 SELECT id{columns}, k WHERE k < 2;
 
--- name: sort-by (hazard sorted)
+-- name: sort-by
+-- hazard: true
+-- sorted: true
 SELECT id{columns}, k FROM {source} DISTRIBUTE BY k SORT BY id;
 
--- name: cluster-by (hazard sorted)
+-- name: cluster-by
+-- hazard: true
+-- sorted: true
 SELECT id{columns}, k FROM {source} CLUSTER BY id;
 
--- name: order-by (hazard sorted total-order)
+-- name: order-by
+-- hazard: true
+-- sorted: true
+-- total-order: true
 SELECT id{columns}, k FROM {source} ORDER BY id;
 
--- name: limit (hazard)
+-- name: limit
+-- hazard: true
 SELECT id{columns}, k FROM {source} LIMIT 20;
 
--- name: sample-rows (hazard)
+-- name: sample-rows
+-- hazard: true
 SELECT id{columns}, k FROM {source} TABLESAMPLE (5 ROWS);
 
--- name: sample-percent (hazard needs-combine)
+-- name: sample-percent
+-- hazard: true
+-- needs-combine: true
 SELECT id{columns}, k FROM {source} TABLESAMPLE (30 PERCENT);
 
--- name: transform (hazard v=STRING)
+-- name: transform
+-- hazard: true
+-- own-type: STRING
 -- Unlike head, sed reads all its input, so Hive sees no broken pipe.
 SELECT TRANSFORM (id, id, k) USING 'sed -n 1,3p' AS (id INT, v STRING, k INT) FROM {source};
 
--- name: seeded-rand (hazard v=DOUBLE)
+-- name: seeded-rand
+-- hazard: true
+-- own-type: DOUBLE
 SELECT id, rand(7) AS v, k FROM {source};
 
--- name: double-sums (hazard v=DOUBLE)
+-- name: double-sums
+-- hazard: true
+-- own-type: DOUBLE
 SELECT min(id) AS id, sum(sqrt(id) / 7) AS v, k FROM {source} GROUP BY k;
 
--- name: row-number (hazard v=INT)
+-- name: row-number
+-- hazard: true
+-- own-type: INT
 SELECT id, row_number() OVER (PARTITION BY k) AS v, k FROM {source};
 
--- name: collect-list (hazard v=STRING)
+-- name: collect-list
+-- hazard: true
+-- own-type: STRING
 SELECT min(id) AS id, concat_ws('-', collect_list(cast(id AS STRING))) AS v, k FROM {source} GROUP BY k;

@@ -1,6 +1,7 @@
 package safety
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -33,10 +34,10 @@ func (s store) fixture(version hivetest.Version, dir string) draw.Fixture {
 	rowsPerFile := s.rows / s.files
 	for i := 0; s.direct && i < max(1, len(s.partitions))*s.files; i++ {
 		name := fmt.Sprintf("%s/%d/part-%d", dir, i/s.files, i)
-		if s.form.codec == gzipCodec {
+		if s.form.Codec == "GzipCodec" {
 			name += ".gz"
 		}
-		f.Files.Add(name, string(s.fileText(i*rowsPerFile, rowsPerFile)))
+		f.Files.Add(name, s.fileText(i*rowsPerFile, rowsPerFile))
 	}
 	return f
 }
@@ -51,11 +52,11 @@ func (s store) source(version hivetest.Version) draw.Source {
 }
 
 func (s store) script(version hivetest.Version, dir string) string {
-	clause := strings.ReplaceAll(s.form.clause, "{regex}", "([^#]*)"+strings.Repeat("#([^#]*)", len(s.columns)+1))
+	clause := strings.ReplaceAll(s.form.Clause(), "{regex}", "([^#]*)"+strings.Repeat("#([^#]*)", len(s.columns)+1))
 	if len(s.partitions) > 0 {
 		clause = "PARTITIONED BY (p STRING) " + clause
 	}
-	script := fmt.Sprintf("CREATE TABLE %s (id INT, k INT%s) %s;\n", s.name, declare(s.columns, false), clause)
+	script := fmt.Sprintf("CREATE TABLE %s (id INT, k INT%s) %s;\n", s.name, declare(s.columns, ""), clause)
 	if !s.direct {
 		script += s.form.compression() + fmt.Sprintf("SET hive.execution.engine=mr;\nSET mapred.reduce.tasks=%d;\n", s.files)
 	}
@@ -72,23 +73,23 @@ func (s store) script(version hivetest.Version, dir string) string {
 			}
 			script += ";\n"
 		}
-	case s.form.alter != "":
-		script += s.insert(0, 1) + "ALTER TABLE " + s.name + " " + s.form.alter + ";\n" + s.insert(1, len(s.partitions))
-	case s.form.bucketed:
+	case s.form.Alter != "":
+		script += s.insert(0, 1) + "ALTER TABLE " + s.name + " " + s.form.Alter + ";\n" + s.insert(1, len(s.partitions))
+	case s.form.Bucketed:
 		// One insert leaves one file in each bucket, and nothing to repair.
 		script += strings.Repeat(s.insert(0, max(1, len(s.partitions))), 2)
 	default:
 		script += s.insert(0, max(1, len(s.partitions)))
 	}
-	if s.form.view != "" {
-		script += "CREATE VIEW " + s.readAs() + " AS " + strings.ReplaceAll(s.form.view, "{source}", s.name) + ";\n"
+	if s.form.View != "" {
+		script += "CREATE VIEW " + s.readAs() + " AS " + strings.ReplaceAll(s.form.View, "{source}", s.name) + ";\n"
 	}
 	return script
 }
 
 // readAs returns the name that a job reads.
 func (s store) readAs() string {
-	if s.form.view != "" {
+	if s.form.View != "" {
 		return s.name + "_view"
 	}
 	return s.name
@@ -96,10 +97,7 @@ func (s store) readAs() string {
 
 // insert fills the partitions from first up to end. A table without any counts as one.
 func (s store) insert(first, end int) string {
-	target, values := s.name, "id, id % 3"
-	for _, c := range s.columns {
-		values += ", " + c.value
-	}
+	target, values := s.name, valuesOf(s.columns)
 	if len(s.partitions) > 0 {
 		target += " PARTITION (p)"
 		values += fmt.Sprintf(", array(%s, '')[cast(n / %d AS INT)]", strings.Join(s.partitions, ", "), s.rows)
@@ -109,20 +107,49 @@ func (s store) insert(first, end int) string {
 		target, values, idStep, idModulus, end*s.rows-1, first*s.rows)
 }
 
-func (s store) fileText(firstRow, rows int) []byte {
-	layout := s.form.text
-	text := []byte(layout.header)
+func (s store) fileText(firstRow, rows int) string {
+	layout := s.form.Text
+	text, escape := layout.Header, strings.NewReplacer(layout.Escape...)
 	for n := firstRow; n < firstRow+rows; n++ {
 		id := n * idStep % idModulus
-		text = fmt.Append(text, id, layout.separator, id%3)
+		text += fmt.Sprint(id, layout.Separator, id%3)
 		for _, c := range s.columns {
-			value := c.raw[id%len(c.raw)]
-			if layout.escape != nil {
-				value = layout.escape.Replace(value)
-			}
-			text = append(text, layout.separator+layout.quote+value+layout.quote...)
+			text += layout.Separator + layout.Quote + escape.Replace(c.Raw[id%len(c.Raw)]) + layout.Quote
 		}
-		text = append(text, layout.terminator...)
+		text += layout.Terminator
 	}
-	return append(text, layout.footer...)
+	return text + layout.Footer
+}
+
+// holds reports whether the rows of a table stay whole with these columns in them.
+func (f form) holds(set columnSet) bool {
+	if set.Name == "newlines" {
+		return f.HoldsNewlines
+	}
+	return !f.StringsOnly || !set.needsTypes
+}
+
+// compression returns the statements that turn the form's codec on or off.
+func (f form) compression() string {
+	if f.Codec == "" {
+		return sets("hive.exec.compress.output=false")
+	}
+	return sets("hive.exec.compress.output=true", "mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress."+f.Codec)
+}
+
+// declare lists columns for CREATE TABLE, each after a comma. A type, unless it is "", replaces their own.
+func declare(columns []column, hiveType string) (list string) {
+	for _, c := range columns {
+		list += ", " + c.Name + " " + cmp.Or(hiveType, c.Type)
+	}
+	return list
+}
+
+// valuesOf lists what a SELECT computes for k and the columns, from id.
+func valuesOf(columns []column) string {
+	list := "id, id % 3"
+	for _, c := range columns {
+		list += ", " + c.Clause()
+	}
+	return list
 }

@@ -27,22 +27,20 @@ const (
 	dropped   narrowing = "dropped"
 )
 
-var surplusColumn = cycle("surplus", "STRING", `'Alexander', '12.345', 'keep me', '99'`, "Alexander", "12.345", "keep me", "99")
-
 // narrowingsOf returns those that Hive allows and can still read.
 func narrowingsOf(f form) []narrowing {
 	switch {
-	case f.readOnly || f.stringsOnly || f.alter != "" || f.bucketed:
+	case f.ReadOnly || f.StringsOnly || f.Alter != "" || f.Bucketed:
 		return nil
-	case f.name == "parquet":
+	case f.Name == "parquet":
 		return []narrowing{shortened, dropped}
-	case f.holdsNewlines:
+	case f.HoldsNewlines:
 		return []narrowing{shortened}
 	}
 	return []narrowing{shortened, numbered, dropped}
 }
 
-func (t smallTable) target() target { return target{table: t.name, sorted: t.form.sorted} }
+func (t smallTable) target() target { return target{table: t.name, sorted: t.form.Sorted} }
 
 // shown returns the columns that the table has in the end.
 func (t smallTable) shown() []column {
@@ -58,7 +56,7 @@ func (t smallTable) narrow() string {
 	case "":
 		return ""
 	case dropped:
-		change = "REPLACE COLUMNS (id INT, k INT" + declare(t.shown(), false) + ")"
+		change = "REPLACE COLUMNS (id INT, k INT" + declare(t.shown(), "") + ")"
 	}
 	if len(t.partitions) > 0 {
 		change += " CASCADE"
@@ -72,10 +70,10 @@ var oddPartitions = []string{"'2024-01-31'", "'a b'", `"it's"`, "'x/y=z'", "'50%
 func drawTable(c caseID) smallTable {
 	var deck []store
 	for _, f := range tableForms {
-		if !f.readOnly {
+		if !f.ReadOnly {
 			deck = append(deck, store{form: f})
 		}
-		if f.text != nil {
+		if f.Text != nil {
 			deck = append(deck, store{form: f, direct: true})
 		}
 	}
@@ -84,7 +82,7 @@ func drawTable(c caseID) smallTable {
 	t.name, t.files, t.rows = "small", 4, 24
 	for _, set := range columnSets {
 		// Hive 3 fails a job on these, which would hide what it gets wrong in silence.
-		if c.version() == hivetest.Hive3 && t.form.name == "parquet" && set.name == mapColumns.name {
+		if c.version() == hivetest.Hive3 && t.form.Name == "parquet" && set.Name == "maps-and-structs" {
 			continue
 		}
 		if t.form.holds(set) && (testsForm(set, t.form) || r.OneIn(2)) {
@@ -95,7 +93,7 @@ func drawTable(c caseID) smallTable {
 	if c.ordinal() == 0 {
 		t.form, t.direct, t.columns = plainText, false, plainColumns.columns
 	}
-	if t.form.partitioned || r.OneIn(2) {
+	if t.form.Partitioned || r.OneIn(2) {
 		for _, i := range r.Perm(len(oddPartitions))[:2] {
 			t.partitions = append(t.partitions, oddPartitions[i])
 		}
@@ -105,7 +103,7 @@ func drawTable(c caseID) smallTable {
 		}
 	}
 	if ways := narrowingsOf(t.form); len(ways) > 0 && r.OneIn(2) {
-		t.narrowing, t.columns = draw.Pick(r, ways...), append(slices.Clone(t.columns), surplusColumn)
+		t.narrowing, t.columns = draw.Pick(r, ways...), append(slices.Clone(t.columns), draw.Named(columns, "surplus"))
 	}
 	return t
 }
@@ -113,10 +111,10 @@ func drawTable(c caseID) smallTable {
 // testsForm reports whether a table of a form, which a run may draw only once, must have these columns.
 // Typed formats have a reader for each type; odd text forms fail on what looks like their own syntax.
 func testsForm(set columnSet, f form) bool {
-	if f.holdsNewlines || set.name == plainColumns.name {
+	if f.HoldsNewlines || set.Name == plainColumns.Name {
 		return true
 	}
-	return f.hazardous && (set.name == punctuationColumns.name || set.name == timeColumns.name)
+	return f.Hazard && (set.Name == punctuationColumns.Name || set.Name == "times")
 }
 
 func (t smallTable) String() string {
@@ -126,11 +124,11 @@ func (t smallTable) String() string {
 	}
 	var names []string
 	for _, c := range t.columns {
-		names = append(names, c.name)
+		names = append(names, c.Name)
 	}
 	if t.narrowing != "" {
 		names[len(names)-1] += " " + string(t.narrowing)
 	}
 	return fmt.Sprintf("%s table (%s) written by %s, with partitions %v, on %s",
-		t.form.name, strings.Join(names, ", "), writer, t.partitions, t.engine)
+		t.form.Name, strings.Join(names, ", "), writer, t.partitions, t.engine)
 }

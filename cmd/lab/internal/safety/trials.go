@@ -103,19 +103,16 @@ func (c *repairCase) settle(ctx context.Context, when string, owed []ownedFile, 
 // write adds rows to the last partition, which has the table's form, or replaces its rows.
 // With as many tasks as the table has files, it takes all their names.
 func (c *repairCase) write(ctx context.Context, e event, tasks int) {
-	verb, target, values := "INTO", c.name, "id, id % 3"
+	verb, target := "INTO", c.name
 	if e == overwriteEvent {
 		verb = "OVERWRITE"
 	}
 	if len(c.partitions) > 0 {
 		target += " PARTITION (p=" + c.partitions[len(c.partitions)-1] + ")"
 	}
-	for _, column := range c.shown() {
-		values += ", " + column.value
-	}
 	_, err := c.Execute(ctx, c.database, c.form.compression()+fmt.Sprintf("SET hive.execution.engine=mr;\nSET mapred.reduce.tasks=%d;\n"+
 		"INSERT %s TABLE %s SELECT %s FROM (SELECT n + %d AS id FROM (SELECT posexplode(split(space(7), ' ')) AS (n, blank)) numbers DISTRIBUTE BY id) ids;\n",
-		tasks, verb, target, values, idModulus))
+		tasks, verb, target, valuesOf(c.shown()), idModulus))
 	c.note(err)
 }
 

@@ -3,7 +3,7 @@ package verdicts
 import (
 	"embed"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
@@ -12,10 +12,18 @@ import (
 //go:embed *.hql
 var files embed.FS
 
+// variant is one way to write a part of a script. Each file explains the marks of its cards.
+type variant struct {
+	draw.Card               `yaml:",inline"`
+	Weight                  int
+	As, Key, Amount         string
+	Noted, Elsewhere, Stale bool
+}
+
 var (
-	targetCards   = deck("targets.hql", "noted", "elsewhere")
-	routeCards    = deck("routes.hql", "cte", "subquery", "direct", "view", "stale")
-	functionCards = deck("functions.hql", "key", "amount")
+	targetCards   = deck("targets.hql")
+	routeCards    = deck("routes.hql")
+	functionCards = deck("functions.hql")
 	choreCards    = deck("chores.hql")
 	badDDL        = draw.Split(deck("bad_ddl.hql")[0].Script)
 	sourceCard    = deck("sources.hql")[0]
@@ -24,19 +32,15 @@ var (
 )
 
 // deck holds each card of a file as often as its weight says.
-func deck(name string, marks ...string) (cards []draw.Card) {
-	text, _ := files.ReadFile(name) // Every name is embedded.
-	for _, card := range draw.Cards(string(text), append(marks, "weight")...) {
-		weight, _ := strconv.Atoi(card.Marks["weight"])
-		for range max(weight, 1) {
-			cards = append(cards, card)
-		}
+func deck(name string) (cards []variant) {
+	for _, card := range draw.Cards[variant](files, name) {
+		cards = append(cards, slices.Repeat([]variant{card}, max(card.Weight, 1))...)
 	}
 	return cards
 }
 
 // play adds a card's statements. The names are its own, each followed by what it stands for.
-func (d *draft) play(card draw.Card, names ...string) {
+func (d *draft) play(card variant, names ...string) {
 	d.note(card.Name)
 	d.prepare(draw.Split(d.fill(card.Setup, names...))...)
 	for _, text := range draw.Split(d.fill(card.Script, names...)) {

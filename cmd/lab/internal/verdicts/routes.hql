@@ -1,15 +1,18 @@
 -- The ways from a {query} to the load, which reads the table or view {prefix}stg unless a mark says otherwise.
 -- Any change here draws other scripts than those of the published figures.
---   cte, subquery, direct  the load holds the query itself, in that form
---   view                   nothing is staged
---   stale                  the table holds a file beforehand
---   weight                 the card is drawn so many times as often
+--   as      nothing is staged: the load reads a view, or holds the query as a cte, a subquery or direct
+--   stale   the table holds a file beforehand
+--   weight  the card is drawn so many times as often
 
--- name: cte (cte weight=2)
+-- name: cte
+-- as: cte
+-- weight: 2
 
--- name: subquery (subquery)
+-- name: subquery
+-- as: subquery
 
--- name: view (view)
+-- name: view
+-- as: view
 CREATE VIEW {prefix}stg AS
 {query};
 
@@ -27,10 +30,13 @@ CREATE TEMPORARY TABLE {prefix}stg (id INT, amount INT, k STRING);
 INSERT INTO {prefix}stg
 {query};
 
--- name: standing staging table (stale)
+-- name: standing staging table
+-- stale: true
 CREATE TABLE stg (id INT, amount INT, k STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
 -- script:
 INSERT OVERWRITE TABLE {prefix}stg
 {query};
 
--- name: direct (direct weight=6)
+-- name: direct
+-- as: direct
+-- weight: 6

@@ -56,10 +56,10 @@ func (d *draft) throughFunction() selection {
 	s := d.scan()
 	card := draw.Pick(d.Dice, functionCards...)
 	d.play(card)
-	if b := &s.branches[0]; card.Is("key") {
-		b.key = card.Marks["key"] + "(CAST(" + b.key + " AS STRING))"
+	if b := &s.branches[0]; card.Key != "" {
+		b.key = card.Key + "(CAST(" + b.key + " AS STRING))"
 	} else {
-		b.amount = card.Marks["amount"] + "(s.amount)"
+		b.amount = card.Amount + "(s.amount)"
 	}
 	return s
 }
@@ -125,17 +125,17 @@ func (d *draft) route(s selection) selection {
 	through := single("g.id", "g.amount", "g.k", name+" g", s.keys)
 	card := draw.Pick(d.Dice, routeCards...)
 	d.play(card, "{query}", inner)
-	switch {
-	case card.Is("direct"):
+	switch card.As {
+	case "direct":
 		return s
-	case card.Is("cte"):
+	case "cte":
 		through.with, through.branches[0].from = "WITH picked AS (\n"+inner+")\n", "picked g"
-	case card.Is("subquery"):
+	case "subquery":
 		through.branches[0].from = "(" + inner + ") g"
-	case !card.Is("view"):
+	case "":
 		d.staging, d.inputFiles = name, 0
 	}
-	if card.Is("stale") {
+	if card.Stale {
 		d.tables.Files[d.database+".db/stg/old"] = "1,1,left_over\n"
 	}
 	return through

@@ -56,8 +56,8 @@ func (d *draft) provide(t target) {
 	base := d.OneOf("sales", "daily_totals", "fact_orders")
 	storage := d.OneOf("", "", "\nSTORED AS TEXTFILE", "\nSTORED AS ORC", "\nSTORED AS SEQUENCEFILE")
 	card := draw.Pick(d.Dice, targetCards...)
-	t.name, t.noted = d.prefix+base, card.Is("noted")
-	if card.Is("elsewhere") {
+	t.name, t.noted = d.prefix+base, card.Noted
+	if card.Elsewhere {
 		t.name = d.database + "_new." + base
 	}
 	d.target = t

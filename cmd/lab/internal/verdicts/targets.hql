@@ -24,7 +24,8 @@ CREATE TABLE {base} (legacy STRING);
 DROP TABLE [|IF EXISTS ]{target};
 CREATE TABLE {target} (id INT, amount INT){partitions}{storage};
 
--- name: column added (noted)
+-- name: column added
+-- noted: true
 CREATE TABLE {base} (id INT, amount INT){partitions}{storage};
 -- script:
 ALTER TABLE {target}
@@ -47,10 +48,12 @@ CREATE TABLE incoming (id INT, amount INT){partitions}{storage};
 -- script:
 ALTER TABLE {prefix}incoming RENAME TO {target};
 
--- name: new database (elsewhere)
+-- name: new database
+-- elsewhere: true
 CREATE DATABASE [|IF NOT EXISTS ]{database}_new;
 CREATE TABLE {target} (id INT, amount INT){partitions}{storage};
 
--- name: standing (weight=4)
+-- name: standing
+-- weight: 4
 CREATE TABLE {base} (id INT, amount INT){partitions}{storage};
 -- script:

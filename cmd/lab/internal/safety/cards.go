@@ -1,0 +1,96 @@
+package safety
+
+import (
+	"embed"
+	"slices"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/cmd/lab/internal/table"
+)
+
+// Each file explains the marks of its cards.
+//
+//go:embed *.hql
+var files embed.FS
+
+var (
+	shapes       = draw.Cards[shape](files, "shapes.hql")
+	destinations = draw.Cards[destination](files, "destinations.hql")
+	forms        = draw.Cards[form](files, "forms.hql")
+	columns      = draw.Cards[column](files, "columns.hql")
+
+	sourceForms, targetForms, tableForms = formsFor("source"), formsFor("target"), formsFor("repaired")
+	columnSets                           = setsOf(columns)
+
+	plainCopy, shuffledCopy          = draw.Named(shapes, "copy"), draw.Named(shapes, "distribute-by")
+	wholeTable, client               = draw.Named(destinations, "overwrite"), draw.Named(destinations, "select")
+	plainText                        = draw.Named(forms, "text")
+	plainColumns, punctuationColumns = draw.Named(columnSets, "plain"), draw.Named(columnSets, "punctuation")
+)
+
+// trait is one choice of the generator, and says whether a careful tuner may have to hold back from it.
+type trait struct {
+	draw.Card `yaml:",inline"`
+	Hazard    bool
+}
+
+// shape is a kind of query.
+type shape struct {
+	trait        `yaml:",inline"`
+	OwnType      string `yaml:"own-type"`
+	Sorted       bool
+	TotalOrder   bool `yaml:"total-order"`
+	MultiInsert  bool `yaml:"multi-insert"`
+	NeedsCombine bool `yaml:"needs-combine"`
+}
+
+// destination is where a query's rows go.
+type destination struct {
+	trait   `yaml:",inline"`
+	AnyForm bool `yaml:"any-form"`
+}
+
+// form is a way to store a table.
+type form struct {
+	trait                         `yaml:",inline"`
+	Roles                         []string
+	Codec, Alter, View            string
+	Text                          *textLayout
+	Partitioned, Bucketed, Sorted bool
+	ReadOnly                      bool `yaml:"read-only"`
+	StringsOnly                   bool `yaml:"strings-only"`
+	HoldsNewlines                 bool `yaml:"holds-newlines"`
+}
+
+type textLayout struct {
+	Separator, Terminator, Header, Footer, Quote string
+	Escape                                       []string
+}
+
+type column struct {
+	trait      `yaml:",inline"`
+	Set, Type  string
+	Raw        []string
+	NeedsTypes bool `yaml:"needs-types"`
+}
+
+// columnSet is columns that fail in like ways.
+type columnSet struct {
+	trait
+	columns    []column
+	needsTypes bool
+}
+
+func formsFor(role string) []form {
+	return table.Where(forms, func(f form) bool { return slices.Contains(f.Roles, role) })
+}
+
+func setsOf(all []column) (sets []columnSet) {
+	for _, c := range all {
+		members := table.Where(all, func(other column) bool { return other.Set == c.Set })
+		if c.Set != "" && c.Name == members[0].Name {
+			sets = append(sets, columnSet{trait{draw.Card{Name: c.Set}, c.Hazard}, members, c.NeedsTypes})
+		}
+	}
+	return sets
+}
