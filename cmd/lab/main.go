@@ -66,14 +66,12 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) error
 }
 
 func accuracyFlags(flags *flag.FlagSet, options *bench.Options) run {
-	s := &accuracy.Survey{Engines: []conf.Engine{conf.MR, conf.Tez}, Sets: accuracy.ComparedSets}
+	s := &accuracy.Survey{Engines: []conf.Engine{conf.MR, conf.Tez}}
 	hiveFlag(flags, options, "4, or all with -replay")
 	flags.Func("engines", "the `engines` to run on; spark needs -hive 2 (default mr,tez)",
 		list(&s.Engines, conf.ParseEngine))
-	flags.Func("settings", "the `sets` to run under, or none to renew only the snapshots (default defaults,recipe,ours)",
-		list(&s.Sets, accuracy.ParseSet))
 	flags.TextVar(&s.Jobs, "jobs", regexp.MustCompile(""), "only jobs whose name matches this `regexp`")
-	flags.StringVar(&s.Save, "save", "", "write a record of each job to `dir`, keeping its runs under other settings")
+	flags.StringVar(&s.Save, "save", "", "write a record of each job to `dir`; one that is there gets only a new snapshot")
 	flags.StringVar(&s.Replay, "replay", "", "predict from the records in `dir`, with no server")
 	flags.BoolVar(&s.YARN, "yarn", false, "run the full-size jobs on YARN, in place of the small ones in local mode")
 	flags.BoolVar(&s.S3, "s3", false, "keep the warehouse in an S3 server on loopback; for Hive 4")

@@ -13,7 +13,6 @@ func TestBadArgumentsAreRefused(t *testing.T) {
 		"accuracy -hive 5":                      `unknown Hive version "5"`,
 		"accuracy -engines llap":                `unknown engine "llap"`,
 		"accuracy -engines spark":               "spark needs -hive 2",
-		"accuracy -settings best":               `unknown settings "best"`,
 		"accuracy -jobs (":                      "missing closing )",
 		"accuracy -jobs no-such-job":            "no job to report",
 		"accuracy -replay testdata -save other": "-replay runs nothing",

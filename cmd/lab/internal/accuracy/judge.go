@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -58,16 +57,9 @@ var limitRules = map[limit]string{
 func (t *trial) passedButKilled() bool { return t.killedBy != "" && len(t.errors) == 0 }
 
 func (t *trial) falseAlarm() bool {
-	for _, rule := range limitRules {
-		if t.killedBy == "" && slices.Contains(t.errors, rule) {
-			return true
-		}
-	}
-	return false
+	forLimit := func(rule string) bool { return slices.Contains(t.errors, rule) }
+	return t.killedBy == "" && slices.ContainsFunc(slices.Collect(maps.Values(limitRules)), forLimit)
 }
-
-// mustBeExact reports whether the task counts depend on nothing that hiveset cannot see.
-func (r *record) mustBeExact() bool { return r.Engine == conf.MR && r.Goals.Nodes == 1 }
 
 // misses lists the goals that a trial falls short of.
 func (r *record) misses(t *trial) []string {

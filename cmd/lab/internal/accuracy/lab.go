@@ -22,12 +22,14 @@ import (
 type lab struct {
 	*bench.Bench
 	store bench.Store
+	// saved is a directory of records, or "". A job that has one there keeps its runs, and gets only a new snapshot.
+	saved string
 	// alwaysProbe gives hiveset --probe even where statistics give a count of partitions.
 	alwaysProbe bool
 }
 
 func serverOf(version hivetest.Version, store bench.Store, engines []conf.Engine) bench.Setup {
-	site := scaleOf(store == bench.YARN).site
+	site := scaledDown.site
 	switch {
 	case store == bench.YARN:
 		return bench.Setup{Version: version, Store: store}
@@ -104,10 +106,10 @@ func (l lab) prepare(ctx context.Context, j job) (string, error) {
 }
 
 // measure asks hiveset about a job, and then runs it under each set of settings.
-func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, error) {
+func (l lab) measure(ctx context.Context, j job, chosen []settingSet) (*record, error) {
 	r := &record{
 		Job: j.Name, Version: l.Version, Engine: j.Engine, HeldOut: j.HeldOut, OnYARN: l.onYARN(), OnS3: l.store == bench.S3,
-		Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[SettingSet]*run{},
+		Script: j.scriptOn(today()), Goals: l.goals(), Runs: map[settingSet]*run{},
 	}
 	start := set(conf.ExecutionEngine.Name, string(j.Engine)) + j.site()
 	if j.Unsorted {
@@ -116,6 +118,10 @@ func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, 
 	scripts, err := l.consult(ctx, j, start, r)
 	if err != nil {
 		return nil, err
+	}
+	if earlier, err := loadRecord(r.path(l.saved)); l.saved != "" && err == nil && earlier.Script == r.Script {
+		r.Runs = earlier.Runs
+		return r, nil
 	}
 	for _, set := range chosen {
 		if set == recipe && l.onYARN() && !j.SmallFiles {
@@ -132,7 +138,7 @@ func (l lab) measure(ctx context.Context, j job, chosen []SettingSet) (*record, 
 }
 
 // consult returns the script of each set of settings, and records what hiveset asked of the server.
-func (l lab) consult(ctx context.Context, j job, start string, r *record) (map[SettingSet]string, error) {
+func (l lab) consult(ctx context.Context, j job, start string, r *record) (map[settingSet]string, error) {
 	database, err := l.prepare(ctx, j)
 	if err != nil {
 		return nil, err
@@ -157,7 +163,7 @@ func (l lab) consult(ctx context.Context, j job, start string, r *record) (map[S
 	}
 	defer c.Close()
 
-	scripts := map[SettingSet]string{defaults: r.Script}
+	scripts := map[settingSet]string{defaults: r.Script}
 	if scripts[recipe], err = withRecipe(r.Script, verdict, scaleOf(r.OnYARN).recipe); err != nil {
 		return nil, err
 	}

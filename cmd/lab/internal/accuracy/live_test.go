@@ -32,7 +32,7 @@ func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 		j := jobNamed(test.job)
 		for engine, killedBy := range map[conf.Engine]limit{conf.MR: test.onMR, conf.Tez: test.onTez} {
 			t.Run(test.job+"/"+string(engine), func(t *testing.T) {
-				measured, err := l.measure(t.Context(), j.on(engine), []SettingSet{defaults, ours})
+				measured, err := l.measure(t.Context(), j.on(engine), []settingSet{defaults, ours})
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -59,7 +59,7 @@ func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 	// One writes more than estimated; the other's mappers merge under the switch for reducers.
 	for _, name := range []string{"filter", "map-join"} {
 		t.Run(name+"/least block", func(t *testing.T) {
-			measured, err := l.measure(t.Context(), jobNamed(name).on(conf.MR), []SettingSet{ours})
+			measured, err := l.measure(t.Context(), jobNamed(name).on(conf.MR), []settingSet{ours})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -27,7 +27,7 @@ func TestLiveOtherClustersKillAJobThatTuningRescues(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			l := newLab(t, test.version, test.where, test.engine)
 			l.alwaysProbe = true
-			measured, err := l.measure(t.Context(), jobNamed(test.job).on(test.engine), []SettingSet{defaults, ours})
+			measured, err := l.measure(t.Context(), jobNamed(test.job).on(test.engine), []settingSet{defaults, ours})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,34 +5,24 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
-// SettingSet names the settings of one run.
-type SettingSet string
+// settingSet names the settings of one run.
+type settingSet string
 
 const (
-	defaults SettingSet = "defaults"
-	recipe   SettingSet = "recipe"
-	ours     SettingSet = "ours"
+	defaults settingSet = "defaults"
+	recipe   settingSet = "recipe"
+	ours     settingSet = "ours"
 	// lifted is defaults without the limits, run only after a kill.
-	lifted SettingSet = "lifted"
+	lifted settingSet = "lifted"
 )
 
-// ComparedSets are those that a job can be asked to run under.
-var ComparedSets = []SettingSet{defaults, recipe, ours}
-
-// ParseSet returns the one of ComparedSets that has a name.
-func ParseSet(name string) (SettingSet, error) {
-	if !slices.Contains(ComparedSets, SettingSet(name)) {
-		return "", fmt.Errorf("unknown settings %q: want defaults, recipe or ours", name)
-	}
-	return SettingSet(name), nil
-}
+var comparedSets = []settingSet{defaults, recipe, ours}
 
 // goals are all that hiveset is told beside the server's URL. In local mode there is no cluster to ask.
 type goals struct {
@@ -53,7 +43,7 @@ type record struct {
 	Goals   goals            `json:"goals"`
 	// Probe is true where hiveset was given --probe.
 	Probe    bool                `json:"probe,omitempty"`
-	Runs     map[SettingSet]*run `json:"runs"`
+	Runs     map[settingSet]*run `json:"runs"`
 	Snapshot json.RawMessage     `json:"snapshot"`
 }
 

@@ -43,7 +43,7 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 		switch {
 		case r.HeldOut:
 			heldOut = append(heldOut, r)
-		case strings.HasSuffix(r.place(), "HDFS"):
+		case r.Goals.Nodes > 1:
 			onHDFS = append(onHDFS, r)
 		default:
 			fitted = append(fitted, r)
@@ -108,6 +108,9 @@ func checkFilesNear(t *testing.T, results []result, leastJobs int) {
 			len(trials), created, left, leastPercent, leastJobs)
 	}
 }
+
+// mustBeExact reports whether the task counts depend on nothing that hiveset cannot see.
+func (r *record) mustBeExact() bool { return r.Engine == conf.MR && r.Goals.Nodes == 1 }
 
 // checkTrials asserts what must hold for every job.
 func checkTrials(t *testing.T, r result) {

@@ -1,10 +1,8 @@
 package accuracy
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/table"
@@ -16,37 +14,12 @@ type group struct {
 	results []result
 }
 
-func (r *record) place() string {
-	place := fmt.Sprintf("%s %s", r.Version, r.Engine)
-	if r.Goals.Nodes > 1 {
-		place += " HDFS"
-	}
-	if r.OnS3 {
-		place += " S3"
-	}
-	return place
-}
-
-func (r *record) label() string {
-	if r.HeldOut {
-		return r.Job + " (held out)"
-	}
-	return r.Job
-}
-
-// groupsOf returns the fitted results, those held out, all, and those of each place, by which they must be sorted.
 func groupsOf(results []result) []group {
-	groups := []group{
+	return []group{
 		{"fitted", table.Where(results, func(r result) bool { return !r.HeldOut })},
 		{"held out", table.Where(results, func(r result) bool { return r.HeldOut })},
 		{"all", results},
 	}
-	for _, r := range results {
-		if groups[len(groups)-1].name != r.place() {
-			groups = append(groups, group{r.place(), table.Where(results, func(other result) bool { return other.place() == r.place() })})
-		}
-	}
-	return groups
 }
 
 // side chooses one of a result's trials.
@@ -76,10 +49,6 @@ func (s side) measured(results []result) []*trial {
 }
 
 func writeReport(w io.Writer, results []result, yarn bool) {
-	slices.SortFunc(results, func(a, b result) int {
-		return cmp.Or(cmp.Compare(b.Version, a.Version), cmp.Compare(a.Goals.Nodes, b.Goals.Nodes),
-			cmp.Compare(a.Engine, b.Engine), cmp.Compare(a.Job, b.Job))
-	})
 	groups := groupsOf(results)
 	fmt.Fprintf(w, "%s%s", summaryTable(groups, yarn), settingsTable(groups))
 	if yarn {
@@ -123,15 +92,15 @@ func checkTable(results []result) fmt.Stringer {
 }
 
 func missTable(results []result) fmt.Stringer {
-	misses := table.New[result]("Missed predictions", "Hive", "Job", "Script", "Predicted and observed")
+	misses := table.New[result]("Missed predictions", "Job", "Script", "Predicted and observed")
 	for _, r := range results {
 		for _, s := range sides {
 			if t := s.trial(r); t != nil && len(r.misses(t)) > 0 {
-				misses.Row(r.place(), r.label(), s.name, strings.Join(r.misses(t), "; "))
+				misses.Row(r.String(), s.name, strings.Join(r.misses(t), "; "))
 			}
 		}
 		if r.outdated {
-			misses.Row(r.place(), r.label(), tunedSide.name, "ran under other settings than hiveset would choose")
+			misses.Row(r.String(), tunedSide.name, "ran under other settings than hiveset would choose")
 		}
 	}
 	return misses

@@ -25,14 +25,8 @@ func (r *record) sameRows(run *run) bool {
 	return run.finished() && r.asWritten().finished() && run.Checksum == r.asWritten().Checksum
 }
 
-// tooDear reports a run that takes a tenth more CPU than the defaults' without halving their files.
-func (r *record) tooDear(run *run) bool {
-	other := r.Runs[defaults]
-	return run.cpuSeconds() > 1.1*other.cpuSeconds() && 2*run.filesLeft() > other.filesLeft()
-}
-
 // ranUnder returns the results that have a run under a set of settings, but for those that Hive cannot run at all.
-func ranUnder(results []result, set SettingSet) []result {
+func ranUnder(results []result, set settingSet) []result {
 	return table.Where(results, func(r result) bool { return r.Runs[set] != nil && r.asWritten().finished() })
 }
 
@@ -41,13 +35,18 @@ func (r result) allFinished() bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Values(r.Runs)), func(run *run) bool { return !run.finished() })
 }
 
+// shaped leaves out the targets on YARN whose buckets fix the number of their files.
+func (r *record) shaped() bool {
+	return !r.OnYARN || !strings.Contains(jobNamed(r.Job).Setup, "CLUSTERED BY")
+}
+
 // compared is a job under one set of settings.
 type compared struct {
 	result
 	run *run
 }
 
-func under(results []result, set SettingSet) (all []compared) {
+func under(results []result, set settingSet) (all []compared) {
 	for _, r := range ranUnder(results, set) {
 		all = append(all, compared{r, r.Runs[set]})
 	}
@@ -61,8 +60,7 @@ func settingsTable(groups []group) fmt.Stringer {
 	t.Count("Same rows", func(c compared) bool { return c.sameRows(c.run) })
 	shareOfShaped := func(heading string, goal func(*record, *run) bool) {
 		t.Column(heading, func(all []compared) any {
-			shaped := table.Where(all, func(c compared) bool { return !c.OnYARN || !strings.Contains(jobNamed(c.Job).Setup, "CLUSTERED BY") })
-			return table.Share(shaped, func(c compared) bool { return goal(c.record, c.run) })
+			return table.Share(table.Where(all, compared.shaped), func(c compared) bool { return goal(c.record, c.run) })
 		})
 	}
 	shareOfShaped("Files at most 1.25 x ideal", (*record).fewFiles)
@@ -73,7 +71,7 @@ func settingsTable(groups []group) fmt.Stringer {
 			sum(all, func(c compared) int64 { return c.ideal(c.run) }))
 	})
 	for _, g := range groups {
-		for _, set := range ComparedSets {
+		for _, set := range comparedSets {
 			t.Add(under(ranUnder(g.results, ours), set), g.name, string(set))
 		}
 	}
@@ -85,10 +83,11 @@ func costTable(groups []group) fmt.Stringer {
 	t := table.New[compared]("Loads of small files: geometric means over the defaults", "Jobs", "Settings")
 	t.Column("Loads", table.Size)
 	t.Column("CPU", meanOverDefaults((*run).cpuSeconds))
+	t.Count("Less CPU than ours", func(c compared) bool { return c.run.cpuSeconds() < c.Runs[ours].cpuSeconds() })
 	t.Column("Wall time", meanOverDefaults(func(r *run) float64 { return r.Seconds }))
 	t.Column("Later scan", meanOverDefaults(func(r *run) float64 { return float64(r.ScanMillis) }))
 	for _, g := range groups {
-		loads := table.Where(g.results, func(r result) bool { return r.allFinished() && jobNamed(r.Job).SmallFiles })
+		loads := table.Where(ranUnder(g.results, ours), func(r result) bool { return r.allFinished() && jobNamed(r.Job).SmallFiles })
 		t.Add(under(loads, recipe), g.name, string(recipe))
 		t.Add(under(loads, ours), g.name, string(ours))
 	}
@@ -105,42 +104,16 @@ func meanOverDefaults(measure func(*run) float64) func([]compared) any {
 	}
 }
 
-// losses lists the goals that our settings miss.
-func (r *record) losses() (losses []string) {
-	run, untuned := r.Runs[ours], r.Runs[defaults]
-	if run == nil || !r.asWritten().finished() {
-		return nil
-	}
-	if !run.finished() {
-		return []string{outcome(run)}
-	}
-	for loss, lost := range map[string]bool{
-		"different rows":           !r.sameRows(run),
-		"more CPU":                 r.OnYARN && r.tooDear(run),
-		"more CPU than the recipe": r.OnYARN && r.Runs[recipe].finished() && run.cpuSeconds() > r.Runs[recipe].cpuSeconds(),
-		"too many files":           !r.fewFiles(run),
-		"file too large":           !r.noHugeFile(run),
-		// Timings on one machine vary, so only a clear gap counts.
-		"twice as slow": untuned.finished() && run.Seconds > max(2*untuned.Seconds, untuned.Seconds+2),
-	} {
-		if lost {
-			losses = append(losses, loss)
-		}
-	}
-	slices.Sort(losses)
-	return losses
-}
-
 func outputTable(results []result) fmt.Stringer {
 	t := table.New[result]("Each job: files left / ideal, largest file over target, and what the run took",
-		"Hive", "Job", "Shortfall", "Defaults", "Recipe", "Ours")
+		"Job", "Defaults", "Recipe", "Ours")
 	for _, r := range results {
-		t.Row(r.place(), r.label(), strings.Join(r.losses(), ", "), r.output(defaults), r.output(recipe), r.output(ours))
+		t.Row(r.String(), r.output(defaults), r.output(recipe), r.output(ours))
 	}
 	return t
 }
 
-func (r *record) output(set SettingSet) string {
+func (r *record) output(set settingSet) string {
 	run := r.Runs[set]
 	if !run.finished() {
 		return outcome(run)
@@ -148,6 +121,9 @@ func (r *record) output(set SettingSet) string {
 	cost := fmt.Sprintf("%.1f s", run.Seconds)
 	if r.OnYARN {
 		cost = fmt.Sprintf("%.0f s of CPU, scan %.1f s", run.cpuSeconds(), float64(run.ScanMillis)/1000)
+	}
+	if r.asWritten().finished() && !r.sameRows(run) {
+		cost += ", DIFFERENT ROWS"
 	}
 	largest := float64(run.largestFile()) / float64(r.Goals.TargetFileBytes)
 	return fmt.Sprintf("%d / %d, %.1fx, %s", run.filesLeft(), r.ideal(run), largest, cost)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"regexp"
 	"slices"
 
@@ -19,7 +18,6 @@ import (
 // Survey is one run of the comparison.
 type Survey struct {
 	Engines []conf.Engine
-	Sets    []SettingSet
 	Jobs    regexp.Regexp
 	// Save and Replay are directories of records.
 	Save, Replay string
@@ -64,13 +62,14 @@ func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*recor
 	for _, version := range o.Versions {
 		for _, store := range stores {
 			measure := func(ctx context.Context, b *bench.Bench, j job) (*record, error) {
-				r, err := lab{Bench: b, store: store}.measure(ctx, j, s.Sets)
-				if err != nil {
-					return nil, err
+				r, err := lab{Bench: b, store: store, saved: s.Save}.measure(ctx, j, comparedSets)
+				if err == nil && s.Save != "" {
+					err = r.save(s.Save)
 				}
-				return r, s.keep(r)
+				return r, err
 			}
-			measured, err := bench.Each(ctx, o.Stderr, serverOf(version, store, s.Engines), slices.Values(s.jobsOn(version, store)), measure)
+			server, jobs := serverOf(version, store, s.Engines), s.jobsOn(version, store)
+			measured, err := bench.Each(ctx, o.Stderr, server, slices.Values(jobs), measure)
 			records, faults = append(records, measured...), errors.Join(faults, err)
 		}
 	}
@@ -92,16 +91,4 @@ func (s *Survey) jobsOn(version hivetest.Version, store bench.Store) (chosen []j
 		}
 	}
 	return chosen
-}
-
-// keep saves a record, with the runs of an earlier one that were not repeated.
-func (s *Survey) keep(r *record) error {
-	if s.Save == "" {
-		return nil
-	}
-	if earlier, err := loadRecord(r.path(s.Save)); err == nil && earlier.Script == r.Script {
-		maps.Copy(earlier.Runs, r.Runs)
-		r.Runs = earlier.Runs
-	}
-	return r.save(s.Save)
 }

@@ -3,6 +3,7 @@ package safety
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -161,15 +162,12 @@ func (l lab) compareRelayed(ctx context.Context, c comparison, goals []string) (
 func (l lab) compareSession(ctx context.Context, s session) (result, error) {
 	c := comparison{printed: target{table: "session"}}
 	c.Job, c.scripts, c.targets = s.render(l.Version)
-	c.tune = func(database string) (tuned []string, err error) {
+	c.tune = func(database string) (tuned []string, faults error) {
 		for i, written := range c.scripts {
 			script, err := l.tunePart(ctx, database, s, i, written)
-			if err != nil {
-				return nil, err
-			}
-			tuned = append(tuned, script)
+			tuned, faults = append(tuned, script), errors.Join(faults, err)
 		}
-		return tuned, nil
+		return tuned, faults
 	}
 	c.run = func(database string, scripts []string) ([][]string, error) {
 		for i, script := range scripts {

@@ -1,7 +1,6 @@
 package safety
 
 import (
-	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
 	"errors"
@@ -144,9 +143,9 @@ func linesOf(name, content string) []string {
 		}
 		reader = unpacked
 	}
-	var text bytes.Buffer
-	if _, err := text.ReadFrom(reader); err != nil {
+	text, err := io.ReadAll(reader)
+	if err != nil {
 		return []string{content}
 	}
-	return slices.Collect(strings.Lines(text.String()))
+	return slices.Collect(strings.Lines(string(text)))
 }

@@ -59,7 +59,7 @@ func (l lab) compareTable(ctx context.Context, t smallTable, trials int) (r resu
 	}
 	if r.verdict == improved {
 		c.undoByLines(ctx, r.script)
-		r.trials = c.tryStopsAndWriters(ctx, trials)
+		r.note = strings.Join(c.tryStopsAndWriters(ctx, trials), "; ")
 	}
 	r.differences = c.differences
 	return r, cmp.Or(c.fault, err)

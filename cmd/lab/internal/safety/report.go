@@ -28,7 +28,6 @@ type result struct {
 	differences       []string
 	setup, script     string
 	onStore           bool
-	trials            []event
 }
 
 func (r result) compared() bool { return r.verdict != unrunnable && r.verdict != unrepeatable }
@@ -71,14 +70,5 @@ func writeReport(out io.Writer, results []result) {
 		}
 		cases.Add(those, string(k), "all")
 	}
-	var met []event
-	for _, r := range results {
-		met = append(met, r.trials...)
-	}
-	trials := table.New[event]("Disturbed repairs", "Repairs")
-	trials.Column("Trials", table.Size)
-	for _, e := range events {
-		trials.Add(table.Where(met, func(other event) bool { return other == e }), string(e))
-	}
-	fmt.Fprintf(out, "%s%s", cases, trials)
+	fmt.Fprint(out, cases)
 }

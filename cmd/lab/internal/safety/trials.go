@@ -19,11 +19,7 @@ const (
 	rerunEvent     event = "stopped, and run again"
 	appendEvent    event = "met by an append"
 	overwriteEvent event = "met by an overwrite"
-	// putBackEvent follows a trial after which a person had to decide.
-	putBackEvent event = "left files to put back"
 )
-
-var events = []event{stopEvent, rerunEvent, appendEvent, overwriteEvent, putBackEvent}
 
 // filesUnaffected matches the statements that neither read nor move a table's files. A writer after one is a writer before it.
 var filesUnaffected = regexp.MustCompile(`^(SET|DROP|ALTER|CREATE EXTERNAL) `)
@@ -51,12 +47,12 @@ func (c *repairCase) everyTrial() (stops, runs []disturbance) {
 	return stops, runs
 }
 
-// tryStopsAndWriters goes back to the start for each trial, and returns the events that the repair met.
-func (c *repairCase) tryStopsAndWriters(ctx context.Context, each int) (met []event) {
+// tryStopsAndWriters goes back to the start for each trial, and names the events that the repair met.
+func (c *repairCase) tryStopsAndWriters(ctx context.Context, each int) (met []string) {
 	stops, runs := c.everyTrial()
 	written := map[event]contents{}
 	for _, t := range slices.Concat(c.some(stops, each), c.some(runs, each)) {
-		met = append(met, t.event)
+		met = append(met, string(t.event))
 		if t.event == stopEvent || t.event == rerunEvent {
 			c.tryStop(ctx, t.state, t.event)
 			continue
@@ -64,9 +60,7 @@ func (c *repairCase) tryStopsAndWriters(ctx context.Context, each int) (met []ev
 		if _, known := written[t.event]; !known {
 			written[t.event] = c.rowsAfter(ctx, t.event)
 		}
-		if decided := c.tryWriter(ctx, t.event, t.place, written[t.event]); decided {
-			met = append(met, putBackEvent)
-		}
+		c.tryWriter(ctx, t.event, t.place, written[t.event])
 	}
 	return met
 }
@@ -125,7 +119,7 @@ func (c *repairCase) rowsAfter(ctx context.Context, e event) contents {
 	return found
 }
 
-func (c *repairCase) tryWriter(ctx context.Context, e event, place int, want contents) (decided bool) {
+func (c *repairCase) tryWriter(ctx context.Context, e event, place int, want contents) {
 	c.note(c.start.restore(c.dir))
 	when, owed, met := fmt.Sprintf("%s after %s", e, c.label(place)), c.start.visible().files(), false
 	refusal := c.run(ctx, c.statements, func(at int) {
@@ -143,5 +137,5 @@ func (c *repairCase) tryWriter(ctx context.Context, e event, place int, want con
 	if !met {
 		c.differ(when, "the script failed before that: "+refusal)
 	}
-	return c.settle(ctx, when, owed, want)
+	c.settle(ctx, when, owed, want)
 }

@@ -41,7 +41,6 @@ func deck(name string) (cards []variant) {
 
 // play adds a card's statements. The names are its own, each followed by what it stands for.
 func (d *draft) play(card variant, names ...string) {
-	d.note(card.Name)
 	d.prepare(draw.Split(d.fill(card.Setup, names...))...)
 	for _, text := range draw.Split(d.fill(card.Script, names...)) {
 		d.add("%s", text)

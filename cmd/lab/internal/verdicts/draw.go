@@ -15,8 +15,8 @@ import (
 type script struct {
 	draw.Job
 	index int
-	// kind names the parts that it is made of, and fault what was done to it, if anything.
-	kind, fault string
+	// fault is what was done to it, and margin how near it comes to a limit, if anything.
+	fault, margin string
 	// urlTail is the database and the settings that the URL carries.
 	urlTail string
 }
@@ -43,7 +43,7 @@ type draft struct {
 	tez         bool
 	tables      draw.Fixture
 	statements  []statement
-	kinds       []string
+	margin      string
 
 	target target
 	// staging is the table of the script's own that the load reads, if any.
@@ -68,7 +68,7 @@ func drawScript(version hivetest.Version, seed uint64, index int) script {
 		if f.apply(d) {
 			return script{
 				Job:   draw.Job{Sources: []draw.Source{{Name: "src", Draw: sharedFixture}}, Tables: d.tables, Script: d.layOut()},
-				index: index, kind: strings.Join(d.kinds, ", "), fault: f.name,
+				index: index, margin: d.margin, fault: f.name,
 				urlTail: d.urlDatabase + "?" + strings.Join(d.urlSettings, ";"),
 			}
 		}
@@ -80,7 +80,6 @@ func (d *draft) open() {
 	d.prepare("CREATE DATABASE "+d.database, "USE "+d.database)
 	d.urlDatabase, d.urlSettings = "default", []string{"hive.execution.engine=mr"}
 	if d.tez = d.OneIn(7); d.tez {
-		d.note("tez")
 		d.add("SET hive.execution.engine=tez")
 	}
 	switch d.IntN(5) {
@@ -128,8 +127,6 @@ func (d *draft) beforeLoad(format string, args ...any) {
 
 // prepare has statements run before the script does.
 func (d *draft) prepare(texts ...string) { d.tables.Before = append(d.tables.Before, texts...) }
-
-func (d *draft) note(kind string) { d.kinds = append(d.kinds, kind) }
 
 var (
 	keyword     = regexp.MustCompile(`\b[A-Z]{2,}\b`)

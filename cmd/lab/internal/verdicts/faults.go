@@ -208,7 +208,7 @@ func (d *draft) limit(broken bool) bool {
 	if broken {
 		limit = max(1, int(float64(count)/ratio))
 	}
-	d.note(fmt.Sprintf("about %d against %s=%d", count, key, limit))
+	d.margin = fmt.Sprintf(" (about %d against %s=%d)", count, key, limit)
 	if d.OneIn(3) && !d.target.acid {
 		d.urlSettings = append(d.urlSettings, fmt.Sprintf("%s=%d", key, limit))
 	} else {

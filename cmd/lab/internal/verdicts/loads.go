@@ -42,19 +42,16 @@ func (d *draft) insertInto() string {
 
 func (d *draft) dynamic() {
 	t := target{dated: d.OneIn(3), key: d.keyName()}
-	d.note(map[bool]string{false: "dynamic", true: "mixed"}[t.dated])
 	d.provide(t)
 	s := d.route(d.selection())
 	distribute := ""
 	if len(s.branches) == 1 && d.OneIn(6) {
-		d.note("distributed")
 		distribute, d.inputFiles = "\nDISTRIBUTE BY "+t.key, 0
 	}
 	d.addLoad(s.keys, "%s%s\n%s%s", s.with, d.insertInto(), s.text(d.target.more(), t.key), distribute)
 }
 
 func (d *draft) static() {
-	d.note("static")
 	d.provide(target{dated: !d.OneIn(3)})
 	s := d.route(d.selection())
 	if d.OneIn(4) {
@@ -64,7 +61,6 @@ func (d *draft) static() {
 }
 
 func (d *draft) values() {
-	d.note("values")
 	d.provide(target{dated: d.OneIn(3), key: d.keyName()})
 	keys, note := d.Between(1, 9), ""
 	if d.target.noted {
@@ -81,7 +77,6 @@ func (d *draft) multiInsert() {
 	d.provide(target{key: d.keyName()})
 	s := draw.Pick(d.Dice, orders, events)
 	k := d.key(s)
-	d.note("multi-insert, " + k.kind + " of " + s.name)
 	where, rows := d.where(s)
 	d.prepare("CREATE TABLE rejects" + twoColumns)
 	clauses := []string{
@@ -95,7 +90,6 @@ func (d *draft) multiInsert() {
 // recurring loads a feed without statistics into a target that holds earlier days, some of which lack a site.
 func (d *draft) recurring() {
 	sites, runs := draw.Pick(d.Dice, feedSites...), d.Between(1, 3)
-	d.note(fmt.Sprint("past runs: ", runs))
 	d.target = target{name: d.prefix + "visits", dated: true, key: "site"}
 	d.prepare("CREATE TABLE visits" + twoColumns + d.target.partitionedBy() + commaSeparated)
 	add := "ALTER TABLE visits ADD"
@@ -127,7 +121,6 @@ func (d *draft) provideACID() (standing bool) {
 	}
 	layout += "\nSTORED AS ORC TBLPROPERTIES ('transactional'='true')"
 	if d.OneIn(4) {
-		d.note("created")
 		d.add("CREATE TABLE %s%s", d.target.name, layout)
 		return false
 	}
@@ -136,7 +129,6 @@ func (d *draft) provideACID() (standing bool) {
 }
 
 func (d *draft) merge() {
-	d.note("merge")
 	d.provideACID()
 	s := d.scan()
 	d.inputFiles = 0
@@ -163,11 +155,6 @@ func (d *draft) change() {
 		partitions = d.Between(1, partitions)
 		where = fmt.Sprintf("%s < 'v%d'", d.target.key, partitions)
 	}
-	if d.OneIn(2) {
-		d.note("update")
-		d.addLoad(partitions, "UPDATE %s SET amount = amount + 1\nWHERE %s", d.target.name, where)
-	} else {
-		d.note("delete")
-		d.addLoad(partitions, "DELETE FROM %s\nWHERE %s", d.target.name, where)
-	}
+	verb := d.OneOf("UPDATE %s SET amount = amount + 1", "DELETE FROM %s")
+	d.addLoad(partitions, verb+"\nWHERE %s", d.target.name, where)
 }

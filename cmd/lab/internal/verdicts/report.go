@@ -55,16 +55,8 @@ func writeReport(w io.Writer, title string, results []result) {
 }
 
 func (r result) explain() string {
-	inHive := strings.TrimSuffix(r.String()+": "+r.outcome.reason, ": ")
-	printed := strings.ReplaceAll(strings.TrimSpace(r.check.Stdout+r.check.Stderr), "\n", "\n      ")
-	return fmt.Sprintf("  %s: %s\n    Hive: %s\n    check: exit %d\n      %s\n",
-		r.script, r.script.kind, inHive, r.check.Status, printed)
-}
-
-func (s script) explain() string {
-	text := fmt.Sprintf("== script %d, with a URL that ends in /%s, after:\n", s.index, s.urlTail)
-	for _, statement := range slices.Concat(s.Tables.Before, s.Tables.After) {
-		text += "   " + strings.ReplaceAll(statement, "\n", " ") + ";\n"
-	}
-	return text + "==\n" + s.Script + "\n"
+	s := r.script
+	setup := strings.Join(slices.Concat(s.Tables.Before, s.Tables.After), ";\n")
+	return fmt.Sprintf("== %s%s, with a URL that ends in /%s, after:\n%s;\n== Script\n%s\n== Hive %s %s\n== check: exit %d\n%s%s\n",
+		s, s.margin, s.urlTail, setup, s.Script, r, r.outcome.reason, r.check.Status, r.check.Stdout, r.check.Stderr)
 }

@@ -43,7 +43,6 @@ func (d *draft) selection() selection {
 func (d *draft) scan() selection {
 	s := draw.Pick(d.Dice, orders, events)
 	k := d.key(s)
-	d.note(k.kind + " of " + s.name)
 	where, rows := d.where(s)
 	if where == "" && s.name == orders.name {
 		d.inputFiles = s.files
@@ -67,7 +66,6 @@ func (d *draft) throughFunction() selection {
 func (d *draft) aggregate() selection {
 	s := draw.Pick(d.Dice, orders, events)
 	k := d.key(s)
-	d.note("groups by " + k.kind + " of " + s.name)
 	where, rows := d.where(s)
 	return single("MIN(s.id)", "CAST(SUM(s.amount) AS INT)", k.sql, "src."+s.name+" s"+where+"\nGROUP BY "+k.sql, distinct(rows, k.value))
 }
@@ -75,16 +73,14 @@ func (d *draft) aggregate() selection {
 func (d *draft) lookup() selection {
 	s := draw.Pick(d.Dice, orders, events)
 	k := draw.Pick(d.Dice, d.column(s),
-		key{"joined column", "c.tier", func(r row) any { return r.customer % 3 }},
-		key{"joined column", "c.region", func(r row) any { return customerRegion(r.customer) }})
-	d.note("join, " + k.kind)
+		key{"c.tier", func(r row) any { return r.customer % 3 }},
+		key{"c.region", func(r row) any { return customerRegion(r.customer) }})
 	where, rows := d.where(s)
 	from := fmt.Sprintf("src.%s s\n%s src.customers c ON s.customer_id = c.id%s", s.name, d.OneOf("JOIN", "LEFT JOIN"), where)
 	return single("s.id", "s.amount", k.sql, from, distinct(rows, k.value))
 }
 
 func (d *draft) calendarJoin() selection {
-	d.note("key joined to a partition column")
 	days := d.Between(2, events.days)
 	from := fmt.Sprintf("src.events s\nJOIN src.calendar c ON c.cal_day = s.dt\nWHERE s.dt <= '%s'", day(days-1))
 	return single("s.id", "s.amount", "c.cal_day", from, days)
@@ -103,14 +99,12 @@ func (d *draft) bothSources() (inOrders, inEvents string, keys int) {
 }
 
 func (d *draft) fullJoin() selection {
-	d.note("coalesce over a full join")
 	inOrders, inEvents, keys := d.bothSources()
 	from := fmt.Sprintf("src.orders s\nFULL OUTER JOIN src.events e ON s.id = e.id - 1000 AND s.%s = e.%s", inOrders, inEvents)
 	return single("COALESCE(s.id, e.id)", "COALESCE(s.amount, e.amount)", fmt.Sprintf("COALESCE(s.%s, e.%s)", inOrders, inEvents), from, keys)
 }
 
 func (d *draft) union() selection {
-	d.note("union")
 	inOrders, inEvents, keys := d.bothSources()
 	left, right := "s."+inOrders, "s."+inEvents
 	if d.OneIn(3) {

@@ -35,7 +35,7 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 		results, err := s.runOn(ctx, o, version)
 		if len(o.Only) > 0 {
 			for _, r := range results {
-				fmt.Fprint(o.Stdout, r.script.explain(), r.explain())
+				fmt.Fprint(o.Stdout, r.explain())
 			}
 		} else if len(results) > 0 {
 			writeReport(o.Stdout, fmt.Sprintf("Hive %s, seed %d", version, o.Seed), results)
