@@ -67,7 +67,7 @@ func command(ctx context.Context, args []string, stdout, stderr io.Writer) error
 
 func accuracyFlags(flags *flag.FlagSet, options *bench.Options) run {
 	s := &accuracy.Survey{Engines: []conf.Engine{conf.MR, conf.Tez}}
-	hiveFlag(flags, options, "4, or all with -replay")
+	hiveFlag(flags, options, hivetest.Hive4)
 	flags.Func("engines", "the `engines` to run on; spark needs -hive 2 (default mr,tez)",
 		list(&s.Engines, conf.ParseEngine))
 	flags.TextVar(&s.Jobs, "jobs", regexp.MustCompile(""), "only jobs whose name matches this `regexp`")
@@ -80,7 +80,7 @@ func accuracyFlags(flags *flag.FlagSet, options *bench.Options) run {
 
 func safetyFlags(flags *flag.FlagSet, options *bench.Options) run {
 	s := new(safety.Default())
-	hiveFlag(flags, options, "2,3,4")
+	hiveFlag(flags, options, hivetest.Hive2, hivetest.Hive3, hivetest.Hive4)
 	drawFlags(flags, options)
 	flags.UintVar(&s.Jobs, "jobs", s.Jobs, "compare `N` jobs in all")
 	flags.UintVar(&s.Tables, "tables", s.Tables, "compare `N` tables in all")
@@ -92,14 +92,16 @@ func safetyFlags(flags *flag.FlagSet, options *bench.Options) run {
 
 func verdictsFlags(flags *flag.FlagSet, options *bench.Options) run {
 	s := &verdicts.Survey{}
-	hiveFlag(flags, options, "4")
+	hiveFlag(flags, options, hivetest.Hive4)
 	drawFlags(flags, options)
 	flags.UintVar(&s.Scripts, "scripts", 300, "compare `N` scripts")
 	return s.Run
 }
 
-func hiveFlag(flags *flag.FlagSet, options *bench.Options, otherwise string) {
-	flags.Func("hive", "Hive `versions`, of 1,2,3,4 (default "+otherwise+")", list(&options.Versions, hivetest.ParseVersion))
+func hiveFlag(flags *flag.FlagSet, options *bench.Options, defaults ...hivetest.Version) {
+	options.Versions = defaults
+	flags.Func("hive", fmt.Sprint("Hive `versions`, of 1,2,3,4; by default ", defaults),
+		list(&options.Versions, hivetest.ParseVersion))
 }
 
 // drawFlags are those of the comparisons that draw their cases.
@@ -117,7 +119,7 @@ func parseNumber(text string) (int, error) {
 func list[T comparable](values *[]T, parse func(string) (T, error)) func(string) error {
 	return func(text string) error {
 		*values = nil
-		for _, word := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		for word := range strings.SplitSeq(text, ",") {
 			value, err := parse(word)
 			if err != nil {
 				return err

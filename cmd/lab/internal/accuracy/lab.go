@@ -86,7 +86,8 @@ func (l lab) prepare(ctx context.Context, j job) (string, error) {
 	}
 	// These targets are too large to leave one behind for each run, so a job keeps its database.
 	database, loading := strings.ReplaceAll(j.Name, "-", "_"), settings("loading on YARN")
-	fresh := draw.Fixture{Before: []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database, "DROP TABLE IF EXISTS t", j.Setup}}
+	fresh := draw.Fixture{Before: []string{"CREATE DATABASE IF NOT EXISTS " + database, "USE " + database}}
+	fresh.After = []string{"DROP TABLE IF EXISTS t", j.Setup}
 	drawn := draw.Job{Sources: sourcesOf(j.Script, loading), Tables: fresh}
 	if j.recurs() {
 		// Earlier runs take minutes, so they are made once, as a source is.

@@ -9,6 +9,7 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
 // These records come from real servers; docs/development/accuracy.md says how to renew them.
@@ -139,7 +140,7 @@ func TestReportShowsAWrongPrediction(t *testing.T) {
 	}
 	var out bytes.Buffer
 	s := Survey{Replay: dir, Engines: []conf.Engine{conf.MR}, Jobs: *regexp.MustCompile("")}
-	if err := s.Run(t.Context(), bench.Options{Stdout: &out}); err != nil {
+	if err := s.Run(t.Context(), bench.Options{Versions: []hivetest.Version{r.Version}, Stdout: &out}); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"observed 777 (out of range)", "passed check, but killed at file cap"} {

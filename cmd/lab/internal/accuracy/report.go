@@ -14,14 +14,6 @@ type group struct {
 	results []result
 }
 
-func groupsOf(results []result) []group {
-	return []group{
-		{"fitted", table.Where(results, func(r result) bool { return !r.HeldOut })},
-		{"held out", table.Where(results, func(r result) bool { return r.HeldOut })},
-		{"all", results},
-	}
-}
-
 // side chooses one of a result's trials.
 type side struct {
 	name  string
@@ -49,7 +41,11 @@ func (s side) measured(results []result) []*trial {
 }
 
 func writeReport(w io.Writer, results []result, yarn bool) {
-	groups := groupsOf(results)
+	groups := []group{
+		{"fitted", table.Where(results, func(r result) bool { return !r.HeldOut })},
+		{"held out", table.Where(results, func(r result) bool { return r.HeldOut })},
+		{"all", results},
+	}
 	fmt.Fprintf(w, "%s%s", summaryTable(groups, yarn), settingsTable(groups))
 	if yarn {
 		fmt.Fprint(w, costTable(groups))

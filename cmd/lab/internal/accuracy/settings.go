@@ -25,11 +25,6 @@ func (r *record) sameRows(run *run) bool {
 	return run.finished() && r.asWritten().finished() && run.Checksum == r.asWritten().Checksum
 }
 
-// ranUnder returns the results that have a run under a set of settings, but for those that Hive cannot run at all.
-func ranUnder(results []result, set settingSet) []result {
-	return table.Where(results, func(r result) bool { return r.Runs[set] != nil && r.asWritten().finished() })
-}
-
 // allFinished reports whether no run was killed or failed, so that totals over such jobs favour no kill.
 func (r result) allFinished() bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Values(r.Runs)), func(run *run) bool { return !run.finished() })
@@ -46,9 +41,12 @@ type compared struct {
 	run *run
 }
 
+// under returns the jobs that ran under a set of settings and under ours, but for those that Hive cannot run at all.
 func under(results []result, set settingSet) (all []compared) {
-	for _, r := range ranUnder(results, set) {
-		all = append(all, compared{r, r.Runs[set]})
+	for _, r := range results {
+		if r.Runs[set] != nil && r.Runs[ours] != nil && r.asWritten().finished() {
+			all = append(all, compared{r, r.Runs[set]})
+		}
 	}
 	return all
 }
@@ -72,7 +70,7 @@ func settingsTable(groups []group) fmt.Stringer {
 	})
 	for _, g := range groups {
 		for _, set := range comparedSets {
-			t.Add(under(ranUnder(g.results, ours), set), g.name, string(set))
+			t.Add(under(g.results, set), g.name, string(set))
 		}
 	}
 	return t
@@ -87,7 +85,7 @@ func costTable(groups []group) fmt.Stringer {
 	t.Column("Wall time", meanOverDefaults(func(r *run) float64 { return r.Seconds }))
 	t.Column("Later scan", meanOverDefaults(func(r *run) float64 { return float64(r.ScanMillis) }))
 	for _, g := range groups {
-		loads := table.Where(ranUnder(g.results, ours), func(r result) bool { return r.allFinished() && jobNamed(r.Job).SmallFiles })
+		loads := table.Where(g.results, func(r result) bool { return r.allFinished() && jobNamed(r.Job).SmallFiles })
 		t.Add(under(loads, recipe), g.name, string(recipe))
 		t.Add(under(loads, ours), g.name, string(ours))
 	}

@@ -34,7 +34,7 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (err error) {
 		records, err = loadRecords(s.Replay)
 		records = table.Where(records, func(r *record) bool {
 			return r.OnYARN == s.YARN && r.OnS3 == s.S3 && slices.Contains(s.Engines, r.Engine) &&
-				s.Jobs.MatchString(r.Job) && (len(o.Versions) == 0 || slices.Contains(o.Versions, r.Version))
+				s.Jobs.MatchString(r.Job) && slices.Contains(o.Versions, r.Version)
 		})
 	case slices.Contains(s.Engines, conf.Spark) && !slices.Equal(o.Versions, []hivetest.Version{hivetest.Hive2}):
 		return errors.New("spark needs -hive 2")
@@ -55,9 +55,6 @@ func (s *Survey) measure(ctx context.Context, o bench.Options) (records []*recor
 		stores = []bench.Store{bench.YARN}
 	} else if s.S3 {
 		stores = []bench.Store{bench.S3}
-	}
-	if len(o.Versions) == 0 {
-		o.Versions = []hivetest.Version{hivetest.Hive4}
 	}
 	for _, version := range o.Versions {
 		for _, store := range stores {

@@ -13,7 +13,6 @@ import (
 
 // Options are what the comparisons share of their flags and streams.
 type Options struct {
-	// Versions is empty for a comparison's own default.
 	Versions []hivetest.Version
 	Seed     uint64
 	// Only, unless empty, holds the numbers of the only cases to run.

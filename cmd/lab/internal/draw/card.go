@@ -40,7 +40,8 @@ func Cards[T any](files fs.FS, name string) []T {
 		if !divided {
 			setup, script = "", card
 		}
-		fields := fmt.Sprintf("setup: %q\nscript: %q\n", commentLine.ReplaceAllString(setup, ""), commentLine.ReplaceAllString(script, ""))
+		setup, script = commentLine.ReplaceAllString(setup, ""), commentLine.ReplaceAllString(script, "")
+		fields := fmt.Sprintf("setup: %q\nscript: %q\n", setup, script)
 		for _, mark := range markLine.FindAllStringSubmatch(card, -1) {
 			fields += mark[1]
 		}

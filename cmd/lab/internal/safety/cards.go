@@ -34,6 +34,18 @@ type trait struct {
 	Hazard    bool
 }
 
+func (t trait) traits() trait { return t }
+
+type choice interface{ traits() trait }
+
+func hazards[T choice](all []T) []T {
+	return table.Where(all, func(c T) bool { return c.traits().Hazard })
+}
+
+func pickOrdinary[T choice](r draw.Dice, all []T) T {
+	return draw.Pick(r, table.Where(all, func(c T) bool { return !c.traits().Hazard })...)
+}
+
 // shape is a kind of query.
 type shape struct {
 	trait        `yaml:",inline"`

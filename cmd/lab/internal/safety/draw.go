@@ -4,21 +4,8 @@ import (
 	"fmt"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
-	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
-
-func (t trait) traits() trait { return t }
-
-type choice interface{ traits() trait }
-
-func hazards[T choice](all []T) []T {
-	return table.Where(all, func(c T) bool { return c.traits().Hazard })
-}
-
-func pickOrdinary[T choice](r draw.Dice, all []T) T {
-	return draw.Pick(r, table.Where(all, func(c T) bool { return !c.traits().Hazard })...)
-}
 
 // caseID alone decides what a case is and where it runs, so that no other flag can change it.
 // Numbers go round the versions, and every fourth round is of tables. Sessions have those from firstSession on.

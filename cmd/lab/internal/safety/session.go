@@ -102,7 +102,8 @@ func drawSessionStep(r draw.Dice, version hivetest.Version, u use, plainOnly boo
 	s := step{
 		source: draw.Pick(r, plainText, draw.Named(sourceForms, "orc")), columns: plainColumns,
 		shape:       draw.Pick(r, shuffledCopy, shuffledCopy, shuffledCopy, plainCopy, draw.Named(shapes, "integer-sums")),
-		destination: pickOrdinary(r, destinations), target: draw.Pick(r, plainText, draw.Named(targetForms, "orc"), draw.Named(targetForms, "parquet")),
+		destination: pickOrdinary(r, destinations),
+		target:      draw.Pick(r, plainText, draw.Named(targetForms, "orc"), draw.Named(targetForms, "parquet")),
 	}
 	switch {
 	case plainOnly && version == hivetest.Hive2 && s.target.Name == "parquet":
@@ -110,7 +111,8 @@ func drawSessionStep(r draw.Dice, version hivetest.Version, u use, plainOnly boo
 	case plainOnly:
 	case u == prepended && r.IntN(3) > 0: // It is to get a block that could leak.
 	default:
-		s.target = draw.Pick(r, draw.Pick(r, targetForms...), draw.Pick(r, hazards(targetForms)...), draw.Named(targetForms, "opencsv"), draw.Named(targetForms, "header"))
+		s.target = draw.Pick(r, draw.Pick(r, targetForms...), draw.Pick(r, hazards(targetForms)...),
+			draw.Named(targetForms, "opencsv"), draw.Named(targetForms, "header"))
 		s.columns = punctuationColumns
 	}
 	if (u.variable || strings.Contains(u.command, "{target}")) && s.destination.Setup == "" {

@@ -134,7 +134,8 @@ func (f form) compression() string {
 	if f.Codec == "" {
 		return sets("hive.exec.compress.output=false")
 	}
-	return sets("hive.exec.compress.output=true", "mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress."+f.Codec)
+	return sets("hive.exec.compress.output=true",
+		"mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress."+f.Codec)
 }
 
 // declare lists columns for CREATE TABLE, each after a comma. A type, unless it is "", replaces their own.

@@ -33,9 +33,7 @@ func Default() Survey { return Survey{Jobs: 300, Tables: 102, Sessions: 24, Tria
 // Run prints each difference and the totals, and fails if there is a difference.
 func (s *Survey) Run(ctx context.Context, o bench.Options) error {
 	results, err := s.compareAll(ctx, o)
-	if len(results) > 0 {
-		writeReport(o.Stdout, results)
-	}
+	writeReport(o.Stdout, results)
 	if slices.ContainsFunc(results, result.differs) {
 		err = errors.Join(err, errors.New("hiveset changed the outcome of the cases above"))
 	}
@@ -43,7 +41,7 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) error {
 }
 
 func (s *Survey) compareAll(ctx context.Context, o bench.Options) ([]result, error) {
-	if len(o.Versions) == 0 || len(o.Only) > 0 {
+	if len(o.Only) > 0 {
 		o.Versions = allVersions
 	}
 	if slices.Contains(o.Versions, hivetest.Hive1) {

@@ -50,17 +50,13 @@ func (c *repairCase) everyTrial() (stops, runs []disturbance) {
 // tryStopsAndWriters goes back to the start for each trial, and names the events that the repair met.
 func (c *repairCase) tryStopsAndWriters(ctx context.Context, each int) (met []string) {
 	stops, runs := c.everyTrial()
-	written := map[event]contents{}
 	for _, t := range slices.Concat(c.some(stops, each), c.some(runs, each)) {
-		met = append(met, string(t.event))
 		if t.event == stopEvent || t.event == rerunEvent {
 			c.tryStop(ctx, t.state, t.event)
-			continue
+		} else {
+			c.tryWriter(ctx, t.event, t.place, c.rowsAfter(ctx, t.event))
 		}
-		if _, known := written[t.event]; !known {
-			written[t.event] = c.rowsAfter(ctx, t.event)
-		}
-		c.tryWriter(ctx, t.event, t.place, written[t.event])
+		met = append(met, string(t.event))
 	}
 	return met
 }

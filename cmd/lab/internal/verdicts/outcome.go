@@ -17,11 +17,6 @@ const (
 	failedOtherwise class = "failed otherwise"
 )
 
-type outcome struct {
-	class  class
-	reason string
-}
-
 var (
 	errorLine = regexp.MustCompile(`(?m)\bError: .*`)
 	// Tasks tell their limit only to the server's log, and the move of the results to Beeline or the log.
@@ -30,18 +25,18 @@ var (
 )
 
 // classify reads the end of a script from Beeline's output and from what the server logged meanwhile.
-func classify(s script, succeeded bool, output, serverLog string) outcome {
+func classify(s script, succeeded bool, output, serverLog string) (end class, reason string) {
 	line, limit := fmt.Sprintf("%.400s", errorLine.FindString(output)), limitWords.FindString(output+serverLog)
 	switch {
 	case succeeded && s.fault == swallowedLoad:
-		return outcome{class: lostItsLoad}
+		return lostItsLoad, ""
 	case succeeded:
-		return outcome{class: ran}
+		return ran, ""
 	case limit != "":
-		return outcome{brokeLimit, limit}
+		return brokeLimit, limit
 	// Hive 4 says "while compiling" of a failed task too.
 	case strings.Contains(line, "while compiling statement") && !strings.Contains(line, "Execution Error"):
-		return outcome{failedToCompile, line}
+		return failedToCompile, line
 	}
-	return outcome{failedOtherwise, line}
+	return failedOtherwise, line
 }

@@ -13,7 +13,7 @@ import (
 // falseAlarmPercent is the most of the scripts that run which check may fail.
 const falseAlarmPercent = 5
 
-func (c class) of(r result) bool { return r.outcome.class == c }
+func (c class) of(r result) bool { return r.class == c }
 
 func (r result) broken() bool     { return !ran.of(r) && !failedOtherwise.of(r) }
 func (r result) passed() bool     { return r.check.Status == 0 }
@@ -58,5 +58,5 @@ func (r result) explain() string {
 	s := r.script
 	setup := strings.Join(slices.Concat(s.Tables.Before, s.Tables.After), ";\n")
 	return fmt.Sprintf("== %s%s, with a URL that ends in /%s, after:\n%s;\n== Script\n%s\n== Hive %s %s\n== check: exit %d\n%s%s\n",
-		s, s.margin, s.urlTail, setup, s.Script, r, r.outcome.reason, r.check.Status, r.check.Stdout, r.check.Stderr)
+		s, s.margin, s.urlTail, setup, s.Script, r, r.reason, r.check.Status, r.check.Stdout, r.check.Stderr)
 }

@@ -9,7 +9,7 @@ import (
 
 func TestBounds(t *testing.T) {
 	some := func(n int, c class, status int) []result {
-		return slices.Repeat([]result{{outcome: outcome{class: c}, check: bench.Output{Status: status}}}, n)
+		return slices.Repeat([]result{{class: c, check: bench.Output{Status: status}}}, n)
 	}
 	for name, test := range map[string]struct {
 		results []result

@@ -16,20 +16,18 @@ import (
 type Survey struct{ Scripts uint }
 
 type result struct {
-	script  script
-	outcome outcome
-	check   bench.Output
+	script script
+	class  class
+	reason string
+	check  bench.Output
 }
 
-func (r result) String() string { return string(r.outcome.class) }
+func (r result) String() string { return string(r.class) }
 
 // Run prints how the two verdicts meet on each version, and fails if check breaks a bound.
 func (s *Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 	if s.Scripts == 0 {
 		return errors.New("-scripts takes a positive number")
-	}
-	if len(o.Versions) == 0 {
-		o.Versions = []hivetest.Version{hivetest.Hive4}
 	}
 	for _, version := range o.Versions {
 		results, err := s.runOn(ctx, o, version)
@@ -61,8 +59,9 @@ func (s *Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Ve
 	return bench.Each(ctx, o.Stderr, setup, slices.Values(scripts), compare)
 }
 
-func compare(ctx context.Context, b *bench.Bench, drawn script) (r result, err error) {
-	_, err = b.Prepare(ctx, drawn.Job)
+func compare(ctx context.Context, b *bench.Bench, drawn script) (result, error) {
+	r := result{script: drawn}
+	_, err := b.Prepare(ctx, drawn.Job)
 	if err := errors.Join(err, b.Save(bench.ScriptName, drawn.Script)); err != nil {
 		return r, err
 	}
@@ -75,6 +74,6 @@ func compare(ctx context.Context, b *bench.Bench, drawn script) (r result, err e
 	if err != nil && !bench.Refused(err) {
 		return r, err
 	}
-	r.script, r.outcome = drawn, classify(drawn, err == nil, out.Stdout+out.Stderr, b.LogSince(offset))
+	r.class, r.reason = classify(drawn, err == nil, out.Stdout+out.Stderr, b.LogSince(offset))
 	return r, nil
 }
