@@ -2,6 +2,7 @@ package accuracy
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
@@ -20,6 +21,12 @@ func judged(t *testing.T, dir string) []result {
 	records, err := loadRecords(dir)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, r := range records {
+		var snapshot struct{ Revision int }
+		if err := json.Unmarshal(r.Snapshot, &snapshot); err != nil || snapshot.Revision < 2 {
+			t.Errorf("%s holds a snapshot of revision %d, which lacks Hive's verdicts: %v", r, snapshot.Revision, err)
+		}
 	}
 	results, err := judgeAll(t.Context(), records)
 	if err != nil {
@@ -51,7 +58,7 @@ func TestPredictionsMatchRecordedRuns(t *testing.T) {
 		}
 	}
 	// Each kind is counted alone, so that the many fitted jobs cannot hide the others.
-	t.Run("fitted", func(t *testing.T) { checkFilesNear(t, fitted, 40) })
+	t.Run("fitted", func(t *testing.T) { checkFilesNear(t, fitted, 20) })
 	t.Run("held out", func(t *testing.T) { checkFilesNear(t, heldOut, 20) })
 	// Block placement, which hiveset cannot see, moves any job by a file, and one in three by more.
 	wantShare(t, "files on HDFS within 10% or one", writtenSide.measured(onHDFS), 66, func(t *trial) bool { return t.created.within(10) && t.left.within(10) })
