@@ -132,7 +132,6 @@ func TestArchitectureDrawsEachPackage(t *testing.T) {
 
 // A struct's unexported fields are its state. Those that it exports are data, as in a report.
 func TestNoTypeDoesEverything(t *testing.T) {
-	t.Skip("PENDING")
 	const mostMethods, mostFields = 40, 15
 	methods := map[string]int{}
 	eachSourceFile(t, func(name string, file *ast.File) {

@@ -142,8 +142,8 @@ func newRepairStep(table *warehouse.Table, remedy report.Remedy) report.RepairSt
 
 func repairOf(table *warehouse.Table, id string) build.Repair {
 	return build.Repair{
-		Table: table.Name, Columns: table.Columns, PartitionColumns: table.PartitionColumns, PartitionTypes: table.PartitionTypes,
-		ID: id, Location: strings.TrimSuffix(table.Location, "/"),
+		Target:  build.Target{Table: table.Name, PartitionColumns: table.PartitionColumns, PartitionTypes: table.PartitionTypes},
+		Columns: table.Columns, ID: id, Location: strings.TrimSuffix(table.Location, "/"),
 	}
 }
 

@@ -8,14 +8,19 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// Repair writes the statements of one step of a repair script.
-type Repair struct {
+// Target is the part of a table that one step of a repair script covers.
+type Target struct {
 	Table                            string
 	PartitionColumns, PartitionTypes []string
+	// Partitions holds one without values for an unpartitioned table.
+	Partitions []RepairPartition
+}
+
+// Repair writes the statements of a step that rewrites files.
+type Repair struct {
+	Target
 	// Columns are those that the rows are copied by: the table's, or LineColumn alone.
 	Columns []string
-	// Partitions are those that the step covers. An unpartitioned table has one, without values.
-	Partitions []RepairPartition
 	// ID tells the step's tables, directory and files from those of other steps.
 	ID string
 	// Location is the table's. dfs takes no quotes, so it is sent as it is.
@@ -39,21 +44,21 @@ func (r Repair) name(role string) string {
 }
 
 // where returns the clause that selects the step's partitions, or "".
-func (r Repair) where() string {
-	if len(r.PartitionColumns) == 0 {
+func (t Target) where() string {
+	if len(t.PartitionColumns) == 0 {
 		return ""
 	}
-	filters := make([]string, len(r.Partitions))
-	for i, p := range r.Partitions {
-		filters[i] = r.filter(p.Values)
+	filters := make([]string, len(t.Partitions))
+	for i, p := range t.Partitions {
+		filters[i] = t.filter(p.Values)
 	}
 	return "\nWHERE " + strings.Join(filters, "\n   OR ")
 }
 
-func (r Repair) filter(values []string) string {
+func (t Target) filter(values []string) string {
 	terms := make([]string, len(values))
 	for i, value := range values {
-		column, kind := hql.QuoteName(r.PartitionColumns[i]), r.PartitionTypes[i]
+		column, kind := hql.QuoteName(t.PartitionColumns[i]), t.PartitionTypes[i]
 		integer := slices.Contains([]string{"tinyint", "smallint", "int", "bigint"}, kind)
 		switch {
 		case value == hive.DefaultPartition && (kind == "date" || integer):
@@ -71,33 +76,33 @@ func (r Repair) filter(values []string) string {
 }
 
 // clause returns a space and the PARTITION clause, or "".
-func (r Repair) clause(p RepairPartition) string {
+func (t Target) clause(p RepairPartition) string {
 	if len(p.Values) == 0 {
 		return ""
 	}
 	terms := make([]string, len(p.Values))
 	for i, value := range p.Values {
-		terms[i] = hql.QuoteName(r.PartitionColumns[i]) + "=" + asciiLiteral(value)
+		terms[i] = hql.QuoteName(t.PartitionColumns[i]) + "=" + asciiLiteral(value)
 	}
 	return " PARTITION (" + strings.Join(terms, ", ") + ")"
 }
 
 // Compact queues a major compaction of the step's one partition.
-func (r Repair) Compact() string {
-	return "ALTER TABLE " + hive.QuoteTable(r.Table) + r.clause(r.Partitions[0]) + " COMPACT 'major'"
+func (t Target) Compact() string {
+	return "ALTER TABLE " + hive.QuoteTable(t.Table) + t.clause(t.Partitions[0]) + " COMPACT 'major'"
 }
 
 // Archive packs the step's one partition into a HAR.
-func (r Repair) Archive() string {
-	return "ALTER TABLE " + hive.QuoteTable(r.Table) + " ARCHIVE" + r.clause(r.Partitions[0])
+func (t Target) Archive() string {
+	return "ALTER TABLE " + hive.QuoteTable(t.Table) + " ARCHIVE" + t.clause(t.Partitions[0])
 }
 
 // Optimize rewrites an Iceberg table.
-func (r Repair) Optimize() string {
-	return "OPTIMIZE TABLE " + hive.QuoteTable(r.Table) + " REWRITE DATA"
+func (t Target) Optimize() string {
+	return "OPTIMIZE TABLE " + hive.QuoteTable(t.Table) + " REWRITE DATA"
 }
 
 // Analyze counts a partition's files and rows again. NOSCAN would be quicker, but marks a stale count of rows as accurate.
-func (r Repair) Analyze(p RepairPartition) string {
-	return "ANALYZE TABLE " + hive.QuoteTable(r.Table) + r.clause(p) + " COMPUTE STATISTICS"
+func (t Target) Analyze(p RepairPartition) string {
+	return "ANALYZE TABLE " + hive.QuoteTable(t.Table) + t.clause(p) + " COMPUTE STATISTICS"
 }

@@ -62,12 +62,12 @@ func (r Repair) CreateTables(properties map[string]string) (statements []string)
 	return statements
 }
 
-func (r Repair) linesDefinition() string {
+func (t Target) linesDefinition() string {
 	definition := "(" + LineColumn + " STRING)"
-	if len(r.PartitionColumns) > 0 {
-		columns := make([]string, len(r.PartitionColumns))
-		for i, column := range r.PartitionColumns {
-			columns[i] = hql.QuoteName(column) + " " + r.PartitionTypes[i]
+	if len(t.PartitionColumns) > 0 {
+		columns := make([]string, len(t.PartitionColumns))
+		for i, column := range t.PartitionColumns {
+			columns[i] = hql.QuoteName(column) + " " + t.PartitionTypes[i]
 		}
 		definition += " PARTITIONED BY (" + strings.Join(columns, ", ") + ")"
 	}

@@ -47,62 +47,62 @@ func isAirflowName(name string) bool {
 }
 
 // airflow finds Airflow's dates and macros. It leaves to the caller a variable that is only text.
-func (r *renderer) airflow(name string) (value, bool) {
-	if f := r.macro(name); f != nil {
+func (calc *calculator) airflow(name string) (value, bool) {
+	if f := calc.macro(name); f != nil {
 		return f, true
 	}
 	date, isDate := dateNames[name]
-	if text, isGiven := r.variables[name]; isGiven || !isDate {
+	if text, isGiven := calc.variables[name]; isGiven || !isDate {
 		m, ok := readMoment(name, text)
 		return m, ok && isDate && date.filter == ""
 	}
 	// In every release, this is only another spelling.
 	if stem, ok := strings.CutSuffix(name, "_nodash"); ok {
-		if m, ok := readMoment(stem, r.variables[stem]); ok && m.written == r.dateFilter(m, dateNames[stem].filter) {
-			return r.dateFilter(m, date.filter), true
+		if m, ok := readMoment(stem, calc.variables[stem]); ok && m.written == calc.dateFilter(m, dateNames[stem].filter) {
+			return calc.dateFilter(m, date.filter), true
 		}
 	}
 	for _, source := range dateSources {
-		if m, ok := readMoment(source, r.variables[source]); ok {
-			r.doubt(Assumed, fmt.Sprintf("%[1]s depends on Airflow's release, schedule and zone, and only in Airflow 2, "+
+		if m, ok := readMoment(source, calc.variables[source]); ok {
+			calc.doubt(Assumed, fmt.Sprintf("%[1]s depends on Airflow's release, schedule and zone, and only in Airflow 2, "+
 				"daily and in UTC, does it follow from %[2]s: give the variable %[1]s", name, source))
 			if m = (moment{Time: m.AddDate(0, 0, date.days), form: pendulum}); date.filter == "" {
 				return m, true
 			}
-			return r.dateFilter(m, date.filter), true
+			return calc.dateFilter(m, date.filter), true
 		}
 	}
 	return nil, false
 }
 
-func (r *renderer) dateFilter(m moment, name string) string {
+func (calc *calculator) dateFilter(m moment, name string) string {
 	switch name {
 	case "ts":
-		return r.isoText(m, "T")
+		return calc.isoText(m, "T")
 	case "ts_nodash_with_tz":
-		return strings.NewReplacer("-", "", ":", "").Replace(r.isoText(m, "T"))
+		return strings.NewReplacer("-", "", ":", "").Replace(calc.isoText(m, "T"))
 	}
-	return r.strftime(m, dateFilters[name])
+	return calc.strftime(m, dateFilters[name])
 }
 
-func (r *renderer) macro(name string) function {
+func (calc *calculator) macro(name string) function {
 	switch name {
 	case "macros.ds_add":
 		return func(a arguments) value {
 			bound := a.bind("ds", "days")
-			return r.dateFilter(r.strptime(bound[0], dateFilters["ds"]).shift(span{days: r.integer(bound[1])}, 1), "ds")
+			return calc.dateFilter(calc.strptime(bound[0], dateFilters["ds"]).shift(span{days: calc.integer(bound[1])}, 1), "ds")
 		}
 	case "macros.ds_format":
 		return func(a arguments) value {
 			bound := a.bind("ds", "input_format", "output_format")
-			return r.strftime(r.strptime(bound[0], bound[1]), as[string](bound[2]))
+			return calc.strftime(calc.strptime(bound[0], bound[1]), as[string](bound[2]))
 		}
 	case "macros.datetime.strptime":
-		return func(a arguments) value { return r.strptime(a.bind("", "")[0], a.bind("", "")[1]) }
+		return func(a arguments) value { return calc.strptime(a.bind("", "")[0], a.bind("", "")[1]) }
 	case "macros.timedelta":
-		return func(a arguments) value { return r.span(a, "days", "seconds", "", "", "minutes", "hours", "weeks") }
+		return func(a arguments) value { return calc.span(a, "days", "seconds", "", "", "minutes", "hours", "weeks") }
 	case "macros.dateutil.relativedelta.relativedelta":
-		return func(a arguments) value { return r.span(a, append([]string{""}, spanUnits...)...) }
+		return func(a arguments) value { return calc.span(a, append([]string{""}, spanUnits...)...) }
 	}
 	return nil
 }

@@ -78,14 +78,14 @@ func readFloat(text string) float64 {
 // decimal matches the text that Jinja and Go read alike. Jinja takes empty text for 0.
 var decimal = regexp.MustCompile(`^([-+]?\d{1,15}(\.\d+)?)?$`)
 
-func (r *renderer) toFloat(v value) float64 {
+func (calc *calculator) toFloat(v value) float64 {
 	if !isText(v) {
-		n, _ := r.number(v)
+		n, _ := calc.number(v)
 		return n
-	} else if !decimal.MatchString(r.text(v)) {
+	} else if !decimal.MatchString(calc.text(v)) {
 		panic(unsupported("reading of this text as a number"))
 	}
-	return readFloat(r.text(v))
+	return readFloat(calc.text(v))
 }
 
 var testNames = strings.Fields("defined undefined none string odd even")
@@ -98,14 +98,14 @@ func isUndefined(v value) bool {
 	return false
 }
 
-func (r *renderer) test(name string, v value, a arguments) bool {
+func (calc *calculator) test(name string, v value, a arguments) bool {
 	switch a.bind(); name {
 	case "defined", "undefined":
 		return isUndefined(v) == (name == "undefined")
 	case "none":
 		return plain(v) == nil
 	case "odd", "even":
-		return (r.integer(v)%2 == 0) == (name == "even")
+		return (calc.integer(v)%2 == 0) == (name == "even")
 	}
 	if _, isMoment := v.(moment); name != "string" || isMoment {
 		panic(unsupported("test " + name))
@@ -121,7 +121,7 @@ func hasOtherCase(c rune) bool {
 	return c >= utf8.RuneSelf && (unicode.IsLower(c) || unicode.SimpleFold(c) != c || unicode.ToLower(c) != c)
 }
 
-func (r *renderer) textMethod(text, name string, a arguments) value {
+func (calc *calculator) textMethod(text, name string, a arguments) value {
 	if !utf8.ValidString(text) || (name == "upper" || name == "lower") && strings.ContainsFunc(text, hasOtherCase) {
 		panic(unsupported(name + " on these characters"))
 	}
@@ -132,14 +132,14 @@ func (r *renderer) textMethod(text, name string, a arguments) value {
 	case "strip", "lstrip", "rstrip":
 		strips := isSpace
 		if set := a.bind("")[0]; len(a.positional) > 0 {
-			r.spend(len(text), len(as[string](set)))
+			calc.spend(len(text), len(as[string](set)))
 			strips = func(c rune) bool { return strings.ContainsRune(as[string](set), c) }
 		}
 		trims := map[string]func(string, func(rune) bool) string{"strip": strings.TrimFunc, "lstrip": strings.TrimLeftFunc, "rstrip": strings.TrimRightFunc}
 		return trims[name](text, strips)
 	case "split":
 		bound := a.bind("sep", "maxsplit")
-		if r.spend(len(text), itemBytes); len(a.positional)+len(a.named) == 0 {
+		if calc.spend(len(text), itemBytes); len(a.positional)+len(a.named) == 0 {
 			return listOf(strings.FieldsFunc(text, isSpace))
 		} else if most := as[int](orElse(bound[1], len(text))); as[string](bound[0]) != "" && most >= 0 {
 			return listOf(strings.SplitN(text, as[string](bound[0]), most+1))
@@ -147,22 +147,22 @@ func (r *renderer) textMethod(text, name string, a arguments) value {
 	case "replace":
 		bound := a.bind("", "", "")
 		old, with := as[string](bound[0]), as[string](bound[1])
-		r.spend(strings.Count(text, old), len(with))
+		calc.spend(strings.Count(text, old), len(with))
 		return strings.Replace(text, old, with, as[int](orElse(bound[2], -1)))
 	case "startswith":
 		return strings.HasPrefix(text, as[string](a.bind("")[0]))
 	case "endswith":
 		return strings.HasSuffix(text, as[string](a.bind("")[0]))
 	case "zfill":
-		zeros, sign := max(0, r.integer(a.bind("")[0])-utf8.RuneCountInString(text)), min(1, len(text)-len(strings.TrimLeft(text, "+-")))
-		r.spend(zeros, 1)
+		zeros, sign := max(0, calc.integer(a.bind("")[0])-utf8.RuneCountInString(text)), min(1, len(text)-len(strings.TrimLeft(text, "+-")))
+		calc.spend(zeros, 1)
 		return text[:sign] + strings.Repeat("0", zeros) + text[sign:]
 	case "join":
-		if items := r.items(a.bind("")[0]); !slices.ContainsFunc(items, func(v value) bool { return !isText(v) }) {
-			return r.join(&list{items: items}, text)
+		if items := calc.items(a.bind("")[0]); !slices.ContainsFunc(items, func(v value) bool { return !isText(v) }) {
+			return calc.join(&list{items: items}, text)
 		}
 	case "format":
-		return r.format(braceField, text, a.bind(make([]string, len(a.positional))...))
+		return calc.format(braceField, text, a.bind(make([]string, len(a.positional))...))
 	}
 	panic(unsupported("method " + name))
 }

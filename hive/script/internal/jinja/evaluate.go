@@ -196,9 +196,9 @@ func (r *renderer) method(owner value, name string) value {
 	return r.member(owner, name)
 }
 
-func (r *renderer) has(name string) bool {
-	_, ok := r.variables[name]
-	return ok || r.hasMembers(name)
+func (calc *calculator) has(name string) bool {
+	_, ok := calc.variables[name]
+	return ok || calc.hasMembers(name)
 }
 
 func (r *renderer) dictMethod(d *dict, name string, a arguments) value {

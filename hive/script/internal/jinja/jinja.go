@@ -75,10 +75,10 @@ func Render(template string, variables map[string]string) (excerpt.Text, []Doubt
 		message := fmt.Sprintf("template is over the size limit of %d MiB: split it", MaxBytes>>20)
 		return excerpt.Text{}, nil, &hql.Error{Position: hql.Position{Line: 1, Column: 1}, Message: message}
 	}
-	r := &renderer{
-		source: excerpt.Whole(template), variables: variables, scope: &scope{names: map[string]value{}}, out: &excerpt.Builder{},
+	r := &renderer{scope: &scope{names: map[string]value{}}, out: &excerpt.Builder{}, calculator: &calculator{
+		source: excerpt.Whole(template), variables: variables,
 		used: map[string]string{}, assigned: map[string]bool{}, doubted: map[string]bool{},
-	}
+	}}
 	err := attempt(func() {
 		body, _ := (&scanner{renderer: r, text: r.source.String()}).body(nil, 0)
 		r.render(body)
@@ -92,10 +92,10 @@ func Render(template string, variables map[string]string) (excerpt.Text, []Doubt
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // doubt keeps the first place of each message.
-func (r *renderer) doubt(kind DoubtKind, message string) {
-	if !r.doubted[message] {
-		r.doubted[message] = true
-		r.doubts = append(r.doubts, Doubt{r.source.Position(r.at), kind, oneLine(message)})
+func (calc *calculator) doubt(kind DoubtKind, message string) {
+	if !calc.doubted[message] {
+		calc.doubted[message] = true
+		calc.doubts = append(calc.doubts, Doubt{calc.source.Position(calc.at), kind, oneLine(message)})
 	}
 }
 
@@ -147,29 +147,29 @@ func (r *renderer) missing(do func()) error {
 	return err
 }
 
-func (r *renderer) lacks(err error) {
+func (calc *calculator) lacks(err error) {
 	if errors.As(err, new(undefined)) {
-		r.doubt(NoValue, err.Error())
+		calc.doubt(NoValue, err.Error())
 	} else {
-		r.doubt(Unread, err.Error())
+		calc.doubt(Unread, err.Error())
 	}
 }
 
 // unwindSteps is roughly what a panic costs beside one operation.
 const unwindSteps = 10
 
-func (r *renderer) step(count int) {
-	if r.steps += count; r.steps > MaxSteps {
+func (calc *calculator) step(count int) {
+	if calc.steps += count; calc.steps > MaxSteps {
 		fail("template takes over the limit of %d steps: shorten its loops", MaxSteps)
 	}
 }
 
 // spend accounts for count values of size bytes, before they are made.
-func (r *renderer) spend(count, size int) {
-	if count > 0 && size > (MaxWorkBytes-r.workBytes)/count {
+func (calc *calculator) spend(count, size int) {
+	if count > 0 && size > (MaxWorkBytes-calc.workBytes)/count {
 		fail("template's values grow past the limit of %d MiB: make them smaller", MaxWorkBytes>>20)
 	}
-	r.workBytes += max(count, 0) * size
+	calc.workBytes += max(count, 0) * size
 }
 
 func checkDepth(depth int) {

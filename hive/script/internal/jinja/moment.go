@@ -39,13 +39,13 @@ func readMoment(name, text string) (moment, bool) {
 	return moment{}, false
 }
 
-func (r *renderer) needZone(m moment) {
+func (calc *calculator) needZone(m moment) {
 	if m.zoneless != "" {
-		r.doubt(Assumed, "the zone of "+m.zoneless+" is needed, and may not be UTC: give it as 2026-01-31T00:00:00+00:00")
+		calc.doubt(Assumed, "the zone of "+m.zoneless+" is needed, and may not be UTC: give it as 2026-01-31T00:00:00+00:00")
 	}
 }
 
-func (r *renderer) isoText(m moment, separator string) string {
+func (calc *calculator) isoText(m moment, separator string) string {
 	if m.form == dateOnly {
 		return m.Format(time.DateOnly)
 	}
@@ -53,20 +53,20 @@ func (r *renderer) isoText(m moment, separator string) string {
 	if m.Nanosecond() >= 1000 {
 		layout += ".000000"
 	}
-	if r.needZone(m); m.form == pendulum {
+	if calc.needZone(m); m.form == pendulum {
 		layout += "-07:00"
 	}
 	return m.Format(layout)
 }
 
-func (r *renderer) dateText(m moment) string {
+func (calc *calculator) dateText(m moment) string {
 	if m.written != "" {
 		return m.written
 	}
 	if m.form == pendulum {
-		r.doubt(Assumed, "a date prints with a T or a space, by Airflow's release: format it, as with | ds or | ts")
+		calc.doubt(Assumed, "a date prints with a T or a space, by Airflow's release: format it, as with | ds or | ts")
 	}
-	return r.isoText(m, " ")
+	return calc.isoText(m, " ")
 }
 
 // at returns another time of the same kind. Across a change of the clocks, pendulum's releases differ.
@@ -87,10 +87,10 @@ type span struct{ months, days, seconds int }
 var spanUnits = []string{"years", "months", "weeks", "days", "hours", "minutes", "seconds"}
 
 // span reads a call whose parameters are units. One without a name is not read.
-func (r *renderer) span(a arguments, parameters ...string) span {
+func (calc *calculator) span(a arguments, parameters ...string) span {
 	n := map[string]int{}
 	for i, v := range a.bind(parameters...) {
-		if n[parameters[i]] = r.integer(orElse(v, 0)); parameters[i] == "" && i < len(a.positional) {
+		if n[parameters[i]] = calc.integer(orElse(v, 0)); parameters[i] == "" && i < len(a.positional) {
 			panic(unsupported("call with these arguments"))
 		}
 	}
@@ -140,7 +140,7 @@ func (m moment) bounds(unit string) (first, last moment) {
 // weekday counts from Monday as 0.
 func (m moment) weekday() int { return (int(m.Weekday()) + 6) % 7 }
 
-func (r *renderer) dateMember(m moment, name string) value {
+func (calc *calculator) dateMember(m moment, name string) value {
 	if i := slices.Index(fieldNames, name); i >= 0 && (i < 3 || m.form != dateOnly) {
 		return m.fields()[i]
 	} else if name == "quarter" && m.form == pendulum {
@@ -149,14 +149,14 @@ func (r *renderer) dateMember(m moment, name string) value {
 	panic(unsupported("date member " + name))
 }
 
-func (r *renderer) dateMethod(m moment, name string, a arguments) value {
+func (calc *calculator) dateMethod(m moment, name string, a arguments) value {
 	switch {
 	case name == "strftime":
-		return r.strftime(m, as[string](a.bind("")[0]))
+		return calc.strftime(m, as[string](a.bind("")[0]))
 	case name == "replace" && m.form != dateOnly:
 		f := m.fields()
 		for i, v := range a.bind(fieldNames...) {
-			f[i] = r.integer(orElse(v, f[i]))
+			f[i] = calc.integer(orElse(v, f[i]))
 		}
 		if m = m.withFields(f); m.fields() != f {
 			fail("Jinja makes a date that does not exist: check its day and month")
@@ -164,24 +164,24 @@ func (r *renderer) dateMethod(m moment, name string, a arguments) value {
 		return m
 	case m.form != pendulum:
 	case name == "format":
-		return r.pendulumFormat(m, as[string](a.bind("fmt")[0]))
+		return calc.pendulumFormat(m, as[string](a.bind("fmt")[0]))
 	case name == "add" || name == "subtract":
-		return m.shift(r.span(a, spanUnits...), map[string]int{"add": 1, "subtract": -1}[name])
+		return m.shift(calc.span(a, spanUnits...), map[string]int{"add": 1, "subtract": -1}[name])
 	case name == "start_of" || name == "end_of":
 		first, last := m.bounds(as[string](a.bind("unit")[0]))
 		return map[string]moment{"start_of": first, "end_of": last}[name]
 	case name == "in_timezone" || name == "in_tz":
 		zoneName := as[string](a.bind("tz")[0])
 		if zone, err := time.LoadLocation(zoneName); err == nil && (zoneName == "UTC" || strings.Contains(zoneName, "/")) {
-			r.needZone(m)
-			r.step(zoneSteps)
+			calc.needZone(m)
+			calc.step(zoneSteps)
 			return moment{Time: m.In(zone), form: pendulum}
 		}
 		panic(unsupported("zone " + zoneName))
 	}
 	switch a.bind(); {
 	case name == "isoformat":
-		return r.isoText(m, "T")
+		return calc.isoText(m, "T")
 	case name == "weekday":
 		return m.weekday()
 	case name == "isoweekday":
@@ -205,14 +205,14 @@ var (
 	parsedLayout = regexp.MustCompile(`^%Y[-/.]?(?:%m[-/.]?(?:%d[ T]?(?:%H:?(?:%M:?(?:%S)?)?)?)?)?$|^%[dm][-/.]%[md][-/.]%Y$`)
 )
 
-func (r *renderer) strftime(m moment, layout string) string {
-	if r.spend(len(layout), itemBytes); !printedLayout.MatchString(layout) {
+func (calc *calculator) strftime(m moment, layout string) string {
+	if calc.spend(len(layout), itemBytes); !printedLayout.MatchString(layout) {
 		panic(unsupported("date format " + layout))
 	}
 	return timefmt.Format(m.Time, layout)
 }
 
-func (r *renderer) strptime(text, form value) moment {
+func (calc *calculator) strptime(text, form value) moment {
 	layout := as[string](form)
 	if !parsedLayout.MatchString(layout) || strings.Count(layout, "%d") > 1 || strings.Count(layout, "%m") > 1 {
 		panic(unsupported("date format " + layout))
@@ -233,11 +233,11 @@ var (
 	}
 )
 
-func (r *renderer) pendulumFormat(m moment, layout string) string {
-	r.spend(len(layout), itemBytes)
+func (calc *calculator) pendulumFormat(m moment, layout string) string {
+	calc.spend(len(layout), itemBytes)
 	return pendulumToken.ReplaceAllStringFunc(layout, func(token string) string {
 		if field, known := pendulumFields[token]; known {
-			return r.strftime(m, field)
+			return calc.strftime(m, field)
 		} else if len(token) > 2 && token[0] == '[' && strings.Count(layout, "]") == 1 {
 			return token[1 : len(token)-1]
 		}

@@ -10,10 +10,10 @@ import (
 )
 
 // compare takes "not" for "not in".
-func (r *renderer) compare(operator string, a, b value) bool {
+func (calc *calculator) compare(operator string, a, b value) bool {
 	switch operator {
 	case "in", "not":
-		return r.contains(b, a) == (operator == "in")
+		return calc.contains(b, a) == (operator == "in")
 	case "==", "!=":
 		if a, b = plain(a), plain(b); a == nil || b == nil {
 			return (a == nil && b == nil) == (operator == "==")
@@ -25,9 +25,9 @@ func (r *renderer) compare(operator string, a, b value) bool {
 		if isText(a) != isText(b) {
 			fail("Jinja compares text with another type, which is never equal: convert one, as with | int")
 		}
-		return (r.order(a, b) == 0) == (operator == "==")
+		return (calc.order(a, b) == 0) == (operator == "==")
 	}
-	order := r.order(a, b)
+	order := calc.order(a, b)
 	return order == 0 && len(operator) == 2 || order < 0 && operator[0] == '<' || order > 0 && operator[0] == '>'
 }
 
@@ -36,25 +36,25 @@ func isText(v value) bool {
 	return ok
 }
 
-func (r *renderer) contains(whole, part value) bool {
+func (calc *calculator) contains(whole, part value) bool {
 	if g, ok := whole.(group); ok {
-		return r.has(string(g) + "." + as[string](part))
+		return calc.has(string(g) + "." + as[string](part))
 	} else if isText(whole) {
-		return strings.Contains(r.text(whole), as[string](part))
+		return strings.Contains(calc.text(whole), as[string](part))
 	}
-	return slices.ContainsFunc(r.items(whole), func(item value) bool { return r.compare("==", part, item) })
+	return slices.ContainsFunc(calc.items(whole), func(item value) bool { return calc.compare("==", part, item) })
 }
 
-func (r *renderer) order(a, b value) int {
+func (calc *calculator) order(a, b value) int {
 	if isText(a) && isText(b) {
-		return strings.Compare(r.text(a), r.text(b))
+		return strings.Compare(calc.text(a), calc.text(b))
 	}
-	x, _ := r.number(a)
-	y, _ := r.number(b)
+	x, _ := calc.number(a)
+	y, _ := calc.number(b)
 	return cmp.Compare(x, y)
 }
 
-func (r *renderer) arithmetic(operator string, a, b value) value {
+func (calc *calculator) arithmetic(operator string, a, b value) value {
 	if _, ok := b.(moment); ok && operator == "+" {
 		a, b = b, a
 	}
@@ -62,21 +62,21 @@ func (r *renderer) arithmetic(operator string, a, b value) value {
 	m, isMoment := a.(moment)
 	switch {
 	case operator == "~", operator == "+" && isText(a) && isText(b):
-		return r.text(a) + r.text(b)
+		return calc.text(a) + calc.text(b)
 	case isMoment && (operator == "+" || operator == "-"):
 		return m.shift(as[span](b), map[string]int{"+": 1, "-": -1}[operator])
 	case operator == "+" && isList && left.kind == as[*list](b).kind:
-		return &list{slices.Concat(r.sequence(a, tupleList), r.items(b)), left.kind}
+		return &list{slices.Concat(calc.sequence(a, tupleList), calc.items(b)), left.kind}
 	case operator == "*" && (isText(a) || isText(b)):
 		panic(unsupported("repeating of text, where | int would make a product,"))
-	case operator == "%" && isText(a) && strings.Contains(r.text(a), "%"):
+	case operator == "%" && isText(a) && strings.Contains(calc.text(a), "%"):
 		if tuple, ok := b.(*list); ok && tuple.kind == tupleList {
-			return r.format(percentField, r.text(a), tuple.items)
+			return calc.format(percentField, calc.text(a), tuple.items)
 		}
-		return r.format(percentField, r.text(a), []value{b})
+		return calc.format(percentField, calc.text(a), []value{b})
 	}
-	x, xIsWhole := r.number(a)
-	y, yIsWhole := r.number(b)
+	x, xIsWhole := calc.number(a)
+	y, yIsWhole := calc.number(b)
 	isWhole := xIsWhole && yIsWhole && operator != "/"
 	result := calculate(operator, x, y, isWhole)
 	if !(math.Abs(result) < maxNumber) {
@@ -116,9 +116,9 @@ var (
 )
 
 // format is Python's % on text, or its format().
-func (r *renderer) format(field *regexp.Regexp, layout string, values []value) string {
+func (calc *calculator) format(field *regexp.Regexp, layout string, values []value) string {
 	text := field.ReplaceAllStringFunc(layout, func(written string) string {
-		if r.step(1); written == "%%" {
+		if calc.step(1); written == "%%" {
 			return "%"
 		} else if len(written) == 1 || len(values) == 0 {
 			panic(unsupported("format with this field"))
@@ -126,9 +126,9 @@ func (r *renderer) format(field *regexp.Regexp, layout string, values []value) s
 		v, verb := values[0], "%"+field.FindStringSubmatch(written)[1]
 		values = values[1:]
 		if _, isMoment := v.(moment); strings.HasSuffix(verb, "d") || isMoment && verb == "%" {
-			return fmt.Sprintf(verb, r.integer(v))
+			return fmt.Sprintf(verb, calc.integer(v))
 		}
-		return r.text(v)
+		return calc.text(v)
 	})
 	if len(values) > 0 {
 		fail("Jinja's format has too many values: make them agree")
@@ -136,22 +136,22 @@ func (r *renderer) format(field *regexp.Regexp, layout string, values []value) s
 	return text
 }
 
-func (r *renderer) join(items value, separator string) string {
+func (calc *calculator) join(items value, separator string) string {
 	var parts []string
-	for _, item := range r.items(items) {
-		parts = append(parts, r.text(item))
+	for _, item := range calc.items(items) {
+		parts = append(parts, calc.text(item))
 	}
-	r.spend(len(parts), len(separator))
+	calc.spend(len(parts), len(separator))
 	return strings.Join(parts, separator)
 }
 
 // count is Python's range.
-func (r *renderer) count(from, to, stride int) *list {
+func (calc *calculator) count(from, to, stride int) *list {
 	if stride == 0 {
 		fail("Jinja's step is zero: give another")
 	}
 	size := int(max(0, min(math.Ceil(float64(to-from)/float64(stride)), MaxWorkBytes)))
-	r.spend(size, itemBytes)
+	calc.spend(size, itemBytes)
 	l := &list{make([]value, size), viewList}
 	for i := range size {
 		l.items[i] = from + i*stride

@@ -7,14 +7,20 @@ import (
 	"github.com/hiveset/hiveset/hive/script/internal/excerpt"
 )
 
+// renderer follows a template's tags and expressions.
 type renderer struct {
+	*calculator
+	scope *scope
+	out   *excerpt.Builder
+}
+
+// calculator works on values as Python would, within the limits on work, and notes where it has to assume.
+type calculator struct {
 	source    excerpt.Text
 	variables map[string]string
 	// used has the name of each variable that has been read, by its text. assigned has the names that any tag sets.
 	used     map[string]string
 	assigned map[string]bool
-	scope    *scope
-	out      *excerpt.Builder
 	doubts   []Doubt
 	doubted  map[string]bool
 	// at is the offset of the tag in hand.

@@ -135,18 +135,18 @@ func as[T any](v value) T {
 	return typed
 }
 
-func (r *renderer) truth(v value) bool {
+func (calc *calculator) truth(v value) bool {
 	switch v := plain(v).(type) {
 	case *list:
 		return len(v.items) > 0 || v.kind >= lazyList
 	case *dict:
 		return len(v.keys) > 0 || v.isObject
 	case group:
-		return !slices.Contains(airflowMappings, string(v)) || r.hasMembers(string(v))
+		return !slices.Contains(airflowMappings, string(v)) || calc.hasMembers(string(v))
 	case string:
 		// Jinja takes it for true, and whoever gave it means false.
-		if strings.EqualFold(v, "false") && r.used[v] != "" {
-			fail("%s is the text %q, which Jinja takes for true: give it empty, or compare it with that text", r.used[v], v)
+		if strings.EqualFold(v, "false") && calc.used[v] != "" {
+			fail("%s is the text %q, which Jinja takes for true: give it empty, or compare it with that text", calc.used[v], v)
 		}
 		return v != ""
 	case nil, blank:
@@ -158,37 +158,37 @@ func (r *renderer) truth(v value) bool {
 }
 
 // number returns a number, and whether it is an int.
-func (r *renderer) number(v value) (float64, bool) {
-	v = r.meant(v)
+func (calc *calculator) number(v value) (float64, bool) {
+	v = calc.meant(v)
 	if n, ok := v.(int); ok {
 		return float64(n), true
 	}
 	return as[float64](v), false
 }
 
-func (r *renderer) integer(v value) int { return as[int](r.meant(v)) }
+func (calc *calculator) integer(v value) int { return as[int](calc.meant(v)) }
 
 // itemBytes is roughly the memory of one item of a list.
 const itemBytes = 32
 
 // text prints a value as Python's str does.
-func (r *renderer) text(v value) string {
+func (calc *calculator) text(v value) string {
 	switch v := present(v).(type) {
 	case blank:
 		return ""
 	case moment:
-		return r.dateText(v)
+		return calc.dateText(v)
 	case string:
-		r.spend(1, len(v))
+		calc.spend(1, len(v))
 		return v
 	}
-	return r.quoted(v, 0)
+	return calc.quoted(v, 0)
 }
 
 // quoted prints a value as Python's repr does.
-func (r *renderer) quoted(v value, depth int) string {
+func (calc *calculator) quoted(v value, depth int) string {
 	checkDepth(depth)
-	r.spend(1, itemBytes)
+	calc.spend(1, itemBytes)
 	switch v := present(v).(type) {
 	case nil:
 		return "None"
@@ -204,14 +204,14 @@ func (r *renderer) quoted(v value, depth int) string {
 			return text
 		}
 	case string:
-		r.spend(1, len(v))
+		calc.spend(1, len(v))
 		if utf8.ValidString(v) && !strings.ContainsFunc(v, func(c rune) bool { return c == '\'' || c == '\\' || !unicode.IsPrint(c) }) {
 			return "'" + v + "'"
 		}
 	case *list:
 		parts := make([]string, len(v.items))
 		for i, item := range v.items {
-			parts[i] = r.quoted(item, depth+1)
+			parts[i] = calc.quoted(item, depth+1)
 		}
 		if text := strings.Join(parts, ", "); v.kind == plainList {
 			return "[" + text + "]"
@@ -225,18 +225,18 @@ func (r *renderer) quoted(v value, depth int) string {
 }
 
 // items returns what a loop over v would see. The caller must not change it.
-func (r *renderer) items(v value) []value {
-	v = r.meant(v)
+func (calc *calculator) items(v value) []value {
+	v = calc.meant(v)
 	if d, ok := v.(*dict); ok && !d.isObject {
 		v = &list{items: d.keys}
 	}
 	if text, ok := v.(string); ok && text != "" {
-		fail(`Jinja needs a list, and would take %s letter by letter: split it, or give it as ["a", "b"]`, cmp.Or(r.used[text], "text"))
+		fail(`Jinja needs a list, and would take %s letter by letter: split it, or give it as ["a", "b"]`, cmp.Or(calc.used[text], "text"))
 	} else if ok {
 		return nil
 	}
 	l := as[*list](v)
-	if r.spend(len(l.items), itemBytes); l.kind == spentList {
+	if calc.spend(len(l.items), itemBytes); l.kind == spentList {
 		panic(unsupported("second use of a generator"))
 	} else if l.kind == lazyList {
 		l.kind = spentList
@@ -245,17 +245,17 @@ func (r *renderer) items(v value) []value {
 }
 
 // sequence returns the letters of text, or the items of a list of at most that kind.
-func (r *renderer) sequence(v value, most listKind) []value {
+func (calc *calculator) sequence(v value, most listKind) []value {
 	if text, ok := plain(v).(string); ok && utf8.ValidString(text) && !strings.HasPrefix(text, "[") {
-		r.spend(len(text), itemBytes)
+		calc.spend(len(text), itemBytes)
 		return listOf(strings.Split(text, "")).items
-	} else if ok && r.used[text] != "" {
-		panic(unsupported("use of " + r.used[text] + ", which may be text or a list,"))
+	} else if ok && calc.used[text] != "" {
+		panic(unsupported("use of " + calc.used[text] + ", which may be text or a list,"))
 	}
 	if l, ok := v.(*list); ok && l.kind > most || !ok && most < viewList {
 		panic(unsupported("operation on a value of this type"))
 	}
-	return r.items(v)
+	return calc.items(v)
 }
 
 func listOf(texts []string) *list {

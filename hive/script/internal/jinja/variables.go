@@ -11,23 +11,23 @@ import (
 var jinjasNames = strings.Fields("dict namespace lipsum cycler joiner self caller varargs kwargs")
 
 // outside finds a name that the template did not set. Its members are joined to it with dots.
-func (r *renderer) outside(name string) value {
-	if v, ok := r.airflow(name); ok {
+func (calc *calculator) outside(name string) value {
+	if v, ok := calc.airflow(name); ok {
 		return v
 	}
-	if text, ok := r.variables[name]; ok {
-		r.used[text] = name
+	if text, ok := calc.variables[name]; ok {
+		calc.used[text] = name
 		return text
 	}
 	switch root, _, _ := strings.Cut(name, "."); {
-	case r.hasMembers(name), slices.Contains(airflowMappings, name), slices.Contains(airflowObjects, name):
+	case calc.hasMembers(name), slices.Contains(airflowMappings, name), slices.Contains(airflowObjects, name):
 		return group(name)
 	case name == "range":
 		return function(func(a arguments) value {
 			if bounds := a.bind("", "", ""); len(a.positional) > 1 {
-				return r.count(r.integer(bounds[0]), r.integer(bounds[1]), r.integer(orElse(bounds[2], 1)))
+				return calc.count(calc.integer(bounds[0]), calc.integer(bounds[1]), calc.integer(orElse(bounds[2], 1)))
 			}
-			return r.count(0, r.integer(a.bind("")[0]), 1)
+			return calc.count(0, calc.integer(a.bind("")[0]), 1)
 		})
 	case root == "macros" || slices.Contains(jinjasNames, name):
 		panic(unsupported(name))
@@ -37,9 +37,9 @@ func (r *renderer) outside(name string) value {
 	return undefined(name)
 }
 
-func (r *renderer) hasMembers(name string) bool {
-	r.spend(len(r.variables), 1)
-	for key := range r.variables {
+func (calc *calculator) hasMembers(name string) bool {
+	calc.spend(len(calc.variables), 1)
+	for key := range calc.variables {
 		if strings.HasPrefix(key, name+".") {
 			return true
 		}
@@ -49,12 +49,12 @@ func (r *renderer) hasMembers(name string) bool {
 
 // meant is for a place where text is of no use. It takes a variable that reads as
 // a number, or as a YAML flow list or mapping, for that, which is an assumption.
-func (r *renderer) meant(v value) value {
+func (calc *calculator) meant(v value) value {
 	text, isText := v.(string)
-	if !isText || text == "" || r.used[text] == "" {
+	if !isText || text == "" || calc.used[text] == "" {
 		return v
 	}
-	r.spend(len(text), itemBytes)
+	calc.spend(len(text), itemBytes)
 	meaning, kind := readNumber(text), "number"
 	var document yaml.Node
 	if strings.ContainsAny(text[:1], "[{") && yaml.Unmarshal([]byte(text), &document) == nil && document.Content[0].Style == yaml.FlowStyle {
@@ -63,7 +63,7 @@ func (r *renderer) meant(v value) value {
 	if meaning == nil {
 		return text
 	}
-	r.doubt(Assumed, r.used[text]+" is text, but the template needs a "+kind+": convert it there, as with | int or split()")
+	calc.doubt(Assumed, calc.used[text]+" is text, but the template needs a "+kind+": convert it there, as with | int or split()")
 	return meaning
 }
 

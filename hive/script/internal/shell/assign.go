@@ -71,7 +71,7 @@ func (r *reader) declare(c *syntax.DeclClause) {
 }
 
 // read is the command of that name. It is followed only where it takes all of a known input into one variable.
-func (r *reader) read(arguments []value) {
+func (env *environment) read(arguments []value) {
 	var names []string
 	isRaw, delimiter := false, "\n"
 	for i := 0; i < len(arguments); i++ {
@@ -89,18 +89,18 @@ func (r *reader) read(arguments []value) {
 	}
 	for _, name := range names {
 		if syntax.ValidName(name) {
-			r.forget(name)
+			env.forget(name)
 		}
 	}
-	if r.stdin == nil {
+	if env.stdin == nil {
 		return
 	}
-	v := r.join(r.input()...)
+	v := env.join(env.input()...)
 	if len(names) != 1 || delimiter != "" || !syntax.ValidName(names[0]) || !isRaw && strings.Contains(v.String(), `\`) {
-		r.stdin = []value{r.outputOf("stdin", v.String(), r.at)}
+		env.stdin = []value{env.outputOf("stdin", v.String(), env.at)}
 		return
 	}
-	isBlank := func(c rune) bool { return c <= ' ' && strings.ContainsRune(r.separators(), c) }
+	isBlank := func(c rune) bool { return c <= ' ' && strings.ContainsRune(env.separators(), c) }
 	v = v.slice(0, len(strings.TrimRightFunc(v.String(), isBlank)))
-	r.set(names[0], v.from(v.Len()-len(strings.TrimLeftFunc(v.String(), isBlank))))
+	env.set(names[0], v.from(v.Len()-len(strings.TrimLeftFunc(v.String(), isBlank))))
 }

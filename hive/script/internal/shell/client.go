@@ -37,14 +37,23 @@ func clientOf(name string) string {
 var valueOptions = strings.Fields("-e -f -i -d --define --hivevar -hivevar --hiveconf -hiveconf --database -database --service " +
 	"-u -n -p -w -a -c -h --password-file --property-file --auxpath --config")
 
+// collector keeps the calls of a client, each once.
+type collector struct {
+	*environment
+	calls []Call
+	seen  map[string]bool
+	// rehearsing is set while calls are not to be kept.
+	rehearsing bool
+}
+
 // client reads the arguments of hive or beeline.
-func (r *reader) client(client string, arguments []value) {
+func (c *collector) client(client string, arguments []value) {
 	call := Call{HiveCLI: client == hiveCLI}
 	var commands, script []value
 	for i := 0; i < len(arguments); i++ {
 		var operand value
 		option := arguments[i].String()
-		r.spend(len(option))
+		c.spend(len(option))
 		name, _, hasEquals := strings.Cut(option, "=")
 		switch {
 		case slices.Contains([]string{"--version", "--help", "-H", "--orcfiledump", "--rcfilecat"}, option):
@@ -53,7 +62,7 @@ func (r *reader) client(client string, arguments []value) {
 			continue // Beeline asks for the password
 		case slices.Contains(valueOptions, option) && i+1 < len(arguments):
 			i++
-			operand = r.spaced(arguments[i : i+1])
+			operand = c.spaced(arguments[i : i+1])
 		case hasEquals && len(name) > 2 && slices.Contains(valueOptions, name):
 			option, operand = name, arguments[i].from(len(name)+1)
 		case len(option) > 2 && (option[:2] == "-e" || option[:2] == "-f"):
@@ -65,12 +74,12 @@ func (r *reader) client(client string, arguments []value) {
 		case "e":
 			commands = append(commands, operand)
 		case "f":
-			script = r.open(operand)
+			script = c.open(operand)
 		case "i":
-			call.InitFiles = append(call.InitFiles, r.resolve(text))
+			call.InitFiles = append(call.InitFiles, c.resolve(text))
 			// Beeline's -i takes several.
 			for ; !call.HiveCLI && i+1 < len(arguments) && isFileName(arguments[i+1]); i++ {
-				call.InitFiles = append(call.InitFiles, r.resolve(arguments[i+1].String()))
+				call.InitFiles = append(call.InitFiles, c.resolve(arguments[i+1].String()))
 			}
 		case "d", "define", "hivevar":
 			if option != "-d" || call.HiveCLI { // Beeline's -d is its driver
@@ -81,15 +90,15 @@ func (r *reader) client(client string, arguments []value) {
 		case "database":
 			call.Database = text
 		case "u":
-			r.readURL(&call, text)
+			c.readURL(&call, text)
 		case "service":
 			if call.HiveCLI = text == "cli"; text != "cli" && text != beeline {
 				return
 			}
 		}
 	}
-	r.readSQL(&call, commands, script)
-	r.keep(call)
+	c.readSQL(&call, commands, script)
+	c.keep(call)
 }
 
 func isFileName(v value) bool { return v.Len() > 0 && v.String()[0] != '-' && !v.isWhollyUnknown() }
@@ -104,8 +113,8 @@ func addPair(pairs []conf.Pair, text string) []conf.Pair {
 }
 
 // readURL takes what it can from jdbc:hive2://hosts/database;session?settings#variables.
-func (r *reader) readURL(call *Call, url string) {
-	r.spend(len(url))
+func (c *collector) readURL(call *Call, url string) {
+	c.spend(len(url))
 	_, url, ok := strings.Cut(url, "://")
 	if !ok {
 		return
@@ -118,7 +127,7 @@ func (r *reader) readURL(call *Call, url string) {
 	}
 	for _, parameter := range session[1:] {
 		if name, ok := strings.CutPrefix(parameter, "initFile="); ok {
-			call.InitFiles = append(call.InitFiles, r.resolve(name))
+			call.InitFiles = append(call.InitFiles, c.resolve(name))
 		}
 	}
 	for setting := range strings.SplitSeq(settings, ";") {
@@ -129,13 +138,13 @@ func (r *reader) readURL(call *Call, url string) {
 	}
 }
 
-func (r *reader) readSQL(call *Call, commands, script []value) {
+func (c *collector) readSQL(call *Call, commands, script []value) {
 	if len(commands) == 0 && script == nil {
-		if r.stdin == nil {
+		if c.stdin == nil {
 			call.Unread = "no SQL is given to it here: pass it with -e or -f"
 			return
 		}
-		script = r.input()
+		script = c.input()
 	}
 	var parts []value
 	for i, command := range commands {
@@ -144,7 +153,7 @@ func (r *reader) readSQL(call *Call, commands, script []value) {
 			if strings.HasSuffix(strings.TrimSpace(command.String()), ";") {
 				end = "\n"
 			}
-			parts = append(parts, r.put(end))
+			parts = append(parts, c.put(end))
 		}
 	}
 	if len(commands) == 0 && len(script) == 1 && script[0].file != "" {
@@ -155,7 +164,7 @@ func (r *reader) readSQL(call *Call, commands, script []value) {
 		}
 		return
 	}
-	sql := r.join(append(parts, script...)...)
+	sql := c.join(append(parts, script...)...)
 	if sql.isWhollyUnknown() {
 		call.Unread = fmt.Sprintf("its SQL is in %s, which is not known until the script runs: give that variable", placeholder.FindStringSubmatch(sql.String())[1])
 		return
@@ -165,37 +174,37 @@ func (r *reader) readSQL(call *Call, commands, script []value) {
 		return
 	}
 	call.Unknown = append(call.Unknown, sql.unknown...)
-	call.Unset = slices.DeleteFunc(slices.Clone(sql.unknown), func(name string) bool { return r.variables[name] != nil })
+	call.Unset = slices.DeleteFunc(slices.Clone(sql.unknown), func(name string) bool { return c.variables[name] != nil })
 	// !connect holds a URL and a password.
-	r.spend(searchCost / 4 * sql.Len())
+	c.spend(searchCost / 4 * sql.Len())
 	parts = nil
 	start := 0
 	for _, at := range connectLine.FindAllStringSubmatchIndex(sql.String(), -1) {
-		r.readURL(call, strings.Trim(sql.String()[at[2]:at[3]], `"'`))
+		c.readURL(call, strings.Trim(sql.String()[at[2]:at[3]], `"'`))
 		parts, start = append(parts, sql.slice(start, at[0])), at[1]
 	}
-	call.SQL = r.join(append(parts, sql.from(start))...).Text
+	call.SQL = c.join(append(parts, sql.from(start))...).Text
 }
 
 // unread keeps a call that cannot be followed, if a command's text shows one.
-func (r *reader) unread(shows *regexp.Regexp, command, reason string) {
-	if r.spend(searchCost * len(command)); shows.MatchString(command) {
-		r.keep(Call{HiveCLI: !strings.Contains(command, beeline), Unread: reason})
+func (c *collector) unread(shows *regexp.Regexp, command, reason string) {
+	if c.spend(searchCost * len(command)); shows.MatchString(command) {
+		c.keep(Call{HiveCLI: !strings.Contains(command, beeline), Unread: reason})
 	}
 }
 
-func (r *reader) keep(call Call) {
-	if r.rehearsing {
+func (c *collector) keep(call Call) {
+	if c.rehearsing {
 		return
 	}
-	call.At = r.at.Position(0)
+	call.At = c.at.Position(0)
 	key := fmt.Sprintf("%+v", call)
-	if r.spend(len(key)); r.seen[key] {
+	if c.spend(len(key)); c.seen[key] {
 		return
 	}
-	if len(r.calls) == MaxCalls {
-		r.fail("shell script makes over the limit of %d distinct calls: split it", MaxCalls)
+	if len(c.calls) == MaxCalls {
+		c.fail("shell script makes over the limit of %d distinct calls: split it", MaxCalls)
 	}
-	r.seen[key] = true
-	r.calls = append(r.calls, call)
+	c.seen[key] = true
+	c.calls = append(c.calls, call)
 }

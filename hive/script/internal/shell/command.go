@@ -82,7 +82,7 @@ func (r *reader) run(words []value) {
 	_, isWrapper := wrappers[program]
 	switch f := r.functions[name]; {
 	case r.aliases[name] != "":
-		r.unread(namesAHive, r.aliases[name], "it is made through an alias, which bash may or may not expand: make that a function")
+		r.found.unread(namesAHive, r.aliases[name], "it is made through an alias, which bash may or may not expand: make that a function")
 		r.print(r.outputOf(name, r.spaced(words).String(), r.at))
 	case f != nil:
 		r.callFunction(f, arguments)
@@ -110,9 +110,9 @@ func (r *reader) runProgram(words []value) {
 	case r.builtin(name, arguments) || r.utility(program, arguments) || slices.Contains(silent, program):
 		return
 	case client != "":
-		r.client(client, arguments)
+		r.found.client(client, arguments)
 	case slices.Contains(remote, program):
-		r.unread(mentionsAHive, r.spaced(slices.Concat(arguments, r.stdin)).String(), "it is run through "+program+checkApart)
+		r.found.unread(mentionsAHive, r.spaced(slices.Concat(arguments, r.stdin)).String(), "it is run through "+program+checkApart)
 	case slices.Contains(shells, program) && flagAt >= 0 && flagAt+1 < len(arguments):
 		r.child(arguments[flagAt+1], arguments[min(flagAt+3, len(arguments)):])
 		return
@@ -123,7 +123,7 @@ func (r *reader) runProgram(words []value) {
 		if words[0].restFrom != 0 || words[0].isWhollyUnknown() {
 			r.callAny([]value{{restFrom: shifted}})
 		}
-		r.unread(passesSQL, strings.Join(texts(words), " "), "it may be run through "+program+checkApart)
+		r.found.unread(passesSQL, strings.Join(texts(words), " "), "it may be run through "+program+checkApart)
 	}
 	if r.status = maybe; r.capturing {
 		r.print(r.outputOf(program, strings.Join(texts(slices.Concat(words, r.stdin)), " "), r.at))
@@ -150,7 +150,7 @@ func (r *reader) child(text value, arguments []value) {
 func (r *reader) evaluate(text value) {
 	source, file, fault := r.parse(text.Text)
 	if fault != nil {
-		r.unread(mentionsAHive, text.String(), "the command that is built here is not valid shell: check its quotes")
+		r.found.unread(mentionsAHive, text.String(), "the command that is built here is not valid shell: check its quotes")
 		return
 	}
 	outer := r.source
@@ -170,9 +170,9 @@ func (r *reader) builtin(program string, arguments []value) bool {
 	case "true", ":", "false":
 		r.status = answerOf(program != "false")
 	case "test":
-		r.status = r.test(arguments)
+		r.status = test(arguments)
 	case "[":
-		r.status = r.test(arguments[:max(len(arguments)-1, 0)])
+		r.status = test(arguments[:max(len(arguments)-1, 0)])
 	case "exit", "return":
 		if wholeNumber.MatchString(first) {
 			r.status = answerOf(count == 0)

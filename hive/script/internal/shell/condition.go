@@ -63,14 +63,14 @@ func (r *reader) condition(expression syntax.TestExpr) answer {
 	}
 	switch e := expression.(type) {
 	case *syntax.Word:
-		return r.test([]value{r.word(e)})
+		return test([]value{r.word(e)})
 	case *syntax.ParenTest:
 		return r.condition(e.X)
 	case *syntax.UnaryTest:
 		if e.Op == syntax.TsNot {
 			return -r.condition(e.X)
 		}
-		return r.test([]value{r.put(e.Op.String()), operand(e.X)})
+		return test([]value{r.put(e.Op.String()), operand(e.X)})
 	case *syntax.BinaryTest:
 		right, _ := e.Y.(*syntax.Word)
 		switch e.Op {
@@ -83,7 +83,7 @@ func (r *reader) condition(expression syntax.TestExpr) answer {
 		case syntax.TsNoMatch:
 			return -r.match(operand(e.X), right)
 		}
-		return r.test([]value{operand(e.X), r.put(e.Op.String()), operand(e.Y)})
+		return test([]value{operand(e.X), r.put(e.Op.String()), operand(e.Y)})
 	}
 	return maybe
 }
@@ -95,7 +95,7 @@ var orders = map[string][]int{
 }
 
 // test is the command of that name. What it would ask of files is unknown.
-func (r *reader) test(operands []value) answer {
+func test(operands []value) answer {
 	if len(operands) > 4 || slices.ContainsFunc(operands, func(v value) bool { return v.unknown != nil || v.restFrom != 0 }) {
 		return maybe
 	}
@@ -113,7 +113,7 @@ func (r *reader) test(operands []value) answer {
 		}
 		return answerOf(slices.Contains(orders[words[1]], order))
 	case words[0] == "!":
-		return -r.test(operands[1:])
+		return -test(operands[1:])
 	case len(words) == 2 && (words[0] == "-z" || words[0] == "-n"):
 		return answerOf((words[1] == "") == (words[0] == "-z"))
 	}

@@ -14,8 +14,8 @@ import (
 const startDirectory = "${PWD}"
 
 // resolve returns a path as it is from the start directory.
-func (r *reader) resolve(name string) string {
-	r.spend(len(name) + len(r.directory))
+func (env *environment) resolve(name string) string {
+	env.spend(len(name) + len(env.directory))
 	if rest, ok := strings.CutPrefix(name, startDirectory); ok {
 		return path.Join(".", rest)
 	}
@@ -28,7 +28,7 @@ func (r *reader) resolve(name string) string {
 	if strings.Contains(name, "://") {
 		return name
 	}
-	return cleanKnown(r.directory + "/" + name)
+	return cleanKnown(env.directory + "/" + name)
 }
 
 // cleanKnown keeps ".." from cancelling a placeholder.
@@ -39,8 +39,8 @@ func cleanKnown(name string) string {
 	return path.Clean(name)
 }
 
-func (r *reader) absolute(name string) string {
-	switch name = r.resolve(name); {
+func (env *environment) absolute(name string) string {
+	switch name = env.resolve(name); {
 	case name == ".":
 		return startDirectory
 	case path.IsAbs(name) || strings.HasPrefix(name, "${"):
@@ -50,42 +50,42 @@ func (r *reader) absolute(name string) string {
 }
 
 // open returns what the script wrote to a file, or else a mark for the file's content.
-func (r *reader) open(name value) []value {
-	resolved := r.resolve(name.String())
-	if written, ok := r.files[resolved]; ok {
+func (env *environment) open(name value) []value {
+	resolved := env.resolve(name.String())
+	if written, ok := env.files[resolved]; ok {
 		return slices.Clip(written)
 	}
 	if resolved == "/dev/null" {
 		return []value{}
 	}
 	if resolved == "/dev/stdin" || name.String() == "-" {
-		return r.input()
+		return env.input()
 	}
-	return []value{{Text: r.at.Put(0, ""), file: resolved}}
+	return []value{{Text: env.at.Put(0, ""), file: resolved}}
 }
 
 // input takes all that is left of standard input.
-func (r *reader) input() []value {
-	if r.stdin == nil {
-		return []value{r.outputOf("stdin", "", r.at)}
+func (env *environment) input() []value {
+	if env.stdin == nil {
+		return []value{env.outputOf("stdin", "", env.at)}
 	}
-	all := slices.Clip(r.stdin)
-	r.stdin = []value{}
+	all := slices.Clip(env.stdin)
+	env.stdin = []value{}
 	return all
 }
 
 // content reads the file that v marks. All of it stands where the mark does.
-func (r *reader) content(v value) value {
-	if r.options.ReadFile != nil && !strings.Contains(v.file, "${") {
-		r.step(100)
-		if data, err := r.options.ReadFile(v.file); err == nil {
+func (m *maker) content(v value) value {
+	if m.options.ReadFile != nil && !strings.Contains(v.file, "${") {
+		m.step(100)
+		if data, err := m.options.ReadFile(v.file); err == nil {
 			if len(data) > MaxBytes {
-				r.fail("%s is over the size limit of %d MiB: split it", v.file, MaxBytes>>20)
+				m.fail("%s is over the size limit of %d MiB: split it", v.file, MaxBytes>>20)
 			}
 			return value{Text: v.Put(0, excerpt.Whole(string(data)).String())}
 		}
 	}
-	return r.outputOf("cat", v.file, v.Text)
+	return m.outputOf("cat", v.file, v.Text)
 }
 
 // redirected runs a command with its standard input and output as its redirections make them.
@@ -123,16 +123,16 @@ func (r *reader) redirected(redirects []*syntax.Redirect, run func()) {
 }
 
 // write keeps a file's parts unjoined and unread, since most files that a script writes are logs.
-func (r *reader) write(name value, printed []value, appends bool) {
-	resolved := r.resolve(name.String())
+func (env *environment) write(name value, printed []value, appends bool) {
+	resolved := env.resolve(name.String())
 	if strings.HasPrefix(resolved, "/dev/") {
 		return
 	}
 	if appends {
-		printed = append(r.open(name), printed...)
+		printed = append(env.open(name), printed...)
 	}
-	r.spend(8 * len(printed))
-	r.files[resolved] = printed
+	env.spend(8 * len(printed))
+	env.files[resolved] = printed
 }
 
 // include is the command "source". A file that cannot be read leaves its variables unknown.

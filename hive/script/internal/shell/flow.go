@@ -203,22 +203,22 @@ func (r *reader) repeat(body func()) {
 		r.state, r.loop = before, r.loop.outer
 		return r.merge(ends...)
 	}
-	rehearsing := r.rehearsing
-	r.rehearsing = true
+	rehearsing := r.found.rehearsing
+	r.found.rehearsing = true
 	for round() {
 		r.step(1)
 	}
-	if r.rehearsing = rehearsing; !rehearsing {
+	if r.found.rehearsing = rehearsing; !rehearsing {
 		round()
 	}
 	r.status = maybe
 }
 
 // leave sends the state in hand to where a return, break or continue goes on.
-func (r *reader) leave(to *[]*state) {
-	r.spend(pieceBytes * len(r.variables))
-	*to = append(*to, r.snapshot())
-	r.left = true
+func (env *environment) leave(to *[]*state) {
+	env.spend(pieceBytes * len(env.variables))
+	*to = append(*to, env.snapshot())
+	env.left = true
 }
 
 // subshell runs do, and keeps only its output, its status and the files that it wrote.
@@ -232,19 +232,19 @@ func (r *reader) subshell(do func()) {
 }
 
 // capture returns what do prints, which is never nil.
-func (r *reader) capture(do func()) []value {
-	outer, capturing := r.output, r.capturing
-	r.output, r.capturing = nil, true
+func (env *environment) capture(do func()) []value {
+	outer, capturing := env.output, env.capturing
+	env.output, env.capturing = nil, true
 	do()
-	printed := append([]value{}, r.output...)
-	r.output, r.capturing = outer, capturing
+	printed := append([]value{}, env.output...)
+	env.output, env.capturing = outer, capturing
 	return printed
 }
 
-func (r *reader) print(parts ...value) {
-	if r.capturing {
-		r.spend(pieceBytes * (len(parts) + len(r.output)/pieceBytes))
-		r.output = append(r.output, parts...)
+func (env *environment) print(parts ...value) {
+	if env.capturing {
+		env.spend(pieceBytes * (len(parts) + len(env.output)/pieceBytes))
+		env.output = append(env.output, parts...)
 	}
 }
 
@@ -271,7 +271,7 @@ func (r *reader) callFunction(f *function, arguments []value) {
 		f.isSure = false
 		return
 	}
-	f.called = f.called || !r.rehearsing
+	f.called = f.called || !r.found.rehearsing
 	f.running++
 	outer, own := r.arguments, &frame{hidden: map[string][]value{}}
 	r.arguments = arguments
@@ -283,10 +283,10 @@ func (r *reader) callFunction(f *function, arguments []value) {
 
 const maxRecursion = 3
 
-func (r *reader) restore(hidden map[string][]value) {
+func (env *environment) restore(hidden map[string][]value) {
 	for name, items := range hidden {
-		if r.variables[name] = items; items == nil {
-			delete(r.variables, name)
+		if env.variables[name] = items; items == nil {
+			delete(env.variables, name)
 		}
 	}
 }

@@ -56,8 +56,8 @@ func (r *reader) transform(p *syntax.ParamExp, v value) (value, bool) {
 var isFixed = regexp.MustCompile(`(?s)^(\\.|[^\\*?[#%])(\\.|[^\\*?[])*$`)
 
 // replace keeps positions and placeholders, since scripts use it to fill in templates of SQL.
-func (r *reader) replace(v value, old string, with value, all bool) (value, bool) {
-	r.spend(v.Len())
+func (m *maker) replace(v value, old string, with value, all bool) (value, bool) {
+	m.spend(v.Len())
 	if v.isWhollyUnknown() || v.unknown != nil && strings.Contains(strings.Join(placeholder.FindAllString(v.String(), -1), ""), old) {
 		return value{}, false
 	}
@@ -68,10 +68,10 @@ func (r *reader) replace(v value, old string, with value, all bool) (value, bool
 		if i < 0 {
 			break
 		}
-		r.step(1)
+		m.step(1)
 		parts, start = append(parts, v.slice(start, start+i), with), start+i+len(old)
 	}
-	return r.join(append(parts, v.from(start))...), true
+	return m.join(append(parts, v.from(start))...), true
 }
 
 // arithmetic evaluates an expression. A variable that it assigns becomes unknown.

@@ -70,11 +70,16 @@ func Read(text []byte, options Options) (calls []Call, err error) {
 		message := fmt.Sprintf("shell script is over the size limit of %d MiB: split it", MaxBytes>>20)
 		return nil, &hql.Error{Position: hql.Position{Line: 1, Column: 1}, Message: message}
 	}
+	env := &environment{
+		maker: &maker{
+			options: options, source: excerpt.Whole(string(text)), outputNames: map[string]string{}, outputCounts: map[string]int{},
+		},
+		state:   &state{variables: map[string][]value{}, files: map[string][]value{}, directory: ".", arguments: []value{{restFrom: 1}}},
+		special: map[string]bool{},
+	}
 	r := &reader{
-		options: options, source: excerpt.Whole(string(text)), frame: &frame{},
-		state:     &state{variables: map[string][]value{}, files: map[string][]value{}, directory: ".", arguments: []value{{restFrom: 1}}},
-		functions: map[string]*function{}, seen: map[string]bool{}, outputNames: map[string]string{},
-		outputCounts: map[string]int{}, aliases: map[string]string{}, special: map[string]bool{},
+		environment: env, found: &collector{environment: env, seen: map[string]bool{}},
+		frame: &frame{}, functions: map[string]*function{}, aliases: map[string]string{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -94,69 +99,66 @@ func Read(text []byte, options Options) (calls []Call, err error) {
 		return nil, fault
 	}
 	r.statements(file.Stmts)
-	return r.calls, nil
+	return r.found.calls, nil
 }
 
 // unexpected is the message for a panic of the library.
 const unexpected = "this shell command cannot be read: simplify it"
 
+// reader follows the syntax: commands, and the words that may hold commands again.
 type reader struct {
+	*environment
+	found     *collector
+	frame     *frame
+	loop      *loop
+	functions map[string]*function
+	aliases   map[string]string
+}
+
+// maker makes values that stand at their places in the script, within the limits on work.
+type maker struct {
 	options Options
 	// source is the text that the syntax in hand was parsed from, and at is where its command stands.
 	source, at excerpt.Text
-	*state
-	frame *frame
-	loop  *loop
-	// stdin is nil for the script's own.
-	stdin []value
-	// capturing is set while standard output is of use, and rehearsing while calls are not to be kept.
-	capturing, rehearsing bool
-	functions             map[string]*function
-	calls                 []Call
-	seen                  map[string]bool
 	// outputNames has the placeholder for each command's output, and outputCounts the number for each program.
-	outputNames  map[string]string
-	outputCounts map[string]int
-	aliases      map[string]string
-	// special has the variables that an assignment leaves unknown: arrays, references, and those that change what they get.
-	special map[string]bool
-	// forks counts the open branches that may not be taken.
-	steps, workBytes, depth, forks int
+	outputNames             map[string]string
+	outputCounts            map[string]int
+	steps, workBytes, depth int
 }
 
 // fail unwinds to Read.
-func (r *reader) fail(format string, args ...any) {
-	panic(&hql.Error{Position: r.at.Position(0), Message: fmt.Sprintf(format, args...)})
+func (m *maker) fail(format string, args ...any) {
+	panic(&hql.Error{Position: m.at.Position(0), Message: fmt.Sprintf(format, args...)})
 }
 
-func (r *reader) step(count int) {
-	if r.steps += count; r.steps > MaxSteps {
-		r.fail("shell script takes over the limit of %d steps: shorten its loops or split it", MaxSteps)
+func (m *maker) step(count int) {
+	if m.steps += count; m.steps > MaxSteps {
+		m.fail("shell script takes over the limit of %d steps: shorten its loops or split it", MaxSteps)
 	}
 }
 
 // searchCost is roughly how much slower a regular expression is than a copy.
 const searchCost = 16
 
-func (r *reader) spend(bytes int) {
-	if r.workBytes += bytes; r.workBytes > MaxWorkBytes {
-		r.fail("shell script's values grow past the limit of %d MiB in all: make them smaller", MaxWorkBytes>>20)
+func (m *maker) spend(bytes int) {
+	if m.workBytes += bytes; m.workBytes > MaxWorkBytes {
+		m.fail("shell script's values grow past the limit of %d MiB in all: make them smaller", MaxWorkBytes>>20)
 	}
 }
 
 // nest goes one level down, and returns the way back.
-func (r *reader) nest() func() {
-	if r.depth++; r.depth > MaxDepth {
-		r.fail("shell script nests past the limit of %d levels: flatten it, or end its recursion", MaxDepth)
+func (m *maker) nest() func() {
+	if m.depth++; m.depth > MaxDepth {
+		m.fail("shell script nests past the limit of %d levels: flatten it, or end its recursion", MaxDepth)
 	}
-	return func() { r.depth-- }
+	return func() { m.depth-- }
 }
 
 var inArithmetic = regexp.MustCompile(`arithmetic|\(\(|must (follow|be followed by) an expression`)
 
 // parse also returns the text that the syntax has its offsets in.
-func (r *reader) parse(source excerpt.Text) (excerpt.Text, *syntax.File, *hql.Error) {
-	r.spend(source.Len() * 8)
+func (m *maker) parse(source excerpt.Text) (excerpt.Text, *syntax.File, *hql.Error) {
+	m.spend(source.Len() * 8)
 	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(source.String())}, "")
 	if err == nil {
 		return source, file, nil
@@ -169,7 +171,7 @@ func (r *reader) parse(source excerpt.Text) (excerpt.Text, *syntax.File, *hql.Er
 	}
 	// Where (( turns out to start no arithmetic, bash reads it again as two brackets.
 	if i := strings.LastIndex(source.String()[:min(int(at.Offset())+3, source.Len())], "((") + 1; i > 0 && inArithmetic.MatchString(message) {
-		if again, file, fault := r.parse(r.join(value{Text: source.Slice(0, i)}, r.put(" "), value{Text: source.Slice(i, source.Len())}).Text); fault == nil {
+		if again, file, fault := m.parse(m.join(value{Text: source.Slice(0, i)}, m.put(" "), value{Text: source.Slice(i, source.Len())}).Text); fault == nil {
 			return again, file, nil
 		}
 	}

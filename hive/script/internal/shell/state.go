@@ -37,83 +37,96 @@ type state struct {
 	left bool
 }
 
-func (r *reader) snapshot() *state {
-	r.spend(8 * (len(r.variables) + len(r.files)))
-	s := *r.state
+// environment is what commands act on: variables, files and streams, in the branch that is being followed.
+type environment struct {
+	*maker
+	*state
+	// stdin is nil for the script's own, and capturing is set while standard output is of use.
+	stdin     []value
+	capturing bool
+	// special has the variables that an assignment leaves unknown: arrays, references, and those that change what they get.
+	special map[string]bool
+	// forks counts the open branches that may not be taken.
+	forks int
+}
+
+func (env *environment) snapshot() *state {
+	env.spend(8 * (len(env.variables) + len(env.files)))
+	s := *env.state
 	s.variables, s.files, s.output = maps.Clone(s.variables), maps.Clone(s.files), slices.Clip(s.output)
 	return &s
 }
 
-func (r *reader) same(a, b []value) bool {
+func (m *maker) same(a, b []value) bool {
 	if len(a) > 0 && len(a) == len(b) && &a[0] == &b[0] {
 		return true
 	}
 	return slices.EqualFunc(a, b, func(x, y value) bool {
-		r.spend(1 + x.Len()/pieceBytes)
+		m.spend(1 + x.Len()/pieceBytes)
 		return x.String() == y.String() && x.file == y.file && x.restFrom == y.restFrom
 	})
 }
 
 // merge makes the state in hand hold for other branches too. It reports whether a variable changed by that.
-func (r *reader) merge(others ...*state) (changed bool) {
+func (env *environment) merge(others ...*state) (changed bool) {
 	for _, other := range others {
-		if r.left {
-			r.state = other
+		if env.left {
+			env.state = other
 		} else if !other.left {
-			changed = r.mergeVariables(other) || changed
-			r.mergeRest(other)
+			changed = env.mergeVariables(other) || changed
+			env.mergeRest(other)
 		}
 	}
 	return changed
 }
 
-func (r *reader) mergeVariables(other *state) (changed bool) {
-	r.spend(8 * (len(r.variables) + len(other.variables)))
+func (env *environment) mergeVariables(other *state) (changed bool) {
+	env.spend(8 * (len(env.variables) + len(other.variables)))
 	differs := func(name string) {
-		own, theirs := r.variables[name], other.variables[name]
-		if r.same(own, theirs) {
+		own, theirs := env.variables[name], other.variables[name]
+		if env.same(own, theirs) {
 			return
 		}
 		// A client is the same in whichever directory a branch finds it.
 		if len(own) == 1 && len(theirs) == 1 && clientOf(own[0].String()) != "" && clientOf(own[0].String()) == clientOf(theirs[0].String()) {
-			r.variables[name] = []value{r.join(r.outside("directory", r.at), r.put("/"+clientOf(own[0].String())))}
+			env.variables[name] = []value{env.join(env.outside("directory", env.at), env.put("/"+clientOf(own[0].String())))}
 			return
 		}
-		r.forget(name)
-		changed = changed || !r.same(own, r.variables[name])
+		env.forget(name)
+		changed = changed || !env.same(own, env.variables[name])
 	}
-	for name := range r.variables {
+	for name := range env.variables {
 		differs(name)
 	}
 	for name := range other.variables {
-		if _, ok := r.variables[name]; !ok {
+		if _, ok := env.variables[name]; !ok {
 			differs(name)
 		}
 	}
 	return changed
 }
 
-func (r *reader) mergeRest(other *state) {
-	r.spend(8 * (len(r.files) + len(other.files)))
-	byBranch := r.unnamed("branch_output", r.at)
+func (env *environment) mergeRest(other *state) {
+	env.spend(8 * (len(env.files) + len(other.files)))
+	byBranch := env.unnamed("branch_output", env.at)
 	// A file that only one branch wrote can only be run after that branch.
 	for name, theirs := range other.files {
-		if own, ok := r.files[name]; ok && !r.same(own, theirs) {
+		if own, ok := env.files[name]; ok && !env.same(own, theirs) {
 			theirs = []value{byBranch}
 		}
-		r.files[name] = theirs
+		env.files[name] = theirs
 	}
-	if !r.same(r.output, other.output) {
-		r.output = []value{byBranch}
+	if !env.same(env.output, other.output) {
+		env.output = []value{byBranch}
 	}
-	if !r.same(r.arguments, other.arguments) {
-		r.arguments = []value{{restFrom: shifted}}
+	if !env.same(env.arguments, other.arguments) {
+		env.arguments = []value{{restFrom: shifted}}
 	}
-	if r.directory != other.directory {
-		r.directory = r.outside("directory", r.at).String()
+	if env.directory != other.directory {
+		env.directory = env.outside("directory", env.at).String()
 	}
-	if r.status != other.status {
-		r.status = maybe
+	if env.status != other.status {
+		env.status = maybe
 	}
 }
 
@@ -121,53 +134,53 @@ func (r *reader) mergeRest(other *state) {
 const shifted = -1
 
 // fork follows the branch that a condition chooses, or both.
-func (r *reader) fork(condition answer, then, otherwise func()) {
+func (env *environment) fork(condition answer, then, otherwise func()) {
 	switch condition {
 	case yes:
 		then()
 	case no:
 		otherwise()
 	default:
-		other := r.snapshot()
-		r.forks++
+		other := env.snapshot()
+		env.forks++
 		then()
-		r.state, other = other, r.state
+		env.state, other = other, env.state
 		otherwise()
-		r.forks--
-		r.state, other = other, r.state
-		r.merge(other)
+		env.forks--
+		env.state, other = other, env.state
+		env.merge(other)
 	}
 }
 
-func (r *reader) forget(name string) { r.variables[name] = []value{r.outside(name, r.at)} }
+func (env *environment) forget(name string) { env.variables[name] = []value{env.outside(name, env.at)} }
 
 // set assigns a scalar. One that cannot be computed goes by its own name, unless it is made of others or is a piece of SQL.
-func (r *reader) set(name string, v value) {
-	_, isGiven := r.options.Variables[name]
+func (env *environment) set(name string, v value) {
+	_, isGiven := env.options.Variables[name]
 	isWord := !strings.ContainsAny(v.String(), " \t\n")
-	if r.special[name] || v.unknown != nil && isGiven || v.unnamed && isWord && clientOf(v.String()) == "" {
-		v = r.outside(name, r.at)
+	if env.special[name] || v.unknown != nil && isGiven || v.unnamed && isWord && clientOf(v.String()) == "" {
+		v = env.outside(name, env.at)
 	}
 	v.glob, v.isSplit = false, false
-	r.variables[name] = []value{v}
+	env.variables[name] = []value{v}
 }
 
 // argument returns a positional parameter, and whether it is known to be set.
-func (r *reader) argument(number int) (value, answer) {
-	count := len(r.arguments)
-	if count == 0 || r.arguments[count-1].restFrom == 0 || number < count {
-		if number > count && slices.ContainsFunc(r.arguments, isSeveral) {
-			return r.outputOf("argument", strconv.Itoa(number), r.at), maybe
+func (env *environment) argument(number int) (value, answer) {
+	count := len(env.arguments)
+	if count == 0 || env.arguments[count-1].restFrom == 0 || number < count {
+		if number > count && slices.ContainsFunc(env.arguments, isSeveral) {
+			return env.outputOf("argument", strconv.Itoa(number), env.at), maybe
 		} else if number > count {
 			return value{}, no
 		}
-		return r.arguments[number-1], yes
+		return env.arguments[number-1], yes
 	}
 	name := "argument"
-	if from := r.arguments[count-1].restFrom; from != shifted {
+	if from := env.arguments[count-1].restFrom; from != shifted {
 		name = strconv.Itoa(from + number - count)
 	}
-	v := r.unnamed(name, r.at)
+	v := env.unnamed(name, env.at)
 	if v.unknown != nil {
 		return v, maybe
 	}
@@ -175,13 +188,13 @@ func (r *reader) argument(number int) (value, answer) {
 }
 
 // shift takes a count of 0 for one that is not known. bash shifts none if there are too few.
-func (r *reader) shift(count int) {
-	switch size := len(r.arguments); {
-	case count <= 0 || slices.ContainsFunc(r.arguments, func(v value) bool { return v.restFrom == shifted }):
-		r.arguments = []value{{restFrom: shifted}}
-	case count >= size && size > 0 && r.arguments[size-1].restFrom != 0:
-		r.arguments = []value{{restFrom: r.arguments[size-1].restFrom + count - size + 1}}
+func (env *environment) shift(count int) {
+	switch size := len(env.arguments); {
+	case count <= 0 || slices.ContainsFunc(env.arguments, func(v value) bool { return v.restFrom == shifted }):
+		env.arguments = []value{{restFrom: shifted}}
+	case count >= size && size > 0 && env.arguments[size-1].restFrom != 0:
+		env.arguments = []value{{restFrom: env.arguments[size-1].restFrom + count - size + 1}}
 	case count <= size:
-		r.arguments = r.arguments[count:]
+		env.arguments = env.arguments[count:]
 	}
 }

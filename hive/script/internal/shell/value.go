@@ -31,14 +31,14 @@ type value struct {
 // pieceBytes is roughly the memory of one piece of an excerpt, or one item of a list.
 const pieceBytes = 32
 
-func (r *reader) join(parts ...value) (joined value) {
+func (m *maker) join(parts ...value) (joined value) {
 	var b excerpt.Builder
 	for _, part := range parts {
 		if part.file != "" {
-			part = r.content(part)
+			part = m.content(part)
 		}
-		if r.spend(part.Len() + pieceBytes*(part.Pieces()+len(part.unknown))); b.Len()+part.Len() > MaxBytes {
-			r.fail("a shell value grows past the size limit of %d MiB: make it smaller", MaxBytes>>20)
+		if m.spend(part.Len() + pieceBytes*(part.Pieces()+len(part.unknown))); b.Len()+part.Len() > MaxBytes {
+			m.fail("a shell value grows past the size limit of %d MiB: make it smaller", MaxBytes>>20)
 		}
 		b.Append(part.Text)
 		joined.unknown = append(joined.unknown, part.unknown...)
@@ -60,16 +60,16 @@ func (v value) slice(start, end int) value {
 func (v value) from(start int) value { return v.slice(start, v.Len()) }
 
 // put returns text that stands where the command in hand does.
-func (r *reader) put(text string) value { return value{Text: r.at.Put(0, text)} }
+func (m *maker) put(text string) value { return value{Text: m.at.Put(0, text)} }
 
 // where returns the empty text that stands at a node.
-func (r *reader) where(node syntax.Node) excerpt.Text {
-	return r.source.Put(min(int(node.Pos().Offset()), r.source.Len()), "")
+func (m *maker) where(node syntax.Node) excerpt.Text {
+	return m.source.Put(min(int(node.Pos().Offset()), m.source.Len()), "")
 }
 
 // outside returns what was given for a name, or else its placeholder.
-func (r *reader) outside(name string, at excerpt.Text) value {
-	if text, ok := r.options.Variables[name]; ok {
+func (m *maker) outside(name string, at excerpt.Text) value {
+	if text, ok := m.options.Variables[name]; ok {
 		return value{Text: at.Put(0, text), fromOutside: true}
 	}
 	return value{Text: at.Put(0, "${"+name+"}"), unknown: []string{name}, fromOutside: true}
@@ -79,22 +79,22 @@ var notInName = regexp.MustCompile(`\W+`)
 
 // outputOf stands for the unknown result of a command. Its name holds none of the arguments,
 // which may be secret: date_output, and date_output_2 for another use of date.
-func (r *reader) outputOf(program, command string, at excerpt.Text) value {
-	r.spend(len(command))
-	name, ok := r.outputNames[command]
+func (m *maker) outputOf(program, command string, at excerpt.Text) value {
+	m.spend(len(command))
+	name, ok := m.outputNames[command]
 	if !ok {
 		name = strings.TrimLeft(notInName.ReplaceAllString(program, "_")+"_output", "_")
-		if r.outputCounts[name]++; r.outputCounts[name] > 1 {
-			name += "_" + strconv.Itoa(r.outputCounts[name])
+		if m.outputCounts[name]++; m.outputCounts[name] > 1 {
+			name += "_" + strconv.Itoa(m.outputCounts[name])
 		}
-		r.outputNames[command] = name
+		m.outputNames[command] = name
 	}
-	return r.unnamed(name, at)
+	return m.unnamed(name, at)
 }
 
 // unnamed is outside for a name of our own making, which a variable's would suit better.
-func (r *reader) unnamed(name string, at excerpt.Text) value {
-	v := r.outside(name, at)
+func (m *maker) unnamed(name string, at excerpt.Text) value {
+	v := m.outside(name, at)
 	v.unnamed = v.unknown != nil
 	return v
 }

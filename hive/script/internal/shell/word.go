@@ -20,15 +20,15 @@ const (
 )
 
 // written finds the parser's text in the source from offset on. The parser drops some backslashes and line breaks.
-func (r *reader) written(text string, offset int) value {
-	source := r.source.String()
+func (m *maker) written(text string, offset int) value {
+	source := m.source.String()
 	offset = min(offset, len(source))
 	var parts []value
 	for text != "" {
 		skip := strings.IndexByte(source[offset:], text[0])
-		if r.spend(skip + pieceBytes); skip < 0 {
-			r.spend(len(source) - offset)
-			parts = append(parts, value{Text: r.source.Put(offset, text)})
+		if m.spend(skip + pieceBytes); skip < 0 {
+			m.spend(len(source) - offset)
+			parts = append(parts, value{Text: m.source.Put(offset, text)})
 			break
 		}
 		offset += skip
@@ -36,20 +36,20 @@ func (r *reader) written(text string, offset int) value {
 		for size < len(text) && offset+size < len(source) && text[size] == source[offset+size] {
 			size++
 		}
-		parts = append(parts, value{Text: r.source.Slice(offset, offset+size)})
+		parts = append(parts, value{Text: m.source.Slice(offset, offset+size)})
 		text, offset = text[size:], offset+size
 	}
-	return r.join(parts...)
+	return m.join(parts...)
 }
 
-func (r *reader) literal(lit *syntax.Lit) value { return r.written(lit.Value, int(lit.Pos().Offset())) }
+func (m *maker) literal(lit *syntax.Lit) value { return m.written(lit.Value, int(lit.Pos().Offset())) }
 
-func (r *reader) unescape(v value, q quoting) value {
+func (m *maker) unescape(v value, q quoting) value {
 	var parts []value
 	text, start, glob := v.String(), 0, false
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) && (q == unquoted || strings.IndexByte(string(q), text[i+1]) >= 0) {
-			r.spend(pieceBytes)
+			m.spend(pieceBytes)
 			parts = append(parts, v.slice(start, i))
 			i++
 			start = i
@@ -57,7 +57,7 @@ func (r *reader) unescape(v value, q quoting) value {
 			glob = true
 		}
 	}
-	v = r.join(append(parts, v.from(start))...)
+	v = m.join(append(parts, v.from(start))...)
 	v.glob = glob
 	return v
 }
@@ -66,21 +66,21 @@ var escape = regexp.MustCompile(`(?s)\\(\d{1,4}|[xuU][[:xdigit:]]*|.)`)
 
 // decode turns escapes such as \n into their characters, and those of the quotes too. The
 // others that have a meaning differ between echo, printf and $”, and are left unknown.
-func (r *reader) decode(v value, quotes string) value {
+func (m *maker) decode(v value, quotes string) value {
 	var parts []value
 	start := 0
 	for _, at := range escape.FindAllStringIndex(v.String(), -1) {
-		r.step(1)
+		m.step(1)
 		char := v.slice(at[0], at[1])
 		if written := char.String(); len(written) == 4 && written < `\008` || strings.ContainsAny(written[1:2], `abfnrtv\`+quotes) {
 			text, _, _ := expand.Format(&expand.Config{}, written, nil)
 			char.Text = char.Put(0, text)
 		} else if strings.ContainsAny(written, "01234567xuUceE") {
-			char = r.outputOf("escape", written, char.Text)
+			char = m.outputOf("escape", written, char.Text)
 		}
 		parts, start = append(parts, v.slice(start, at[0]), char), at[1]
 	}
-	return r.join(append(parts, v.from(start))...)
+	return m.join(append(parts, v.from(start))...)
 }
 
 // word expands a word that is not split, such as the right side of an assignment.
@@ -98,23 +98,23 @@ func (r *reader) quotedWord(w *syntax.Word, q quoting) value {
 }
 
 // spaced joins items with spaces.
-func (r *reader) spaced(items []value) value { return r.separated(items, " ") }
+func (m *maker) spaced(items []value) value { return m.separated(items, " ") }
 
-func (r *reader) separated(items []value, separator string) value {
+func (m *maker) separated(items []value, separator string) value {
 	var parts []value
 	for i, item := range items {
 		if item.restFrom != 0 {
-			item = r.unnamed("arguments", r.at)
+			item = m.unnamed("arguments", m.at)
 		}
 		if i > 0 {
-			parts = append(parts, r.put(separator))
+			parts = append(parts, m.put(separator))
 		}
 		parts = append(parts, item)
 	}
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return r.join(parts...)
+	return m.join(parts...)
 }
 
 // part expands one part of a word. Only "$@" and arrays give other than one item.
@@ -155,8 +155,8 @@ func (r *reader) part(part syntax.WordPart, q quoting) []value {
 	return []value{r.outputOf("pattern", r.textOf(part), r.where(part))}
 }
 
-func (r *reader) textOf(node syntax.Node) string {
-	source := r.source.String()
+func (m *maker) textOf(node syntax.Node) string {
+	source := m.source.String()
 	end := min(int(node.End().Offset()), len(source))
 	return source[min(int(node.Pos().Offset()), end):end]
 }
@@ -194,7 +194,7 @@ func (r *reader) fields(words []*syntax.Word) (all []value) {
 }
 
 // braces expands {a,b} and {1..3}. Too long a result is one unknown word.
-func (r *reader) braces(w *syntax.Word) (words []*syntax.Word) {
+func (m *maker) braces(w *syntax.Word) (words []*syntax.Word) {
 	count := 0
 	for _, part := range w.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
@@ -205,9 +205,9 @@ func (r *reader) braces(w *syntax.Word) (words []*syntax.Word) {
 	if count == 0 || count > MaxDepth || !syntax.SplitBraces(&split) {
 		return []*syntax.Word{w}
 	}
-	size := len(r.textOf(w))
+	size := len(m.textOf(w))
 	for word, err := range expand.BracesSeq(&expand.Config{}, &split) {
-		if r.spend(size * count); err != nil || len(words) == MaxLoopItems {
+		if m.spend(size * count); err != nil || len(words) == MaxLoopItems {
 			return []*syntax.Word{{Parts: []syntax.WordPart{&syntax.ExtGlob{OpPos: w.Pos(), Pattern: &syntax.Lit{ValueEnd: w.End()}}}}}
 		}
 		// The new literals have no place of their own.
@@ -274,9 +274,9 @@ func (r *reader) split(parts []syntax.WordPart, q quoting) (fields []value) {
 	return fields
 }
 
-func (r *reader) separators() string {
+func (env *environment) separators() string {
 	// A long IFS would make splitting slow, and is not a real one.
-	if ifs := r.variables["IFS"]; len(ifs) == 1 && ifs[0].unknown == nil && ifs[0].Len() < 16 {
+	if ifs := env.variables["IFS"]; len(ifs) == 1 && ifs[0].unknown == nil && ifs[0].Len() < 16 {
 		return ifs[0].String()
 	}
 	return " \t\n"
@@ -306,14 +306,14 @@ func (r *reader) document(redirect *syntax.Redirect) value {
 	return r.join(parts...)
 }
 
-func (r *reader) withoutTabs(t excerpt.Text, startsLine bool) excerpt.Text {
+func (m *maker) withoutTabs(t excerpt.Text, startsLine bool) excerpt.Text {
 	var b excerpt.Builder
 	end := 0
 	for line := range strings.Lines(t.String()) {
 		if end += len(line); startsLine {
 			line = strings.TrimLeft(line, "\t")
 		}
-		r.spend(pieceBytes)
+		m.spend(pieceBytes)
 		b.Append(t.Slice(end-len(line), end))
 		startsLine = true
 	}
