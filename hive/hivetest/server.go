@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hiveset/hiveset/hive/hivetest/internal/daemons"
 	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 	"github.com/hiveset/hiveset/hive/hivetest/internal/transcript"
 )
@@ -24,7 +23,7 @@ type Options struct {
 	Compactor       bool              // carry out ALTER TABLE ... COMPACT and clean up after it
 	HDFS            *Cluster          // keep the warehouse there instead of on the local disk
 	YARN            *YARN             // run jobs there instead of in local mode; it brings its own HDFS and Version
-	S3              *daemons.S3       // keep the warehouse there; for Hive 4
+	S3              *S3               // keep the warehouse there; for Hive 4
 	Spark           bool              // offer the engine spark, in local mode; for Hive 2
 	JVMArgs         []string          // added to the java command
 	Port            int               // a free one when 0; serves whichever transport Conf chooses
@@ -88,7 +87,7 @@ func Start(options Options) (*Server, error) {
 		_ = os.RemoveAll(dir)
 		return nil, fmt.Errorf("start Hive %s: %w", s.Version, err)
 	}
-	return s, s.describe()
+	return s, nil
 }
 
 func install(v Version) (tools jvm.Toolchain, metastore string, err error) {
@@ -115,7 +114,7 @@ func (s *Server) launch(tools jvm.Toolchain, metastore string, options Options) 
 		fmt.Sprintf("-Xmx%dm", heapMB), "-Xms512m", "-Xmn256m", noSync,
 		"-Dhiveset.compactor=" + strconv.FormatBool(options.Compactor),
 	}
-	if tools, flags, err = options.Access.Equip(tools, flags); err != nil {
+	if tools, flags, err = options.Access.equip(tools, flags); err != nil {
 		return err
 	}
 	for pom, wanted := range map[string]bool{"spark": options.Spark, "s3": options.S3 != nil} {
@@ -130,7 +129,7 @@ func (s *Server) launch(tools jvm.Toolchain, metastore string, options Options) 
 		}
 	}
 	cmd := tools.Command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
-	registered := options.Access.Registration(s.Port, s.HTTPPort)
+	registered := options.Access.registration(s.Port, s.HTTPPort)
 	s.jvm, err = jvm.StartDaemon(cmd, func() bool {
 		// Hive registers in ZooKeeper after it has begun to listen.
 		return jvm.Listening(s.Addr()) && (s.HTTPPort == 0 || jvm.Listening(s.HTTPAddr())) && registered()
@@ -179,5 +178,5 @@ func Prepare(v Version) error {
 		return errors.Join(server, beeline)
 	}
 	_, spark := jvm.ResolveJars("spark")
-	return errors.Join(server, beeline, spark, daemons.Prepare(v))
+	return errors.Join(server, beeline, spark, prepareDaemons(v))
 }

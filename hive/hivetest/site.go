@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/hiveset/hiveset/hive/hivetest/internal/daemons"
 	"github.com/hiveset/hiveset/hive/hivetest/internal/jvm"
 )
 
@@ -21,8 +20,8 @@ const (
 // configure writes the server's configuration. No key that decides splits, merging,
 // reducers, limits, statistics or the plan is set: tests must see Hive's own defaults.
 func (s *Server) configure(options Options) error {
-	core := []jvm.Site{localCoreSite(s.Dir), options.Access.CoreSite()}
-	hive := []jvm.Site{metastoreSite(s.Dir), s.serviceSite(), s.scratchSite(options), idleSites[s.Version], options.Access.HiveSite(s.HTTPPort)}
+	core := []jvm.Site{localCoreSite(s.Dir), options.Access.coreSite()}
+	hive := []jvm.Site{metastoreSite(s.Dir), s.serviceSite(), s.scratchSite(options), idleSites[s.Version], options.Access.hiveSite(s.HTTPPort)}
 	var hdfs jvm.Site
 	if options.HDFS != nil {
 		core, hdfs = append(core, jvm.Site{"fs.defaultFS": options.HDFS.URI}), options.HDFS.Conf
@@ -33,7 +32,7 @@ func (s *Server) configure(options Options) error {
 		hive = append(hive, sparkSite)
 	}
 	if options.S3 != nil {
-		core = append(core, options.S3.Site(s.Dir))
+		core = append(core, options.S3.site(s.Dir))
 		// By default Hive hides the store's keys from Tez.
 		hive = append(hive, jvm.Site{"hive.conf.hidden.list": "javax.jdo.option.ConnectionPassword"})
 	}
@@ -42,8 +41,8 @@ func (s *Server) configure(options Options) error {
 	}
 	mapReduce, tez, yarn := mapReduceSite(s.Dir), tezSite, jvm.Site{}
 	if y := options.YARN; y != nil {
-		mapReduce, tez, yarn = y.MapReduce, y.TezSite(filepath.Join(s.Dir, jvm.LogName)), y.Conf
-		hive = append(hive, daemons.HiveOnYARN)
+		mapReduce, tez, yarn = y.MapReduce, y.tezSite(filepath.Join(s.Dir, jvm.LogName)), y.Conf
+		hive = append(hive, hiveOnYARN)
 	}
 	return errors.Join(
 		jvm.WriteSite(s.Dir, "yarn-site.xml", yarn),

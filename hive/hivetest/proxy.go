@@ -1,5 +1,4 @@
-// Package proxy breaks the connections to a real server, on request.
-package proxy
+package hivetest
 
 import (
 	"bytes"
@@ -24,8 +23,8 @@ type Proxy struct {
 	closed   bool
 }
 
-// New starts a proxy for host:port that relays faithfully until Inject. It stops when the test ends.
-func New(t testing.TB, target string) *Proxy {
+// NewProxy starts a proxy for host:port that relays faithfully until Inject. It stops when the test ends.
+func NewProxy(t testing.TB, target string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", "0"))
 	if err != nil {
@@ -34,8 +33,8 @@ func New(t testing.TB, target string) *Proxy {
 	return serveProxy(t, target, listener)
 }
 
-// NewTLS is New for clients that speak TLS, which ends at the proxy as it does at a load balancer.
-func NewTLS(t testing.TB, target string, config *tls.Config) *Proxy {
+// NewTLSProxy is NewProxy for clients that speak TLS, which ends at the proxy as it does at a load balancer.
+func NewTLSProxy(t testing.TB, target string, config *tls.Config) *Proxy {
 	t.Helper()
 	listener, err := tls.Listen("tcp", net.JoinHostPort("127.0.0.1", "0"), config)
 	if err != nil {

@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"bytes"
@@ -133,7 +133,7 @@ func (s *S3) Stop() {
 }
 
 // Site names the endpoint, the region and the keys, so that the SDK asks no other address for any of them.
-func (s *S3) Site(dir string) jvm.Site {
+func (s *S3) site(dir string) jvm.Site {
 	return jvm.Site{
 		"fs.s3a.endpoint": s.Endpoint, "fs.s3a.endpoint.region": "us-east-1", "fs.s3a.path.style.access": "true", "fs.s3a.connection.ssl.enabled": "false",
 		"fs.s3a.aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",

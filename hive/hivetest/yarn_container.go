@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"archive/zip"
@@ -19,7 +19,7 @@ import (
 var log4j2Bridge = regexp.MustCompile(`log4j-(1\.2-api|slf4j-impl|web)-[^/]*$`)
 
 // containerToolchain returns the JDK and the jars with which a release's tasks run.
-func containerToolchain(v jvm.Version) (jvm.Toolchain, error) {
+func containerToolchain(v Version) (jvm.Toolchain, error) {
 	tools, err := jvm.ResolveWith(v, "server")
 	if err != nil {
 		return tools, err

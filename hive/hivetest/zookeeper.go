@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"fmt"
@@ -21,9 +21,9 @@ type ZooKeeper struct{ Addr string }
 func NewZooKeeper(t testing.TB, kdc *KDC) *ZooKeeper {
 	t.Helper()
 	jvm.SkipIfShort(t)
-	tools, err := jvm.ResolveWith(jvm.Hive4, "server", "zookeeper")
+	tools, err := jvm.ResolveWith(Hive4, "server", "zookeeper")
 	jvm.Require(t, err)
-	z, dir := &ZooKeeper{Addr: jvm.FreeAddr(t)}, t.TempDir()
+	z, dir := &ZooKeeper{Addr: FreeAddr(t)}, t.TempDir()
 	host, port, _ := net.SplitHostPort(z.Addr)
 	conf := fmt.Sprintf("dataDir=%s\nclientPortAddress=%s\nclientPort=%s\nadmin.enableServer=false\n4lw.commands.whitelist=dump\nforceSync=no\npreAllocSize=64\n", dir, host, port)
 	flags := []string{"-Xmx128m", "-Dzookeeper.jmx.log4j.disable=true"}

@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func NewLDAP(t testing.TB, user, password string) *LDAP {
 	// The directory's owner can bind without an entry of its own.
 	conf := jvm.WriteFile(t, filepath.Join(dir, "slapd.conf"), fmt.Sprintf(
 		"database ldif\ndirectory %q\nsuffix %q\nrootdn %q\nrootpw %q\n", dir, ldapBase, "uid="+user+","+ldapBase, password))
-	l := &LDAP{Addr: jvm.FreeAddr(t)}
+	l := &LDAP{Addr: FreeAddr(t)}
 	jvm.StartNative(t, dir, l.Addr, nil, slapd, "-d", "none", "-f", conf, "-h", "ldap://"+l.Addr)
 	return l
 }

@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 
 // YARNOptions says how a YARN cluster differs from the default one.
 type YARNOptions struct {
-	Version jvm.Version       // the Hive whose jobs it runs, 3 or 4; Default() when empty
+	Version Version           // the Hive whose jobs it runs, 3 or 4; Default() when empty
 	Nodes   int               // 2 when 0; each offers three containers
 	Conf    map[string]string // added to yarn-site.xml and capacity-scheduler.xml, over our own keys
 	HDFS    HDFSOptions       // blocks are Hadoop's 128 MiB unless it says otherwise
@@ -24,7 +24,7 @@ type YARNOptions struct {
 // YARN is a running ResourceManager with its NodeManagers, a history server and
 // an HDFS. Each container is a JVM of its own.
 type YARN struct {
-	Version jvm.Version
+	Version Version
 	HDFS    *Cluster
 	Web     string // host:port of the ResourceManager's web server
 	Dir     string // local directory of its log and its containers' logs; removed by Stop
@@ -52,7 +52,7 @@ func NewYARN(t testing.TB, options YARNOptions) *YARN {
 // StartYARN starts a cluster and returns once every NodeManager has joined it.
 func StartYARN(options YARNOptions) (_ *YARN, err error) {
 	options.Nodes, options.HDFS.BlockBytes = cmp.Or(options.Nodes, 2), cmp.Or(options.HDFS.BlockBytes, 128<<20)
-	y := &YARN{Version: cmp.Or(options.Version, jvm.Default()), Slots: options.Nodes*containersPerNode - 1}
+	y := &YARN{Version: cmp.Or(options.Version, Default()), Slots: options.Nodes*containersPerNode - 1}
 	daemons, containers, err := installYARN(y.Version)
 	if err != nil {
 		return nil, err
@@ -70,14 +70,14 @@ func StartYARN(options YARNOptions) (_ *YARN, err error) {
 	return y, nil
 }
 
-func installYARN(v jvm.Version) (daemons, containers jvm.Toolchain, err error) {
-	if v == jvm.Hive2 {
+func installYARN(v Version) (daemons, containers jvm.Toolchain, err error) {
+	if v == Hive2 {
 		return daemons, containers, errors.New("YARN runs the jobs of Hive 3 and 4, not of Hive 2")
 	}
 	if containers, err = containerToolchain(v); err != nil {
 		return daemons, containers, err
 	}
-	if daemons, err = jvm.ResolveWith(jvm.Hive4, "server"); err != nil {
+	if daemons, err = jvm.ResolveWith(Hive4, "server"); err != nil {
 		return daemons, containers, err
 	}
 	jars, err := jvm.ResolveJars("yarn")
@@ -117,8 +117,8 @@ func (y *YARN) Stop() {
 	_ = os.RemoveAll(y.Dir)
 }
 
-// Prepare fills the cache for YARN, for a release's jobs, and for S3.
-func Prepare(v jvm.Version) error {
+// prepareDaemons fills the cache for YARN, for a release's jobs, and for S3.
+func prepareDaemons(v Version) error {
 	_, _, yarn := installYARN(v)
 	_, minio := installMinIO()
 	_, jars := jvm.ResolveJars("s3")

@@ -1,5 +1,4 @@
-// Package daemons starts what stands around a test HiveServer2: its storage, its cluster, and the means of signing in.
-package daemons
+package hivetest
 
 import (
 	"bytes"
@@ -53,7 +52,7 @@ func StartHDFS(t testing.TB) *Cluster {
 
 // StartCluster starts a cluster and returns once every DataNode has joined it.
 func StartCluster(options HDFSOptions) (*Cluster, error) {
-	tools, err := jvm.ResolveWith(jvm.Hive4, "server", "hdfs")
+	tools, err := jvm.ResolveWith(Hive4, "server", "hdfs")
 	if err != nil {
 		return nil, err
 	}

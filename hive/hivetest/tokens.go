@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"crypto"
@@ -19,7 +19,7 @@ import (
 // TokenFiles returns two files that Hadoop has written, one in each format, with a server's delegation token among others.
 func TokenFiles(t testing.TB, token string) (writable, protobuf string) {
 	t.Helper()
-	tools, err := jvm.ResolveWith(jvm.Hive4, "server", "tokens")
+	tools, err := jvm.ResolveWith(Hive4, "server", "tokens")
 	jvm.Require(t, err)
 	dir := t.TempDir()
 	jvm.Require(t, jvm.Run(tools.Command(dir, "hiveset.TokenFiles", token)))

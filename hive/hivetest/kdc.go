@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"fmt"
@@ -37,7 +37,7 @@ type KDC struct {
 func NewKDC(t testing.TB) *KDC {
 	t.Helper()
 	jvm.SkipIfShort(t)
-	k := &KDC{Addr: jvm.FreeAddr(t), dir: t.TempDir()}
+	k := &KDC{Addr: FreeAddr(t), dir: t.TempDir()}
 	client := "[libdefaults]\ndefault_realm = " + Realm + "\ndns_lookup_kdc = false\nrdns = false\nudp_preference_limit = 1\n[realms]\n"
 	server := fmt.Sprintf("[kdcdefaults]\nkdc_listen = %[1]s\nkdc_tcp_listen = %[1]s\n[logging]\ndefault = STDERR\n[realms]\n", k.Addr)
 	for _, realm := range []string{Realm, OfficeRealm} {

@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"errors"
@@ -101,8 +101,8 @@ log4j.appender.console=org.apache.log4j.ConsoleAppender
 log4j.appender.console.layout=org.apache.log4j.TTCCLayout
 `
 
-// TezSite returns the Tez keys of a server whose log takes the records of its jobs.
-func (y *YARN) TezSite(log string) jvm.Site {
+// tezSite returns the Tez keys of a server whose log takes the records of its jobs.
+func (y *YARN) tezSite(log string) jvm.Site {
 	return jvm.Site{
 		"tez.ignore.lib.uris":         "true",
 		"tez.use.cluster.hadoop-libs": "true",
@@ -119,8 +119,8 @@ func (y *YARN) TezSite(log string) jvm.Site {
 	}
 }
 
-// HiveOnYARN is what a server on YARN needs in hive-site.xml.
-var HiveOnYARN = jvm.Site{
+// hiveOnYARN is what a server on YARN needs in hive-site.xml.
+var hiveOnYARN = jvm.Site{
 	"hive.tez.container.size":          strconv.Itoa(containerMB),
 	"hive.exec.counters.pull.interval": "500",
 }

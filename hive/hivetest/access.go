@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"maps"
@@ -22,8 +22,8 @@ type Access struct {
 	AlsoHTTP      bool // HTTP on Server.HTTPPort beside binary transport, which only Hive 4 can do
 }
 
-// CoreSite returns what the server needs in core-site.xml.
-func (a Access) CoreSite() jvm.Site {
+// coreSite returns what the server needs in core-site.xml.
+func (a Access) coreSite() jvm.Site {
 	if a.KDC == nil {
 		return nil
 	}
@@ -34,8 +34,8 @@ func (a Access) CoreSite() jvm.Site {
 	}
 }
 
-// HiveSite returns what the server needs in hive-site.xml.
-func (a Access) HiveSite(httpPort int) jvm.Site {
+// hiveSite returns what the server needs in hive-site.xml.
+func (a Access) hiveSite(httpPort int) jvm.Site {
 	keys := jvm.Site{}
 	switch {
 	case a.Password != "":
@@ -75,8 +75,8 @@ func (a Access) HiveSite(httpPort int) jvm.Site {
 	return full
 }
 
-// Equip adds to the class path and the flags what the server's JVM needs.
-func (a Access) Equip(tools jvm.Toolchain, flags []string) (_ jvm.Toolchain, _ []string, err error) {
+// equip adds to the class path and the flags what the server's JVM needs.
+func (a Access) equip(tools jvm.Toolchain, flags []string) (_ jvm.Toolchain, _ []string, err error) {
 	if a.KDC != nil {
 		flags = append(flags, a.KDC.jvmFlag())
 	}
@@ -86,8 +86,8 @@ func (a Access) Equip(tools jvm.Toolchain, flags []string) (_ jvm.Toolchain, _ [
 	return tools, flags, err
 }
 
-// Registration returns a test of whether a server that starts now has made itself known in ZooKeeper.
-func (a Access) Registration(ports ...int) func() bool {
+// registration returns a test of whether a server that starts now has made itself known in ZooKeeper.
+func (a Access) registration(ports ...int) func() bool {
 	switch {
 	case a.ZooKeeper == nil:
 		return func() bool { return true }

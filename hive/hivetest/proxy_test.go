@@ -1,4 +1,4 @@
-package proxy
+package hivetest
 
 import (
 	"errors"
@@ -40,7 +40,7 @@ func TestProxyFaults(t *testing.T) {
 		"garbage":              {Fault{Effect: Garbage}, garbage, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			proxy := New(t, echoServer(t))
+			proxy := NewProxy(t, echoServer(t))
 			proxy.Inject(tc.fault)
 			conn, err := net.Dial("tcp", proxy.Addr())
 			jvm.Require(t, err)

@@ -1,4 +1,4 @@
-package daemons
+package hivetest
 
 import (
 	"crypto/ecdsa"
