@@ -135,9 +135,7 @@ func (c *call) showStatements(one report.Report) {
 
 // batchToCheck reads the scripts. The fault of one that is named alone is the command's error.
 func (c *call) batchToCheck() (checker.Batch, error) {
-	alone := func(name string, text []byte) checker.Batch {
-		return checker.Batch{Sources: []checker.Source{{Name: name, Text: text}}, Alone: true}
-	}
+	alone := func(s checker.Source) checker.Batch { return checker.Batch{Sources: []checker.Source{s}, Alone: true} }
 	sources, err := expandDirectories(c.scriptPaths())
 	switch {
 	case err != nil:
@@ -145,10 +143,9 @@ func (c *call) batchToCheck() (checker.Batch, error) {
 	case c.given("execute") && len(sources) > 0:
 		return checker.Batch{}, usagef("give scripts or -e, not both")
 	case c.given("execute"):
-		return alone("<sql>", []byte(c.flags.String("execute"))), nil
+		return alone(checker.Source{Name: "<sql>", Text: []byte(c.flags.String("execute"))}), nil
 	case len(sources) == 0 && c.given("demo"):
-		s, err := demoScript()
-		return alone(s.Name, s.Text), err
+		return alone(*demoScript()), nil
 	case len(sources) == 0:
 		return checker.Batch{}, usagef("check needs a script, a directory or -e SQL")
 	}

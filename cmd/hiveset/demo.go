@@ -15,4 +15,4 @@ var (
 	demoSnapshot []byte
 )
 
-func demoScript() (*checker.Script, error) { return checker.ParseScript("load.hql", demoText) }
+func demoScript() *checker.Script { return &checker.Script{Name: "load.hql", Text: demoText} }

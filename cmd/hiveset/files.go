@@ -10,27 +10,25 @@ import (
 // maxSmallFileBytes bounds a template and a password file.
 const maxSmallFileBytes = 1 << 20
 
-func readSmallFile(path string) ([]byte, error) {
+func readAtMost(path string, size int64) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSmallFileBytes+1))
-	switch {
-	case err != nil:
-		return nil, usageError{err}
-	case len(data) > maxSmallFileBytes:
-		return nil, usagef("%s is over the size limit of %d MiB", path, maxSmallFileBytes>>20)
-	}
-	return data, nil
+	return io.ReadAll(io.LimitReader(file, size))
 }
 
 // readText returns a small UTF-8 file without its byte-order mark.
 func readText(path string) (string, error) {
-	data, err := readSmallFile(path)
-	if bytes.IndexByte(data, 0) >= 0 {
+	data, err := readAtMost(path, maxSmallFileBytes+1)
+	switch {
+	case err != nil:
+		return "", usageError{err}
+	case len(data) > maxSmallFileBytes:
+		return "", usagef("%s is over the size limit of %d MiB", path, maxSmallFileBytes>>20)
+	case bytes.IndexByte(data, 0) >= 0:
 		return "", usagef("%s has NUL bytes, so it is UTF-16 or binary: save it as UTF-8", path)
 	}
-	return strings.TrimPrefix(string(data), "\uFEFF"), err
+	return strings.TrimPrefix(string(data), "\uFEFF"), nil
 }

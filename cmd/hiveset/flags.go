@@ -65,14 +65,6 @@ func sourceFlags() []cli.Flag {
 	})
 }
 
-// offlineFlags are for the commands that can work from a script's text alone.
-func offlineFlags() []cli.Flag {
-	return []cli.Flag{
-		switchFlag(noServerGroup, "offline", "run only the rules that need the text alone"),
-		textFlag(noServerGroup, "hive-version", "assume this `VERSION` of Hive (default 3.1)"),
-	}
-}
-
 // connectionFlags are sourceFlags for a command that needs a live server.
 func connectionFlags() []cli.Flag {
 	return []cli.Flag{
@@ -117,10 +109,6 @@ func rewriteFlag() cli.Flag {
 	return switchFlag(goalGroup, "rewrite", "add DISTRIBUTE BY where no setting can do its work")
 }
 
-func mergeFlag() cli.Flag {
-	return switchFlag(goalGroup, "merge", "merge small files: the target is a plain ORC, Parquet or text table")
-}
-
 func fullFlag() cli.Flag {
 	return switchFlag(outputGroup, "full", "write every key that acts, not only those that help")
 }
@@ -141,5 +129,9 @@ func formatFlags(names []string) []cli.Flag {
 
 // tuningFlags are shared by the commands that assess jobs.
 func tuningFlags() []cli.Flag {
-	return slices.Concat(sourceFlags(), offlineFlags(), goalFlags(), []cli.Flag{failOnFlag()})
+	offline := []cli.Flag{
+		switchFlag(noServerGroup, "offline", "run only the rules that need the text alone"),
+		textFlag(noServerGroup, "hive-version", "assume this `VERSION` of Hive (default 3.1)"),
+	}
+	return slices.Concat(sourceFlags(), offline, goalFlags(), []cli.Flag{failOnFlag()})
 }

@@ -81,7 +81,7 @@ func (c *call) scriptToPrepend() (*checker.Script, error) {
 	case c.given("in-place") && (len(paths) == 0 || paths[0] == "-"):
 		return nil, usagef("--in-place needs a script that is a file")
 	case len(paths) == 0 && c.given("demo"):
-		return demoScript()
+		return demoScript(), nil
 	case len(paths) != 1:
 		return nil, usagef("prepend takes one script, and got %d", len(paths))
 	}

@@ -69,15 +69,10 @@ func (p *progress) note(format string, args ...any) {
 }
 
 func (p *progress) write(text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.drawn {
-		text, p.drawn = eraseLine+text, false
-	}
-	fmt.Fprint(p.out, text)
+	_ = p.writeBeside(p.out, []byte(text)) // There is nowhere else to tell of a fault.
 }
 
-// writeBeside writes to another stream that may share the terminal. The line comes back under the text.
+// writeBeside writes to a stream that may share the terminal. The line comes back under the text.
 func (p *progress) writeBeside(w io.Writer, text []byte) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()

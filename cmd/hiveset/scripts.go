@@ -98,13 +98,8 @@ func isScript(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // Opening a pipe would never end.
 		return false
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
 	const longestShebang = 256
-	head, _ := io.ReadAll(io.LimitReader(file, longestShebang))
+	head, _ := readAtMost(path, longestShebang)
 	return checker.Source{Name: path, Text: head}.IsShell()
 }
 

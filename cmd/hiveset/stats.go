@@ -54,6 +54,5 @@ func (a *arguments) statsWorkload() (checker.Workload, error) {
 	case !a.given("demo") || a.given("where"):
 		return checker.Workload{}, usagef("stats needs a table")
 	}
-	s, err := demoScript()
-	return checker.Workload{Script: s}, err
+	return checker.Workload{Script: demoScript()}, nil
 }

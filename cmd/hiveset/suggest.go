@@ -30,7 +30,8 @@ Examples:
   hiveset suggest logs.raw --where "dt >= '2026-01-01'" --into dw.events
   hiveset suggest -f load.hql --format airflow`,
 		flags: slices.Concat(tuningFlags(), historyFlags(), pathFlags(), formatFlags(templates.Suggest.Names()), []cli.Flag{
-			whereFlag(), mergeFlag(),
+			whereFlag(),
+			switchFlag(goalGroup, "merge", "merge small files: the target is a plain ORC, Parquet or text table"),
 			textFlag(inputGroup, "into", "the job copies the tables into `TARGET`"),
 			textFlag(inputGroup, "file", "one block for all of `SCRIPT`", "f"),
 			textFlag(inputGroup, "files", "the job reads `N` files; needs no server"),
@@ -74,7 +75,6 @@ func runSuggest(c *call) error {
 }
 
 func (c *call) workload() (w checker.Workload, err error) {
-	var s *checker.Script
 	c.config.Goals.Merge = c.given("merge")
 	switch tables, file, numbers := len(c.args) > 0, c.given("file"), c.given("files") || c.given("bytes"); {
 	case tables && file, tables && numbers, file && numbers:
@@ -86,13 +86,13 @@ func (c *call) workload() (w checker.Workload, err error) {
 	case numbers:
 		return c.numbersWorkload()
 	case file:
-		s, err = c.readScript(c.flags.String("file"))
+		w.Script, err = c.readScript(c.flags.String("file"))
 	case c.given("demo"):
-		s, err = demoScript()
+		w.Script = demoScript()
 	default:
 		err = usagef("suggest needs tables, -f SCRIPT, or --files with --bytes")
 	}
-	return checker.Workload{Script: s}, err
+	return w, err
 }
 
 // tablesWorkload reads the arguments as tables. It finds a bad name before any connection is made.

@@ -20,9 +20,11 @@ type dryRun struct {
 	request  Request
 	standIns *standin.Writer
 	judge    *verdict.Judge
-	planner  planner
-	counter  *count.Counter
-	account  *account
+	// planner is plans, unless the catalog lacks what that would ask for.
+	planner planner
+	plans   *plan.Planner
+	counter *count.Counter
+	account *account
 }
 
 // planner is a [plan.Planner] or a [plan.AsWritten].
@@ -30,9 +32,6 @@ type planner interface {
 	count.Planner
 	Plan(ctx context.Context, s *hive.Statement) error
 	PlanModifying(ctx context.Context, s *hive.Statement, text string) error
-	Copying(ctx context.Context, s *hive.Statement, inputs []*hive.Input) error
-	Inputs() *plan.Inputs
-	Views() *plan.Views
 }
 
 // newDryRun starts a session as the options say.
@@ -45,9 +44,11 @@ func (in *Source) newDryRun(ctx context.Context, request Request) (*dryRun, erro
 	r := &dryRun{walk: w, request: request, account: &account{State: w.State, file: request.File, secrets: o.Secrets}}
 	r.standIns = standin.New(w.State, func() int { return w.spent.Bytes })
 	r.judge = verdict.New(w.State, r.standIns, o.HiveCLI)
-	r.planner = plan.New(w.State, r.standIns, r.judge, plan.Options{Brief: request.Brief, InClientsSession: o.session != nil})
+	r.plans = plan.New(w.State, r.standIns, r.judge, plan.Options{Brief: request.Brief, InClientsSession: o.session != nil})
+	r.planner = r.plans
 	if c.Lacks().Verdicts {
-		r.planner = plan.AsWritten{Planner: plan.New(w.State, r.standIns, r.judge, plan.Options{})}
+		r.plans = plan.New(w.State, r.standIns, r.judge, plan.Options{})
+		r.planner = plan.AsWritten{Planner: r.plans}
 	}
 	r.counter = count.New(w.State, r.planner, count.Given{
 		Partitions: o.Partitions, PartitionsOf: o.PartitionsOf, Probe: o.Probe, ProbeLater: o.ProbeLater,

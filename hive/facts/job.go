@@ -54,7 +54,7 @@ func (r *inScript) job(ctx context.Context, from step) error {
 
 // createAsSelect reports whether the statement makes a table.
 func (r *inScript) createAsSelect(ctx context.Context, s step) (bool, error) {
-	gap, err := r.judge.OnCreating(ctx, s.command)
+	gap, err := r.judge.ObjectionToDDL(ctx, s.command)
 	if r.account.noteFault(s.Statement, verdict.Verdict{Gap: gap}); err != nil {
 		return false, err
 	}
@@ -108,7 +108,7 @@ func (r *dryRun) describeJob(ctx context.Context, s *hive.Statement, filled subs
 	}
 	if err == nil && s.Job != nil {
 		s.Provisional, s.Identity.Plan = r.Provisional(s), planDigest(s)
-		s.Traits, err = r.planner.Views().Traits(ctx, s.Command)
+		s.Traits, err = r.plans.Views.Traits(ctx, s.Command)
 	}
 	for _, job := range slices.Compact([]*hive.Job{s.Sorted, s.Job, s.Unsorted}) {
 		if err == nil && job != nil {

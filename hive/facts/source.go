@@ -15,6 +15,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -60,7 +61,7 @@ type Options struct {
 type Source struct {
 	catalog *catalog.Catalog
 	options Options
-	files   map[string]loaded
+	files   map[string]func() (*hql.Script, error)
 }
 
 // Asking says how a server is asked.
@@ -78,15 +79,13 @@ const defaultVersion = "3.1"
 
 // Offline returns a source that knows only what the text says.
 func Offline(options Options) *Source {
-	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
 	return over(catalog.Offline(cmp.Or(options.Version, defaultVersion), options.Secrets), options)
 }
 
 // Connect returns a source that asks a server.
 func Connect(ctx context.Context, session *hs2.Session, asking Asking, options Options) (*Source, error) {
-	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
 	c, err := catalog.Open(ctx, session, catalog.Options{
-		Progress: asking.Progress, Deadline: asking.Timeout, ProbeDeadline: asking.Timeout, Secrets: options.Secrets, Runs: asking.Runs,
+		Progress: asking.Progress, Deadline: asking.Timeout, Secrets: options.Secrets, Runs: asking.Runs,
 	})
 	if err != nil {
 		return nil, err
@@ -96,7 +95,6 @@ func Connect(ctx context.Context, session *hs2.Session, asking Asking, options O
 
 // Load returns a source that answers from what [Source.Save] wrote, with or without the runs in it.
 func Load(snapshot io.Reader, withRuns bool, options Options) (*Source, error) {
-	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
 	c, err := catalog.Load(snapshot, options.Secrets)
 	if err != nil {
 		return nil, err
@@ -113,7 +111,8 @@ func Load(snapshot io.Reader, withRuns bool, options Options) (*Source, error) {
 func over(c *catalog.Catalog, options Options) *Source {
 	start := c.Settings.Begin(catalog.Start{Database: options.Database, Settings: options.HiveConf, Variables: options.HiveVars})
 	options.Database, options.HiveConf, options.HiveVars = start.Database, start.Settings, start.Variables
-	return &Source{catalog: c, options: options, files: map[string]loaded{}}
+	options.Secrets = c.Secrets()
+	return &Source{catalog: c, options: options, files: map[string]func() (*hql.Script, error){}}
 }
 
 // Starting returns the source for a script that starts in its own way. Change may append to the options'
@@ -174,17 +173,14 @@ func (in *Source) Save(ctx context.Context, w io.Writer) error {
 	return in.catalog.Save(w)
 }
 
-// Redact returns a statement that was sent, in a form that is safe to show once [conf.Secrets] has masked it too.
-func Redact(statement string) string { return catalog.Redact(statement) }
-
 // StatementError is what kept the facts of one of a script's statements from being gathered.
 type StatementError struct {
-	File string
+	file string
 	Line int
 	Err  error
 }
 
-func (e *StatementError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *StatementError) Error() string { return fmt.Sprintf("%s:%d: %v", e.file, e.Line, e.Err) }
 
 func (e *StatementError) Unwrap() error { return e.Err }
 

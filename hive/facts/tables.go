@@ -48,7 +48,7 @@ func (r *dryRun) named(ctx context.Context, names []hql.TableName, where string)
 	}
 	for at := 0; at < len(names) && err == nil; at++ {
 		var found []*hive.Input
-		found, err = r.planner.Inputs().Read(ctx, r.Session.Qualify(names[at]), where)
+		found, err = r.plans.Inputs.Read(ctx, r.Session.Qualify(names[at]), where)
 		inputs = append(inputs, found...)
 	}
 	return inputs, where, err
@@ -79,7 +79,7 @@ func (in *Source) Tables(ctx context.Context, names []hql.TableName, where strin
 			r.counter.ProbeAs(hql.Parse(build.InsertColumns(table.Name, table.PartitionColumns, r.Session.Qualify(names[0]), build.UserFilter(where))))
 		}
 	}
-	traits, err := r.planner.Views().Traits(ctx, hql.Command{Reads: names})
+	traits, err := r.plans.Views.Traits(ctx, hql.Command{Reads: names})
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (r *dryRun) copying(ctx context.Context, inputs []*hive.Input, target *hive
 		s.Inserts = []hive.Insert{*target}
 		s.Command.Inserts = []hql.Insert{{Selected: target.DynamicColumns, SelectedText: target.DynamicColumns}}
 	}
-	if err := r.planner.Copying(ctx, &s, inputs); err != nil {
+	if err := r.plans.Copying(ctx, &s, inputs); err != nil {
 		return nil, err
 	}
 	err := r.counter.Partitions(ctx, &s, 0)

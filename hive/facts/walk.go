@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"sync"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
@@ -103,19 +104,12 @@ func (w *walk) take(ctx context.Context, s step, visit visitor) (err error) {
 	return visit(ctx, s)
 }
 
-type loaded struct {
-	script *hql.Script
-	err    error
-}
-
 // load reads a file once, however often it is run.
 func (in *Source) load(name string) (*hql.Script, error) {
-	file, known := in.files[name]
-	if !known {
-		file.script, file.err = in.read(name)
-		in.files[name] = file
+	if in.files[name] == nil {
+		in.files[name] = sync.OnceValues(func() (*hql.Script, error) { return in.read(name) })
 	}
-	return file.script, file.err
+	return in.files[name]()
 }
 
 func (in *Source) read(name string) (*hql.Script, error) {

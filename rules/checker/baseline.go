@@ -108,7 +108,7 @@ func (b *Baseline) mark(result *report.Report) (used map[baselineKey]int64, fini
 		byFile[s.File] = append(byFile[s.File], s)
 	}
 	for i := range result.Scripts {
-		result.Scripts[i].Tally(byFile[result.Scripts[i].File])
+		tally(&result.Scripts[i], byFile[result.Scripts[i].File])
 	}
 	return used, finished, matched
 }

@@ -89,7 +89,7 @@ func (f *baselineFile) decode(data []byte) error {
 		return errors.New("not a hiveset baseline: make one with --write-baseline")
 	}
 	for i, e := range f.Findings {
-		severity, err := report.ParseSeverity(string(e.Severity))
+		severity, err := parseSeverity(string(e.Severity))
 		if err != nil || severity != e.Severity || e.File == "" || e.Rule == "" || !digestForm.MatchString(e.Digest) || e.Count < 1 || e.Count > math.MaxInt32 {
 			return fmt.Errorf("the baseline is damaged: entry %d lacks a valid file, rule, digest, severity or count", i+1)
 		}

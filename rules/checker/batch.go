@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script"
@@ -41,8 +42,8 @@ func (c *Checker) checkFiles(ctx context.Context, files []*script.File, batch Ba
 	}
 	p.server = sync.OnceValues(p.server)
 	q := &queue{
-		Batch: batch, pipeline: p, files: files, faultsAreErrors: faultsAreErrors, done: make([]*report.Report, len(files)),
-		result: report.Report{Format: report.Format, HiveVersion: c.source.Version(), Statements: []report.Statement{}},
+		Batch: batch, pipeline: p, files: files, faultsAreErrors: faultsAreErrors,
+		done: make([]*report.Report, len(files)), result: c.reportOf(nil),
 	}
 	// A lone script asks last, which saves undoing the keys that were tried. Several undo them once.
 	if len(files) > 1 {
@@ -87,7 +88,7 @@ func (q *queue) stop(err error) {
 func (q *queue) reportOn(found *verdicts) *report.Report {
 	statements := found.sorted()
 	one := &report.Report{Format: report.Format, HiveVersion: q.result.HiveVersion, Statements: statements, Scripts: []report.Script{found.coverage()}}
-	if one.Scripts[0].Tally(statements); q.Baseline != nil {
+	if tally(&one.Scripts[0], statements); q.Baseline != nil {
 		q.Baseline.mark(one)
 	}
 	return one
@@ -111,4 +112,63 @@ func (q *queue) finish(at int, one *report.Report) {
 func (c *Checker) concernsAll(err error) bool {
 	setting, _ := facts.BadRequest(err)
 	return setting != "" && slices.ContainsFunc(c.start.HiveConf, func(p conf.Pair) bool { return p.Key == setting })
+}
+
+// tally works out a script's verdict, counts of findings and figures from its statements.
+func tally(sum *report.Script, statements []report.Statement) {
+	sum.Verdict, sum.WorstRule = report.Fine, ""
+	sum.Errors, sum.Warnings, sum.Baselined = 0, 0, 0
+	sum.FilesCreated, sum.Mappers, sum.InputBytes = nil, nil, nil
+	worstBaselined := report.None
+	for _, s := range statements {
+		if files := s.AsWritten.FilesCreated; files != nil {
+			addTo(&sum.FilesCreated, files.Expected)
+		}
+		if mappers := s.AsWritten.Mappers; mappers != nil {
+			addTo(&sum.Mappers, mappers.Expected)
+		}
+		if s.Input != nil && s.Input.Origin != hive.FromNowhere {
+			addTo(&sum.InputBytes, s.Input.Bytes)
+		}
+		for _, f := range s.Findings {
+			countFinding(sum, f)
+			verdict := verdictOf(f)
+			worseOld := verdict == report.OnlyBaselined && sum.Verdict == report.OnlyBaselined && !worstBaselined.AtLeast(f.Severity)
+			if verdict.Compare(sum.Verdict) < 0 || worseOld {
+				sum.Verdict, sum.WorstRule, worstBaselined = verdict, f.Rule, f.Severity
+			}
+		}
+	}
+}
+
+func countFinding(sum *report.Script, f report.Finding) {
+	switch {
+	case f.Baselined:
+		sum.Baselined++
+	case f.Severity == report.Error:
+		sum.Errors++
+	case f.Severity == report.Warning:
+		sum.Warnings++
+	}
+}
+
+func verdictOf(f report.Finding) report.Verdict {
+	switch {
+	case f.Fault == "" && !f.Severity.AtLeast(report.Warning):
+		return report.Fine
+	case f.Baselined:
+		return report.OnlyBaselined
+	case f.Fault != "":
+		return report.Unchecked
+	case f.Severity == report.Error:
+		return report.HasErrors
+	}
+	return report.HasWarnings
+}
+
+func addTo(sum **int64, n int64) {
+	if *sum == nil {
+		*sum = new(int64)
+	}
+	**sum += n
 }

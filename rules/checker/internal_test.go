@@ -43,3 +43,25 @@ func TestPartitionCountsReachTheInspector(t *testing.T) {
 		t.Error(err, diff)
 	}
 }
+
+func TestParseSeverity(t *testing.T) {
+	for name, want := range map[string]report.Severity{"error": report.Error, "warning": report.Warning, "info": report.Info, "off": report.None, "fatal": "", "": ""} {
+		if got, err := parseSeverity(name); got != want || (err != nil) != (want == "") {
+			t.Errorf("parseSeverity(%q) = %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestRedact(t *testing.T) {
+	for statement, want := range map[string]string{
+		"SET fs.s3a.secret.key=abc":                  "SET fs.s3a.secret.key=***",
+		"SET hive.merge.mapfiles=true":               "SET hive.merge.mapfiles=true",
+		"EXPLAIN SELECT f(password, 'abc') FROM t":   "EXPLAIN SELECT f(password, '***') FROM t",
+		"dfs -count s3a://ID:abc@bucket/t":           "dfs -count s3a://ID:***@bucket/t",
+		"dfs -count abfs://box@host:443/t/p=a:b@c.d": "dfs -count abfs://box@host:443/t/p=a:b@c.d",
+	} {
+		if got := redact(statement); got != want {
+			t.Errorf("redact(%q) = %q, want %q", statement, got, want)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // sizeForm leaves out commas: the library would read 1,5GB as 15 GB.
@@ -42,4 +43,15 @@ func parseTimeout(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("bad duration %q: want one such as 30s or 5m", text)
 	}
 	return timeout, nil
+}
+
+// parseSeverity reads a severity's name; "off" is another word for none.
+func parseSeverity(name string) (report.Severity, error) {
+	switch severity := report.Severity(name); severity {
+	case "off":
+		return report.None, nil
+	case report.None, report.Info, report.Warning, report.Error:
+		return severity, nil
+	}
+	return "", fmt.Errorf("unknown severity %q: want error, warning, info or off", name)
 }

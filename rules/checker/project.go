@@ -177,7 +177,7 @@ func (p *projectFile) severities() (map[string]report.Severity, error) {
 	for _, name := range slices.Sorted(maps.Keys(p.Severities)) {
 		rule, err := rules.Find(name)
 		if err == nil {
-			severities[rule.Name], err = report.ParseSeverity(strings.ToLower(p.Severities[name]))
+			severities[rule.Name], err = parseSeverity(strings.ToLower(p.Severities[name]))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("severities: %w", err)

@@ -11,6 +11,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/script"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
@@ -59,7 +60,7 @@ func (c Config) server() (hs2.Config, error) {
 		return server, &InputError{Err: err}
 	}
 	if c.Trace != nil {
-		server.Trace = func(statement string, took time.Duration) { c.Trace(facts.Redact(c.Secrets.Mask(statement)), took) }
+		server.Trace = func(statement string, took time.Duration) { c.Trace(redact(c.Secrets.Mask(statement)), took) }
 	}
 	return server, nil
 }
@@ -133,4 +134,16 @@ func urlPairs(pairs []hs2.Pair) []conf.Pair {
 		converted[i] = conf.Pair(pair)
 	}
 	return converted
+}
+
+// redact returns a statement that is safe to show, once conf.Secrets has masked
+// it too. A script's own SETs are replayed, and any may hold a password.
+func redact(statement string) string {
+	if set, _ := hql.ParseCommand(statement); set.HasValue && conf.Lookup(set.Key) == nil {
+		return hql.SetStatement(set.Key, "***")
+	}
+	if conf.IsSecret(statement) {
+		statement = hql.MaskStrings(statement, "'***'")
+	}
+	return conf.MaskLocations(statement)
 }

@@ -54,8 +54,12 @@ func (c *Checker) Suggest(ctx context.Context, w Workload) (_ report.Suggestion,
 
 // statementsOf returns the facts of a workload, and its file if it is a script.
 func (c *Checker) statementsOf(ctx context.Context, p pipeline, w Workload) ([]hive.Statement, *script.File, error) {
-	if _, err := w.tables(); err != nil || w.Script == nil {
-		statements, err := c.madeUp(ctx, w)
+	names, err := w.tables()
+	if err != nil {
+		return nil, nil, err
+	}
+	if w.Script == nil {
+		statements, err := c.madeUp(ctx, w, names)
 		return statements, nil, err
 	}
 	file, err := c.readOne(w.Script)
@@ -73,11 +77,8 @@ func (c *Checker) statementsOf(ctx context.Context, p pipeline, w Workload) ([]h
 }
 
 // madeUp returns the facts of a job that reads a workload's tables or numbers.
-func (c *Checker) madeUp(ctx context.Context, w Workload) ([]hive.Statement, error) {
-	names, err := w.tables()
+func (c *Checker) madeUp(ctx context.Context, w Workload, names []hql.TableName) ([]hive.Statement, error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case len(names) == 0:
 		return c.source.Numbers(w.Files, w.Bytes)
 	case w.Into == "":

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/hs2"
-	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -31,85 +29,74 @@ func (c Config) jobs() (int, error) {
 	return max(int(jobs), 1), o.err
 }
 
-// worker checks one file at a time, over a session of its own.
-type worker struct {
-	checker *Checker
-	queue   *queue
-	// session is nil without a server.
-	session *hs2.Session
-	source  *facts.Source
-}
-
-// work empties the queue. The checker's own session is the first worker's.
+// work empties the queue. Each job but the first takes a copy of the checker, with a session of its own.
 func (c *Checker) work(ctx context.Context, q *queue, jobs int) {
 	var others sync.WaitGroup
 	var noted sync.Once
 	for i := 1; i < jobs && c.session != nil; i++ {
+		other := *c
+		other.session = nil
 		others.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil { // The caller could not recover from it.
 					q.stop(fmt.Errorf("internal error: %v (--jobs 1 --verbose shows where)", cause))
 				}
 			}()
-			w := &worker{checker: c, queue: q, source: c.source}
-			if err := w.connect(ctx); err != nil {
+			if err := other.redial(ctx); err != nil {
 				if ctx.Err() == nil {
 					noted.Do(func() { c.config.Note("going on with fewer sessions: " + c.config.Secrets.Mask(err.Error())) })
 				}
 				return
 			}
-			defer func() { _ = w.session.Close() }()
-			w.run(ctx)
+			defer other.Close()
+			other.drain(ctx, q)
 		})
 	}
-	first := &worker{c, q, c.session, c.source}
-	first.run(ctx)
+	c.drain(ctx, q)
 	others.Wait()
-	c.session, c.source = first.session, first.source
 }
 
-// connect gives the worker a new session.
-func (w *worker) connect(ctx context.Context) error {
-	session, err := hs2.Dial(ctx, w.checker.address)
+// redial gives the checker a new session, and keeps what has been learnt.
+func (c *Checker) redial(ctx context.Context) error {
+	session, err := hs2.Dial(ctx, c.address)
 	if err != nil {
 		return err
 	}
-	sibling, err := w.source.Sibling(ctx, session)
+	sibling, err := c.source.Sibling(ctx, session)
 	if err != nil {
 		_ = session.Close() // The first fault says more.
 		return err
 	}
-	if w.session != nil {
-		_ = w.session.Close() // It is broken already.
-	}
-	w.session, w.source = session, sibling
+	_ = c.Close() // Any session that it has is broken already.
+	c.session, c.source = session, sibling
 	return nil
 }
 
-func (w *worker) run(ctx context.Context) {
-	q, p, unfinished := w.queue, w.queue.pipeline, 0
-	p.sourceFor = func(s *script.Session) *facts.Source { return w.source.Starting(w.checker.startOf(s)) }
+// drain checks one file after another, until the queue has no more to give.
+func (c *Checker) drain(ctx context.Context, q *queue) {
+	p, unfinished := q.pipeline, 0
+	p.sourceFor = c.sourceFor
 	for at, ok := q.take(); ok && ctx.Err() == nil; at, ok = q.take() {
 		var found *verdicts
 		var fault error
-		w.source.InTurn(func() {
-			found = w.checker.verdictsOn(q.files[at], p.goals)
+		c.source.InTurn(func() {
+			found = c.verdictsOn(q.files[at], p.goals)
 			_, fault = p.run(ctx, found)
 		})
 		one := q.reportOn(found)
-		if ctx.Err() != nil || w.checker.concernsAll(fault) || q.faultsAreErrors && one.Scripts[0].Verdict == report.Unchecked {
+		if ctx.Err() != nil || c.concernsAll(fault) || q.faultsAreErrors && one.Scripts[0].Verdict == report.Unchecked {
 			q.stop(fault)
 			return
 		}
 		q.finish(at, one)
-		if faultOf(fault) != report.Unfinished || w.session == nil || !q.waiting() {
+		if faultOf(fault) != report.Unfinished || c.session == nil || !q.waiting() {
 			unfinished = 0
 			continue
 		}
 		// The session is lost, or nobody knows which of its last statements took effect.
 		if unfinished++; unfinished == mostUnfinishedInARow {
 			q.stop(fmt.Errorf("%w: %d checks in a row did not finish", errServerLost, unfinished))
-		} else if err := w.connect(ctx); err != nil {
+		} else if err := c.redial(ctx); err != nil {
 			q.stop(fmt.Errorf("%w: %w", errServerLost, err))
 		}
 	}

@@ -57,10 +57,3 @@ type AuditGoals struct {
 	// shows whether a table's trouble is in a few. A negative number reports none.
 	WorstPartitions int
 }
-
-// WithDefaults returns the goals with each zero at its default.
-func (g AuditGoals) WithDefaults() AuditGoals {
-	g.SkipNewerThan = cmp.Or(g.SkipNewerThan, 24*time.Hour)
-	g.WorstPartitions = cmp.Or(g.WorstPartitions, 3)
-	return g
-}

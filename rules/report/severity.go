@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 )
 
 // Severity is how much a finding matters.
@@ -17,17 +16,6 @@ const (
 )
 
 var severityRank = map[Severity]int{None: 0, Info: 1, Warning: 2, Error: 3}
-
-// ParseSeverity reads a severity's name; "off" is another word for None.
-func ParseSeverity(name string) (Severity, error) {
-	if name == "off" {
-		return None, nil
-	}
-	if _, ok := severityRank[Severity(name)]; !ok {
-		return "", fmt.Errorf("unknown severity %q: want error, warning, info or off", name)
-	}
-	return Severity(name), nil
-}
 
 // Compare orders severities from the least to the greatest.
 func (s Severity) Compare(other Severity) int {

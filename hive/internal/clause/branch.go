@@ -6,15 +6,21 @@ import (
 	"github.com/hiveset/hiveset/hive/internal/lex"
 )
 
-// Branch is one INSERT clause with its query, or the like part of CREATE TABLE AS SELECT.
-type Branch struct {
+// Heading is what an insert says in front of its query.
+type Heading struct {
 	// Target has only Written, the quoted path, for a directory.
 	Target                       TableName
 	Directory, Overwrite, Values bool
 	// UnknownSpec reports a placeholder that may stand for all or part of the PARTITION clause.
 	UnknownSpec bool
 	Partition   []PartitionColumn
-	Columns     []string
+	// Columns is the column list after the target, in lower case.
+	Columns []string
+}
+
+// Branch is one INSERT clause with its query, or the like part of CREATE TABLE AS SELECT.
+type Branch struct {
+	Heading
 	// Head runs from INSERT up to the query, or up to With, a WITH clause between the two.
 	Head, With, Query lex.Span
 	// Clauses are those of the query's top level, after the FROM that all branches share.

@@ -62,7 +62,7 @@ func (l *Layout) createTable(i int) (query int) {
 		d.NestedOrBinary = min(l.find(l.Inside(i), "<"), l.find(l.Inside(i), "binary")) < l.Inside(i).End
 	}
 	query = l.findQueryAfterAs(i)
-	b := Branch{Target: l.Subject.Name, Head: lex.Span{End: query}}
+	b := Branch{Heading: Heading{Target: l.Subject.Name}, Head: lex.Span{End: query}}
 	for ; i < query; i = l.Skip(i) {
 		l.tableClause(i)
 		l.rowFormatClause(i)

@@ -50,7 +50,7 @@ func (s skipper) skip(kind thrift.TType) error { return thrift.SkipDefaultDepth(
 
 // message passes over a whole message, and returns its head.
 func (s skipper) message() (m message, err error) {
-	if m.name, m.kind, m.sequence, err = s.ReadMessageBegin(unbound); err == nil {
+	if m.name, _, m.sequence, err = s.ReadMessageBegin(unbound); err == nil {
 		err = s.skip(thrift.STRUCT)
 	}
 	return m, err
@@ -67,7 +67,6 @@ func ReadReply(r io.Reader) ([]byte, error) {
 // message is a call or a reply, as it came.
 type message struct {
 	name     string
-	kind     thrift.TMessageType
 	sequence int32
 	raw      []byte
 }

@@ -78,16 +78,7 @@ type TableName = clause.TableName
 
 // Insert is one INSERT clause with the top level of its query.
 type Insert struct {
-	// Target has only Written, the quoted path, when Directory is set.
-	Target            TableName
-	Directory         bool
-	Overwrite, Values bool
-
-	// UnknownSpec reports a placeholder that may stand for all or part of the PARTITION clause.
-	UnknownSpec bool
-	Partition   []clause.PartitionColumn
-	// Columns is the column list after the target, in lower case.
-	Columns []string
+	clause.Heading
 
 	// Selected has each select item's output name in lower case: its alias or
 	// bare column, "*" for an item that stands for several, and otherwise "".

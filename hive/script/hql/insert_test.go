@@ -8,7 +8,7 @@ import (
 
 func TestInsertHeads(t *testing.T) {
 	target, dynamic := table("t"), []clause.PartitionColumn{{Name: "d"}}
-	for head, want := range map[string]Insert{
+	for head, heading := range map[string]clause.Heading{
 		"insert into t": {Target: target},
 		"INSERT OVERWRITE TABLE t PARTITION (\n`Y`='20\\'26', m = 1, e=date '2026-01-02',\nD) IF NOT EXISTS": {
 			Target: target, Overwrite: true,
@@ -28,10 +28,10 @@ func TestInsertHeads(t *testing.T) {
 		"insert overwrite local directory '/x' row format delimited map keys terminated by ':' stored as textfile": {
 			Target: TableName{Written: "'/x'"}, Directory: true, Overwrite: true},
 	} {
-		want.Selected, want.SelectedText = words("a"), words("a")
+		want := Insert{Heading: heading, Selected: words("a"), SelectedText: words("a")}
 		check(t, head, Parse(head+" select a from s").Inserts, []Insert{want})
 	}
-	check(t, "values", Parse("insert into t values (1, 'a'), (2, 'b'), (3, 'c')").Inserts, []Insert{{Target: target, Values: true}})
+	check(t, "values", Parse("insert into t values (1, 'a'), (2, 'b'), (3, 'c')").Inserts, []Insert{{Heading: clause.Heading{Target: target, Values: true}}})
 }
 
 func TestSelectItems(t *testing.T) {
@@ -84,8 +84,8 @@ func TestInsertShapes(t *testing.T) {
 func TestMultiInsert(t *testing.T) {
 	got := Parse("with c as (select 1) from s join c insert into t select a group by a insert overwrite table t select b limit 1").Inserts
 	check(t, "inserts", got, []Insert{
-		{Target: table("t"), Selected: words("a"), SelectedText: words("a"), Join: true, GroupBy: true},
-		{Target: table("t"), Selected: words("b"), SelectedText: words("b"), Join: true, Limit: true, Overwrite: true},
+		{Heading: clause.Heading{Target: table("t")}, Selected: words("a"), SelectedText: words("a"), Join: true, GroupBy: true},
+		{Heading: clause.Heading{Target: table("t"), Overwrite: true}, Selected: words("b"), SelectedText: words("b"), Join: true, Limit: true},
 	})
 }
 

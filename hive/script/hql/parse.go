@@ -128,8 +128,7 @@ func commandOf(l *clause.Layout) Command {
 
 func insertOf(l *clause.Layout, b *clause.Branch) Insert {
 	in := Insert{
-		Target: b.Target, Directory: b.Directory, Overwrite: b.Overwrite, Values: b.Values,
-		UnknownSpec: b.UnknownSpec, Partition: b.Partition, Columns: b.Columns,
+		Heading: b.Heading,
 		GroupBy: b.Has("group", "having"), OrderBy: b.Has("order"), SortBy: b.Has("sort"), Limit: b.Has("limit"),
 		DistributeBy: b.Has("distribute", "cluster"), Union: b.Has("union", "intersect", "except", "minus"),
 	}

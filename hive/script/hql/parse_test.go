@@ -69,7 +69,7 @@ var commandCases = map[string]Command{
 		Kind: CreateTable, Table: table("t")},
 	"create table t partitioned by (d) stored as orc as with c as (select * from s) select d from c": {
 		Kind: CreateTable, Table: table("t"), Reads: []TableName{table("s")},
-		Inserts: []Insert{{Target: table("t"), Partition: []clause.PartitionColumn{{Name: "d"}}, Selected: words("d"), SelectedText: words("d")}}},
+		Inserts: []Insert{{Heading: clause.Heading{Target: table("t"), Partition: []clause.PartitionColumn{{Name: "d"}}}, Selected: words("d"), SelectedText: words("d")}}},
 }
 
 func TestParseCommands(t *testing.T) {

@@ -45,7 +45,9 @@ type auditedDirectory struct {
 
 // Warehouse ranks its tables and plans their repair.
 func Warehouse(w *warehouse.Warehouse, sizes report.Goals, goals report.AuditGoals) *report.AuditReport {
-	sizes, goals = sizes.WithDefaults(), goals.WithDefaults()
+	sizes = sizes.WithDefaults()
+	goals.SkipNewerThan = cmp.Or(goals.SkipNewerThan, 24*time.Hour)
+	goals.WorstPartitions = cmp.Or(goals.WorstPartitions, 3)
 	goals.SkipNewerThan, goals.WorstPartitions = max(goals.SkipNewerThan, 0), max(goals.WorstPartitions, 0)
 	settings := w.Server.Settings
 	a := &auditor{

@@ -77,14 +77,6 @@ func TestSeveritiesCanBeChanged(t *testing.T) {
 	checkWants(t, "script", script, s.assess(t, script))
 }
 
-func TestParseSeverity(t *testing.T) {
-	for name, want := range map[string]report.Severity{"error": report.Error, "warning": report.Warning, "info": report.Info, "off": report.None, "fatal": "", "": ""} {
-		if got, err := report.ParseSeverity(name); got != want || (err != nil) != (want == "") {
-			t.Errorf("ParseSeverity(%q) = %q, %v; want %q", name, got, err, want)
-		}
-	}
-}
-
 func TestAWarningSaysWhenItsSizeIsAssumed(t *testing.T) {
 	// Text that is copied whole keeps its size, and nothing has measured what ORC makes of it.
 	for table, assumed := range map[string]bool{"t": false, "narrow_orc": true} {

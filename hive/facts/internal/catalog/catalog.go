@@ -18,9 +18,8 @@ import (
 type Options struct {
 	// Progress, if not nil, is told what is being asked.
 	Progress func(string)
-	// Deadline is how long a statement may run before it is cancelled, and
-	// ProbeDeadline the same for a probe. Zero is the default.
-	Deadline, ProbeDeadline time.Duration
+	// Deadline is how long a statement may run before it is cancelled. Zero is the default, which is longer for a probe.
+	Deadline time.Duration
 	// Secrets, if not nil, is told of each secret that the catalog meets.
 	Secrets *conf.Secrets
 	// Runs, if not nil, returns the runs of a job that hiveset has watched.
@@ -30,6 +29,8 @@ type Options struct {
 // Catalog holds the questions that one server can be asked, by subject. For concurrent use, see [Catalog.Sibling].
 type Catalog struct {
 	asker
+	// options are those that it was opened with.
+	options    Options
 	Settings   *Settings
 	Tables     *Tables
 	Plans      *Plans
@@ -39,7 +40,8 @@ type Catalog struct {
 }
 
 func newCatalog(known *snapshot, s *session, options Options) *Catalog {
-	a := asker{known: known, session: s, progress: options.Progress, secrets: cmp.Or(options.Secrets, &conf.Secrets{})}
+	options.Secrets = cmp.Or(options.Secrets, &conf.Secrets{})
+	a := asker{known: known, session: s, progress: options.Progress, secrets: options.Secrets}
 	if a.progress == nil {
 		a.progress = func(string) {}
 	}
@@ -49,7 +51,7 @@ func newCatalog(known *snapshot, s *session, options Options) *Catalog {
 		storeTime: deadlinesPerTable * cmp.Or(options.Deadline, defaultDeadline),
 	}
 	return &Catalog{
-		asker: a, Tables: tables, Files: files, Settings: &Settings{asker: a},
+		asker: a, options: options, Tables: tables, Files: files, Settings: &Settings{asker: a},
 		Plans:      &Plans{asker: a, tables: tables, planLimit: mostPartitionsPerPlan, later: new([]Question)},
 		Statistics: &Statistics{asker: a, figures: map[string]map[string]string{}},
 		History:    &History{asker: a, tables: tables, files: files, journal: options.Runs},
@@ -96,11 +98,6 @@ func (c *Catalog) IsOffline() bool { return c.known.Server.Assumed }
 // Version returns the server's version.
 func (c *Catalog) Version() hive.Version { return c.known.Server.Version }
 
-// options returns those that a live catalog was opened with.
-func (c *Catalog) options() Options {
-	return Options{c.progress, c.session.deadline, c.session.probeDeadline, c.secrets, c.History.journal}
-}
-
 // asker is what every part of a catalog asks through.
 type asker struct {
 	known *snapshot
@@ -119,7 +116,11 @@ type answer[T any] struct {
 }
 
 // remember returns the answer kept under key, asking the server if there is none.
-func remember[T any](a asker, answers map[string]answer[T], key, what string, ask func() (T, error)) (T, error) {
+func remember[T any](a asker, kept *map[string]answer[T], key, what string, ask func() (T, error)) (T, error) {
+	if *kept == nil {
+		*kept = map[string]answer[T]{}
+	}
+	answers := *kept
 	defer a.claim(answers, key)()
 	known, ok := answers[key]
 	if !ok {

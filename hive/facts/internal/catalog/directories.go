@@ -48,10 +48,9 @@ func (f *Files) Directories(ctx context.Context, scan hive.Scan, whole bool) ([]
 	return directories, nil
 }
 
-func (f *Files) unseen(partitions []hive.Partition) []hive.Partition {
-	var unseen []hive.Partition
+func (f *Files) unseen(partitions []hive.Partition) (unseen []hive.Partition) {
 	for _, partition := range partitions {
-		if _, ok := f.known.Directories[partition.Location]; !ok {
+		if !hasKey(f.known.Directories, partition.Location) {
 			unseen = append(unseen, partition)
 		}
 	}

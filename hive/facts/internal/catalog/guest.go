@@ -71,7 +71,7 @@ func (c *Catalog) Guest(ctx context.Context, connection *hs2.Session, host *Host
 	if host.objections == nil {
 		host.objections = map[string]error{}
 	}
-	options := c.options()
+	options := c.options
 	options.Progress = nil
 	guest, err := openOver(ctx, &guestConnection{connection, host, map[string]string{}}, c.Version(), options)
 	if err != nil {

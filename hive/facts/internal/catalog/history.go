@@ -53,7 +53,7 @@ func (h *History) InTarget(ctx context.Context, q Recurrence) ([]hive.PastRun, e
 	if q.Source != nil {
 		key += fmt.Sprintf("%s %q", q.Source.Name, q.SourceValues)
 	}
-	return optional(remember(h.asker, h.known.Histories, q.Target.Name+" "+hive.Digest(key), "the last runs into "+q.Target.Name, func() ([]hive.PastRun, error) {
+	return optional(remember(h.asker, &h.known.Histories, q.Target.Name+" "+hive.Digest(key), "the last runs into "+q.Target.Name, func() ([]hive.PastRun, error) {
 		names, err := h.tables.partitionNames(ctx, q.Target.Name)
 		if err != nil {
 			return nil, err

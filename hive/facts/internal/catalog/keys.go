@@ -25,9 +25,9 @@ func (s *session) unusualKeys(ctx context.Context, major int) (map[string]bool, 
 		}
 		if has { // hive-site.xml may be older or newer than the server.
 			err := s.Query(ctx, hql.SetStatement(key.Name, value), nil)
-			if refusal := Refused(err); refusal == nil && err != nil {
+			if failed(err) {
 				return nil, err
-			} else if refusal != nil && refusal.ofKey() == hive.Missing {
+			} else if Refused(err).ofKey() == hive.Missing {
 				continue
 			}
 		}

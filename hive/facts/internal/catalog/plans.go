@@ -22,7 +22,7 @@ type Plans struct {
 
 // Plan has the server explain a statement. What names the statement to users.
 func (p *Plans) Plan(ctx context.Context, scope Scope, sql, what string, options explain.Options) (*hive.Plan, error) {
-	return remember(p.asker, p.known.Plans, scope.key(sql), "the plan of "+what, func() (*hive.Plan, error) {
+	return remember(p.asker, &p.known.Plans, scope.key(sql), "the plan of "+what, func() (*hive.Plan, error) {
 		return p.plan(ctx, scope, sql, options)
 	})
 }
@@ -62,7 +62,7 @@ const constantsPerStatement = 2000
 // Evaluate has Hive's compiler work out constant expressions, which takes no
 // job. It returns nil if the compiler cannot.
 func (p *Plans) Evaluate(ctx context.Context, expressions []string) ([]string, error) {
-	values, err := remember(p.asker, p.known.Constants, hive.Digest(expressions...), "computed partition values", func() ([]string, error) {
+	values, err := remember(p.asker, &p.known.Constants, hive.Digest(expressions...), "computed partition values", func() ([]string, error) {
 		var all []string
 		for batch := range slices.Chunk(expressions, constantsPerStatement) {
 			reader, err := p.explain(ctx, Scope{}, build.Explain(build.Constants(batch)))
@@ -94,7 +94,7 @@ func (s Scope) ForModifying() Scope {
 
 // Compile has the server compile a statement without running it. It returns Hive's refusal, or nil.
 func (p *Plans) Compile(ctx context.Context, scope Scope, sql, what string) (*Refusal, error) {
-	_, err := remember(p.asker, p.known.Compiled, scope.key(sql), "the verdict on "+what, func() (bool, error) {
+	_, err := remember(p.asker, &p.known.Compiled, scope.key(sql), "the verdict on "+what, func() (bool, error) {
 		if err := p.session.enter(ctx, scope); err != nil {
 			return false, err
 		}

@@ -19,7 +19,7 @@ var possibleNames = regexp.MustCompile(`\(possible column names are: (.*)\)$`)
 func (p *Plans) OutputNames(ctx context.Context, scope Scope, with, query, what string) ([]string, error) {
 	const missing = "hiveset_no_such_column"
 	sql := build.Explain(build.Query{With: with, Body: query}.Selecting(missing))
-	return remember(p.asker, p.known.OutputNames, scope.key(sql), "the columns of "+what, func() ([]string, error) {
+	return remember(p.asker, &p.known.OutputNames, scope.key(sql), "the columns of "+what, func() ([]string, error) {
 		_, err := p.explain(ctx, scope, sql)
 		if refusal := Refused(err); refusal.Quotes("'" + missing + "'") {
 			if match := possibleNames.FindStringSubmatch(refusal.Message); match != nil {
@@ -39,7 +39,7 @@ var errEnough = errors.New("enough rows")
 // Probe runs a query on the cluster. Each of its rows holds a partition's
 // values, its count of rows and its count of source files.
 func (p *Plans) Probe(ctx context.Context, scope Scope, sql, what string) ([]hive.ProbedPartition, error) {
-	return remember(p.asker, p.known.Probes, scope.key(sql), "the probe of "+what, func() ([]hive.ProbedPartition, error) {
+	return remember(p.asker, &p.known.Probes, scope.key(sql), "the probe of "+what, func() ([]hive.ProbedPartition, error) {
 		var found []hive.ProbedPartition
 		places := map[string]int{}
 		err := p.runJob(ctx, scope, sql, func(row []string) error {
@@ -83,7 +83,7 @@ func (p *Plans) runJob(ctx context.Context, scope Scope, sql string, row func([]
 // HotKey finds the commonest value of a column among the rows that pass a filter, with a query on the cluster.
 func (p *Plans) HotKey(ctx context.Context, scope Scope, table, column string, filter build.Filter) (hive.HotKey, error) {
 	sql := build.Commonest(table, column, filter)
-	return optional(remember(p.asker, p.known.HotKeys, scope.key(sql), "the commonest "+column+" of "+table, func() (hot hive.HotKey, err error) {
+	return optional(remember(p.asker, &p.known.HotKeys, scope.key(sql), "the commonest "+column+" of "+table, func() (hot hive.HotKey, err error) {
 		err = p.runJob(ctx, scope, sql, func(row []string) error {
 			hot = hive.HotKey{Value: p.secrets.Mask(row[0]), Share: float64(number(row[1])) / float64(max(number(row[2]), 1))}
 			return nil
@@ -104,7 +104,7 @@ func (p *Plans) HasBuiltIn(ctx context.Context, names []string) (bool, error) {
 	if len(names) == 0 || p.session == nil && !hasKey(p.known.Functions, question) {
 		return true, nil
 	}
-	known, err := remember(p.asker, p.known.Functions, question, "the server's functions", func() ([]string, error) {
+	known, err := remember(p.asker, &p.known.Functions, question, "the server's functions", func() ([]string, error) {
 		listed, err := p.session.lines(ctx, build.ShowFunctions)
 		return builtInAmong(listed), err
 	})

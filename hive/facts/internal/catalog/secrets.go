@@ -8,20 +8,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
-	"github.com/hiveset/hiveset/hive/script/hql"
 )
-
-// Redact returns a statement that is safe to show, once conf.Secrets has masked
-// it too. A script's own SETs are replayed, and any may hold a password.
-func Redact(statement string) string {
-	if set, _ := hql.ParseCommand(statement); set.HasValue && conf.Lookup(set.Key) == nil {
-		return hql.SetStatement(set.Key, "***")
-	}
-	if conf.IsSecret(statement) {
-		statement = hql.MaskStrings(statement, "'***'")
-	}
-	return conf.MaskLocations(statement)
-}
 
 // maskPlan masks the expressions of a plan, which quote the statement's constants.
 func (p *Plans) maskPlan(plan *hive.Plan) {
@@ -67,6 +54,5 @@ func (c *Catalog) maskLocations(stored string) string {
 	}))
 }
 
-// Withhold notes a setting or variable. If its name suggests a password, its
-// value is masked in the server's answers and in the snapshot.
-func (c *Catalog) Withhold(pair conf.Pair) { c.secrets.Note(pair) }
+// Secrets returns those whose values are masked in the server's answers and in the snapshot.
+func (c *Catalog) Secrets() *conf.Secrets { return c.secrets }

@@ -79,7 +79,7 @@ type session struct {
 
 func openSession(ctx context.Context, connection querier, options Options) (*session, error) {
 	s := &session{
-		connection: connection, deadline: cmp.Or(options.Deadline, defaultDeadline), probeDeadline: cmp.Or(options.ProbeDeadline, defaultProbeDeadline),
+		connection: connection, deadline: cmp.Or(options.Deadline, defaultDeadline), probeDeadline: cmp.Or(options.Deadline, defaultProbeDeadline),
 		pinned: map[string]bool{}, notDefined: map[string]bool{}, changed: map[string]string{}, guessed: map[string]bool{}, database: "default",
 		turns: newTurns(),
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -40,9 +41,7 @@ func (s *Settings) Begin(start Start) Start {
 		*recorded = Start{start.Database, public(start.Settings), public(start.Variables)}
 		return start
 	}
-	if start.Database == "" {
-		start.Database = recorded.Database
-	}
+	start.Database = cmp.Or(start.Database, recorded.Database)
 	return Start{start.Database, slices.Concat(recorded.Settings, start.Settings), slices.Concat(recorded.Variables, start.Variables)}
 }
 
@@ -128,10 +127,7 @@ func (s *Settings) Try(ctx context.Context, setting conf.Pair) (*Refusal, error)
 	if !conf.IsSecret(key) {
 		key += " " + hive.Digest(setting.Value)
 	}
-	if _, ok := s.known.Settings[key]; !ok && s.session == nil {
-		return nil, nil
-	}
-	_, err := remember(s.asker, s.known.Settings, key, "the setting "+setting.Key, func() (bool, error) {
+	_, err := remember(s.asker, &s.known.Settings, key, "the setting "+setting.Key, func() (bool, error) {
 		if s.session.replays(setting.Key, setting.Value) {
 			return true, s.session.set(ctx, setting.Key, setting.Value)
 		}
@@ -140,10 +136,7 @@ func (s *Settings) Try(ctx context.Context, setting conf.Pair) (*Refusal, error)
 		}
 		return true, nil
 	})
-	if refusal := Refused(err); refusal != nil {
-		return refusal, nil
-	}
-	return nil, err
+	return Refused(err), UnlessUnanswered(err)
 }
 
 // Variable returns what the server would substitute for a name such as

@@ -29,8 +29,7 @@ func newTurns() *turns {
 // server, and shares what is learnt with c.
 // Siblings may work side by side, each inside [Catalog.InTurn].
 func (c *Catalog) Sibling(ctx context.Context, connection *hs2.Session) (*Catalog, error) {
-	options := c.options()
-	s, err := openSession(ctx, connection, options)
+	s, err := openSession(ctx, connection, c.options)
 	if err == nil {
 		_, err = s.quieten(ctx)
 	}
@@ -40,7 +39,7 @@ func (c *Catalog) Sibling(ctx context.Context, connection *hs2.Session) (*Catalo
 	c.session.turns.mu.Lock()
 	defer c.session.turns.mu.Unlock()
 	s.turns, s.guessed = c.session.turns, c.session.guessed
-	sibling := newCatalog(c.known, s, options)
+	sibling := newCatalog(c.known, s, c.options)
 	sibling.Tables.names, sibling.Tables.untotalled = c.Tables.names, c.Tables.untotalled
 	sibling.Statistics.figures, sibling.Plans.later = c.Statistics.figures, c.Plans.later
 	sibling.Settings.discovered = c.Settings.discovered

@@ -66,7 +66,7 @@ func slicesBy(columns []string, rows [][]string, most int) (filters []build.Filt
 // partitions is explained in slices, and only the scans of its plan are of use.
 func (p *Plans) TablePlan(ctx context.Context, scope Scope, name string) (*hive.Plan, error) {
 	sql := build.SelectAll(name, "")
-	return remember(p.asker, p.known.Plans, scope.key(sql), "the plan of "+name, func() (*hive.Plan, error) {
+	return remember(p.asker, &p.known.Plans, scope.key(sql), "the plan of "+name, func() (*hive.Plan, error) {
 		names, err := p.tables.partitionNames(ctx, name)
 		if err != nil {
 			return nil, err

@@ -76,30 +76,12 @@ func (s storedServer) forRules() hive.Server {
 
 func emptySnapshot() *snapshot {
 	return &snapshot{
-		Variables:       map[string]string{},
-		Settings:        map[string]answer[bool]{},
-		Tables:          map[string]answer[*hive.Table]{},
-		PartitionCounts: map[string]answer[int64]{},
-		Partitions:      map[string]answer[[]hive.Partition]{},
-		DistinctValues:  map[string]answer[int64]{},
-		Plans:           map[string]answer[*hive.Plan]{},
-		Constants:       map[string]answer[[]string]{},
-		OutputNames:     map[string]answer[[]string]{},
-		Probes:          map[string]answer[[]hive.ProbedPartition]{},
-		Directories:     map[string]hive.Directory{},
-		Resets:          map[string]bool{},
-		Recorded:        map[string]answer[hive.Recorded]{},
-		Columns:         map[string]answer[hive.ColumnStatistics]{},
-		Histories:       map[string]answer[[]hive.PastRun]{},
-		Views:           map[string]answer[*schema.View]{},
-		Compiled:        map[string]answer[bool]{},
-		Extents:         map[string]answer[schema.Extent]{},
-		HotKeys:         map[string]answer[hive.HotKey]{},
-		NearestKeys:     map[string]string{},
-		Heaps:           map[string]int64{},
-		Runs:            map[string][]hive.Run{},
-		Databases:       map[string]answer[string]{},
-		Functions:       map[string]answer[[]string]{},
+		Variables:   map[string]string{},
+		Directories: map[string]hive.Directory{},
+		Resets:      map[string]bool{},
+		NearestKeys: map[string]string{},
+		Heaps:       map[string]int64{},
+		Runs:        map[string][]hive.Run{},
 	}
 }
 

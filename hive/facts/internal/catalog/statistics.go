@@ -24,7 +24,7 @@ type Statistics struct {
 // included, or 0 if there are none. With values, it is of that partition alone.
 func (s *Statistics) DistinctValues(ctx context.Context, table *hive.Table, column string, values []string) (int64, error) {
 	name := columnKey(table, column, values)
-	n, err := remember(s.asker, s.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
+	n, err := remember(s.asker, &s.known.DistinctValues, name, "the statistics of "+name, func() (int64, error) {
 		figures, err := s.columnFigures(ctx, table, column, values)
 		if number(figures["distinct_count"]) == 0 {
 			return 0, err
@@ -74,7 +74,7 @@ func (s *Statistics) columnFigures(ctx context.Context, table *hive.Table, colum
 // Extent returns a column's least and greatest value from its statistics, if it holds whole numbers or dates.
 func (s *Statistics) Extent(ctx context.Context, table *hive.Table, column string, values []string) (schema.Extent, error) {
 	name := columnKey(table, column, values)
-	return optional(remember(s.asker, s.known.Extents, name, "the statistics of "+name, func() (schema.Extent, error) {
+	return optional(remember(s.asker, &s.known.Extents, name, "the statistics of "+name, func() (schema.Extent, error) {
 		figures, err := s.columnFigures(ctx, table, column, values)
 		dates := figures["data_type"] == "date"
 		least, hasLeast := wholeOrDay(figures["min"])
@@ -101,7 +101,7 @@ func (s *Statistics) recorded(ctx context.Context, table *hive.Table, values []s
 		return table.Recorded, nil
 	}
 	name := table.Name + " " + build.Partition(table.PartitionColumns, values)
-	return optional(remember(s.asker, s.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
+	return optional(remember(s.asker, &s.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
 		d := description{table: &hive.Table{Storage: &hive.Storage{}}, properties: map[string]string{}}
 		err := s.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)
 		return d.finish().Recorded, err
@@ -111,7 +111,7 @@ func (s *Statistics) recorded(ctx context.Context, table *hive.Table, values []s
 // ColumnStatistics returns those of a column of so many rows, or the zero value.
 func (s *Statistics) ColumnStatistics(ctx context.Context, table *hive.Table, column string, values []string, rows int64) (hive.ColumnStatistics, error) {
 	name := columnKey(table, column, values)
-	return optional(remember(s.asker, s.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
+	return optional(remember(s.asker, &s.known.Columns, name, "the statistics of "+name, func() (hive.ColumnStatistics, error) {
 		figures, err := s.columnFigures(ctx, table, column, values)
 		if figures["num_nulls"] == "" {
 			return hive.ColumnStatistics{}, err

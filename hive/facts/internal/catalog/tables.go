@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive/facts/internal/schema"
-	"github.com/hiveset/hiveset/hive/script/hql"
-
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/explain"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // fewPartitions is as many as DESCRIBE may fetch for a job that reads only some.
@@ -43,7 +42,7 @@ func (t *Tables) Find(ctx context.Context, name string) (*hive.Table, error) {
 // Describe returns the definition of "database.table". A partitioned table's
 // recorded sizes are left for AddTotals.
 func (t *Tables) Describe(ctx context.Context, name string) (*hive.Table, error) {
-	return remember(t.asker, t.known.Tables, name, "table "+name, func() (*hive.Table, error) {
+	return remember(t.asker, &t.known.Tables, name, "table "+name, func() (*hive.Table, error) {
 		if t.session.describesLightly {
 			table, err := t.describe(ctx, name)
 			if err == nil && len(table.PartitionColumns) > 0 {
@@ -226,7 +225,7 @@ func (t *Tables) partitionNames(ctx context.Context, table string) ([]string, er
 
 // PartitionCount returns how many partitions a table has.
 func (t *Tables) PartitionCount(ctx context.Context, table *hive.Table) (int64, error) {
-	return remember(t.asker, t.known.PartitionCounts, table.Name, "the partitions of "+table.Name, func() (n int64, err error) {
+	return remember(t.asker, &t.known.PartitionCounts, table.Name, "the partitions of "+table.Name, func() (n int64, err error) {
 		err = t.session.Query(ctx, build.ShowPartitions(table.Name), func([]string) error { n++; return nil })
 		return n, err
 	})
@@ -239,7 +238,7 @@ func (t *Tables) NamedPartitions(ctx context.Context, table *hive.Table) ([]hive
 	if len(table.PartitionColumns) == 0 {
 		return schema.WholeScan(table).Partitions, nil
 	}
-	return remember(t.asker, t.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
+	return remember(t.asker, &t.known.Partitions, table.Name, "the partitions of "+table.Name, func() ([]hive.Partition, error) {
 		names, err := t.session.lines(ctx, build.ShowPartitions(table.Name))
 		partitions := make([]hive.Partition, len(names))
 		for i, name := range names {

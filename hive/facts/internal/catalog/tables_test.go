@@ -74,15 +74,3 @@ func TestOnHiveTriesSettingsAndPutsThemBack(t *testing.T) {
 		check(t, "afterwards", execute(t, c.session, "SET "+name), []string{name + "=" + want})
 	}
 }
-
-func TestRedact(t *testing.T) {
-	for statement, want := range map[string]string{
-		"SET fs.s3a.secret.key=abc":                  "SET fs.s3a.secret.key=***",
-		"SET hive.merge.mapfiles=true":               "SET hive.merge.mapfiles=true",
-		"EXPLAIN SELECT f(password, 'abc') FROM t":   "EXPLAIN SELECT f(password, '***') FROM t",
-		"dfs -count s3a://ID:abc@bucket/t":           "dfs -count s3a://ID:***@bucket/t",
-		"dfs -count abfs://box@host:443/t/p=a:b@c.d": "dfs -count abfs://box@host:443/t/p=a:b@c.d",
-	} {
-		check(t, statement, Redact(statement), want)
-	}
-}

@@ -14,10 +14,7 @@ import (
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
 // leaves no trace there. It returns nil where the text cannot be had.
 func (t *Tables) View(ctx context.Context, name string) (*schema.View, error) {
-	if !hasKey(t.known.Views, name) && t.session == nil {
-		return nil, nil
-	}
-	view, err := remember(t.asker, t.known.Views, name, "view "+name, func() (*schema.View, error) {
+	return optional(remember(t.asker, &t.known.Views, name, "view "+name, func() (*schema.View, error) {
 		text, err := t.viewText(ctx, name)
 		command := hql.Parse(text)
 		if err != nil || command.Kind != hql.Query {
@@ -29,11 +26,7 @@ func (t *Tables) View(ctx context.Context, name string) (*schema.View, error) {
 			view.Reads = append(view.Reads, cmp.Or(read.Database, database)+"."+read.Name)
 		}
 		return view, nil
-	})
-	if Refused(err) != nil {
-		return nil, nil //nolint:nilerr // The view stays unknown.
-	}
-	return view, err
+	}))
 }
 
 // viewText avoids DESCRIBE FORMATTED and SHOW CREATE TABLE, which cut each line of the text at a tab.
@@ -68,10 +61,10 @@ func (t *Tables) viewTextFromJSON(ctx context.Context, sql string) (string, erro
 
 // DatabaseLocation returns where a database keeps its tables, or "" if the server or the snapshot does not tell.
 func (t *Tables) DatabaseLocation(ctx context.Context, name string) (string, error) {
-	if askable := t.session != nil && hql.CheckName(name) == nil; !askable {
-		return t.known.Databases[name].Value, nil
+	if hql.CheckName(name) != nil {
+		return "", nil //nolint:nilerr // Such a name is not sent.
 	}
-	location, err := remember(t.asker, t.known.Databases, name, "the database "+name, func() (location string, err error) {
+	return optional(remember(t.asker, &t.known.Databases, name, "the database "+name, func() (location string, err error) {
 		const column = 2
 		err = t.session.Query(ctx, build.DescribeDatabase(name), func(row []string) error {
 			if len(row) > column {
@@ -80,9 +73,5 @@ func (t *Tables) DatabaseLocation(ctx context.Context, name string) (string, err
 			return nil
 		})
 		return location, err
-	})
-	if failed(err) {
-		return "", err
-	}
-	return location, nil
+	}))
 }

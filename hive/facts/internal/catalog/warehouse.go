@@ -79,9 +79,6 @@ func (c *Catalog) Warehouse(ctx context.Context, databases []string, settings []
 
 func (a *audit) chooseDatabases(ctx context.Context, named []string) ([]string, error) {
 	known := &a.known.Warehouse
-	if known.Contents == nil {
-		known.Contents = map[string]answer[database]{}
-	}
 	if known.Databases == nil {
 		if a.session == nil {
 			return nil, unrecorded("an audit")
@@ -109,7 +106,7 @@ func (a *audit) chooseDatabases(ctx context.Context, named []string) ([]string, 
 }
 
 func (a *audit) addDatabase(ctx context.Context, w *warehouse.Warehouse, scope Scope, name string) error {
-	found, err := remember(a.asker, a.known.Warehouse.Contents, name, "database "+name, func() (database, error) {
+	found, err := remember(a.asker, &a.known.Warehouse.Contents, name, "database "+name, func() (database, error) {
 		return a.readDatabase(ctx, scope, name)
 	})
 	if err != nil {
@@ -323,12 +320,9 @@ func trialValue(key *conf.Key, fresh conf.Values) string {
 
 // matchesColumns reports whether every partition has a value for each partition column.
 func matchesColumns(t *warehouse.Table) bool {
-	for i := range t.Partitions {
-		if len(t.Partitions[i].Values) != len(t.PartitionColumns) {
-			return false
-		}
-	}
-	return t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == len(t.PartitionColumns)
+	columns := len(t.PartitionColumns)
+	typed := t.Unplanned != "" || len(t.Partitions) == 0 || len(t.PartitionTypes) == columns
+	return typed && !slices.ContainsFunc(t.Partitions, func(p warehouse.Partition) bool { return len(p.Values) != columns })
 }
 
 // repairTable matches the "database.table" of one that a stopped repair has left.

@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hiveset/hiveset/hive/facts/internal/explain"
-
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
@@ -64,10 +63,10 @@ func (a *audit) readTables(ctx context.Context, d *database, names []string, fil
 			return nil
 		})
 	}
-	refusal := Refused(err)
-	if err != nil && refusal == nil {
+	if failed(err) {
 		return err
 	}
+	refusal := Refused(err)
 	for _, name := range names {
 		switch table, sized := plan.Table(name); {
 		case len(names) > 1 && (refusal != nil || plan.Ambiguous()):

@@ -22,10 +22,8 @@ type AsWritten struct{ *Planner }
 
 // Plan is [Planner.Plan].
 func (p AsWritten) Plan(ctx context.Context, s *hive.Statement) error {
-	for _, name := range slices.Concat(s.Command.Reads, s.Command.Targets()) {
-		if s.Gap = p.Tables.Absence(p.Session.Qualify(name)); s.Gap.Kind != hive.NoGap {
-			return nil
-		}
+	if s.Gap = p.Tables.AbsenceIn(s.Command); s.Gap.Kind != hive.NoGap {
+		return nil
 	}
 	if insertsValues(s) && s.Inserts[0].Table != nil {
 		return p.sketchOver(ctx, s, nil)
@@ -112,7 +110,7 @@ func (p AsWritten) sketchPruned(ctx context.Context, s *hive.Statement) error {
 	if err != nil || len(made) == 0 {
 		return p.sketch(ctx, s, nil, s.Command.Reads)
 	}
-	job, err := p.inputs.jobOf(ctx, s, plan)
+	job, err := p.Inputs.jobOf(ctx, s, plan)
 	if err != nil {
 		return err
 	}

@@ -27,8 +27,8 @@ type Planner struct {
 	*state.State
 	standIns *standin.Writer
 	judge    *verdict.Judge
-	views    *Views
-	inputs   *Inputs
+	Views    *Views
+	Inputs   *Inputs
 	brief    func(statement int) bool
 }
 
@@ -37,12 +37,6 @@ func New(s *state.State, standIns *standin.Writer, judge *verdict.Judge, options
 	views := &Views{s, options.InClientsSession}
 	return &Planner{s, standIns, judge, views, &Inputs{s, views}, options.Brief}
 }
-
-// Views returns the part that looks through views.
-func (p *Planner) Views() *Views { return p.views }
-
-// Inputs returns the part that finds the files of tables.
-func (p *Planner) Inputs() *Inputs { return p.inputs }
 
 // answer is what came of asking for a statement's plan: that, or Hive's refusal.
 type answer struct {
@@ -80,7 +74,7 @@ func (p *Planner) Plan(ctx context.Context, s *hive.Statement) error {
 }
 
 func (p *Planner) fillJobs(ctx context.Context, s *hive.Statement, a answer) (err error) {
-	if s.Job, err = p.inputs.jobOf(ctx, s, withBuckets(s, a.plan, a.question)); err != nil {
+	if s.Job, err = p.Inputs.jobOf(ctx, s, withBuckets(s, a.plan, a.question)); err != nil {
 		return err
 	}
 	return p.planSorting(ctx, s, a.question)

@@ -34,7 +34,7 @@ func (p *Planner) sketch(ctx context.Context, s *hive.Statement, inputs []*hive.
 
 // sketchBeside sketches a job that reads what a plan over stand-ins does, and some tables of which that shows nothing.
 func (p *Planner) sketchBeside(ctx context.Context, s *hive.Statement, a answer, unseen []string) error {
-	job, err := p.inputs.jobOf(ctx, s, a.plan)
+	job, err := p.Inputs.jobOf(ctx, s, a.plan)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (p *Planner) sketchInputs(ctx context.Context, name string, filtered bool, 
 		return inputs, nil
 	}
 	if made != nil && made.Files != "" {
-		inputs, err := p.inputs.Read(ctx, made.Files, "")
+		inputs, err := p.Inputs.Read(ctx, made.Files, "")
 		for _, input := range inputs {
 			p.Tables.ApplyWrites(input)
 		}
@@ -81,7 +81,7 @@ func (p *Planner) sketchInputs(ctx context.Context, name string, filtered bool, 
 	// A script that fills partitions and then filters the table is after those.
 	wantsOwn := table != nil && made.Gains() && filtered && len(table.PartitionColumns) > 0
 	if table == nil || made == nil || made.Definition == nil && !wantsOwn {
-		if inputs, err = p.inputs.Read(ctx, name, ""); err != nil {
+		if inputs, err = p.Inputs.Read(ctx, name, ""); err != nil {
 			return nil, err
 		}
 	}
@@ -128,7 +128,7 @@ func (p *Planner) sketchOver(ctx context.Context, s *hive.Statement, inputs []*h
 		}
 	}
 	s.Job = &hive.Job{Plan: withBuckets(s, plan, question{}), Inputs: inputs, Sketched: true}
-	if err := p.inputs.fillValues(ctx, s.Job); err != nil {
+	if err := p.Inputs.fillValues(ctx, s.Job); err != nil {
 		return err
 	}
 	return p.planSorting(ctx, s, question{})

@@ -64,6 +64,6 @@ func (p *Planner) planSorting(ctx context.Context, s *hive.Statement, q question
 		return nil
 	}
 	var err error
-	*other, err = p.inputs.jobOf(ctx, s, plan)
+	*other, err = p.Inputs.jobOf(ctx, s, plan)
 	return err
 }

@@ -37,7 +37,7 @@ func (p *Planner) TracedJob(ctx context.Context, s *hive.Statement, traced hql.C
 	if err != nil {
 		return nil, err
 	}
-	return p.inputs.jobOver(ctx, s, plan, func(*hive.Input) {})
+	return p.Inputs.jobOver(ctx, s, plan, func(*hive.Input) {})
 }
 
 // MayRun reports whether a probe may run the query that stands for a statement: that would run nothing of the user's.
@@ -45,5 +45,5 @@ func (p *Planner) MayRun(ctx context.Context, s *hive.Statement, query hql.Comma
 	if s.Traits.RunsCode {
 		return false, nil
 	}
-	return p.views.mayCall(ctx, query, s.Job.Inputs)
+	return p.Views.mayCall(ctx, query, s.Job.Inputs)
 }

@@ -20,10 +20,7 @@ type Views struct {
 
 // under returns what lies under each table that a command reads, at any depth. A table is the empty view.
 func (v *Views) under(command hql.Command, look func(name string) (schema.View, error)) (views []schema.View, _ error) {
-	var names []string
-	for _, read := range command.Reads {
-		names = append(names, v.Session.Qualify(read))
-	}
+	names := v.Session.Text(command).Reads()
 	for at := 0; at < len(names); at++ {
 		view, err := look(names[at])
 		if err != nil {

@@ -49,11 +49,7 @@ const mostCoveredBytes = 1 << 20
 
 // AsWritten returns the cover that replaces nothing.
 func (w *Writer) AsWritten(command hql.Command) *Cover {
-	c := &Cover{Command: command}
-	for _, read := range command.Reads {
-		c.Reads = append(c.Reads, w.Session.Qualify(read))
-	}
-	return c
+	return &Cover{Command: command, Reads: w.Session.Text(command).Reads()}
 }
 
 // Cover replaces the tables, views and functions that the server lacks. A function's stand-in takes the given form.
@@ -63,7 +59,7 @@ func (w *Writer) Cover(ctx context.Context, command hql.Command, form build.Call
 		return c, nil
 	}
 	c := &Cover{Replaces: true}
-	text, err := w.covered(ctx, c, state.Text{Query: command, Database: w.Session.Database()}, form, state.MaxViewDepth)
+	text, err := w.covered(ctx, c, w.Session.Text(command), form, state.MaxViewDepth)
 	c.Command = hql.Parse(text)
 	return c, err
 }

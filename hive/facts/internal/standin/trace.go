@@ -31,15 +31,14 @@ func once(t state.Trace) state.Trace {
 // by the queries that filled it, and without CTEs.
 func (w *Writer) traceCommand(text state.Text, depth int) state.Trace {
 	sources := map[string]state.Trace{}
-	for _, read := range text.Query.Reads {
-		name := text.Qualify(read)
+	for _, name := range text.Reads() {
 		sources[name] = w.traceTable(name, depth)
 	}
 	functions := slices.DeleteFunc(slices.Clone(text.Query.Functions), func(name string) bool { return !w.Functions.Has(name) })
 	return func(ctx context.Context) (string, error) {
 		queries := map[string]string{}
-		for _, read := range text.Query.Reads {
-			if name := text.Qualify(read); sources[name] != nil {
+		for _, name := range text.Reads() {
+			if sources[name] != nil {
 				var err error
 				if queries[name], err = sources[name](ctx); queries[name] == "" {
 					return "", err
@@ -149,7 +148,7 @@ func (w *Writer) traceWrite(s *hive.Statement, i int) state.Trace {
 	if !w.canTrace(s) || insert.Table == nil || s.Traits.RunsCode {
 		return untraceable
 	}
-	statement, scope := w.traceCommand(state.Text{Query: s.Command, Database: w.Session.Database()}, state.MaxViewDepth), w.Session.Scope()
+	statement, scope := w.traceCommand(w.Session.Text(s.Command), state.MaxViewDepth), w.Session.Scope()
 	table, given := insert.Table, clause.Columns
 	if given == nil {
 		given = slices.Concat(table.Columns, insert.DynamicColumns)
@@ -186,10 +185,10 @@ func (w *Writer) Traced(ctx context.Context, s *hive.Statement) (hql.Command, er
 	changed := func(input *hive.Input) bool {
 		return len(input.Fills) > 0 || w.Tables.FilesOf(input.Table.Name).IsEmptied()
 	}
-	covered := slices.ContainsFunc(s.Command.Reads, func(read hql.TableName) bool { return w.Tables.Own(w.Session.Qualify(read)).UnknownToServer() })
+	covered := slices.ContainsFunc(w.Session.Text(s.Command).Reads(), func(name string) bool { return w.Tables.Own(name).UnknownToServer() })
 	if !w.canTrace(s) || s.Index == hive.NoIndex || !covered && !s.Job.Sketched && !slices.ContainsFunc(s.Job.Inputs, changed) {
 		return hql.Command{}, nil
 	}
-	sql, err := w.traceCommand(state.Text{Query: s.Command, Database: w.Session.Database()}, state.MaxViewDepth)(ctx)
+	sql, err := w.traceCommand(w.Session.Text(s.Command), state.MaxViewDepth)(ctx)
 	return hql.Parse(sql), err
 }

@@ -118,11 +118,7 @@ func (ts *Tables) withDefaults(ctx context.Context, written *clause.Definition) 
 }
 
 func (ts *Tables) createView(name string, text Text, traits hql.Traits) {
-	view := &View{View: schema.View{Traits: traits}, Text: text}
-	for _, read := range text.Query.Reads {
-		view.Reads = append(view.Reads, text.Qualify(read))
-	}
-	ts.changed[name] = &Table{View: view}
+	ts.changed[name] = &Table{View: &View{View: schema.View{Traits: traits, Reads: text.Reads()}, Text: text}}
 }
 
 // CreateAsACID is the key under which a new table is transactional unless it says otherwise.

@@ -74,6 +74,9 @@ func (s *Session) Database() string { return s.database }
 // Qualify returns "database.table".
 func (s *Session) Qualify(name hql.TableName) string { return Text{Database: s.database}.Qualify(name) }
 
+// Text returns a query as it stands in the current database.
+func (s *Session) Text(query hql.Command) Text { return Text{Query: query, Database: s.database} }
+
 // Defined returns a value that the start or the script has given. A bare ${x}
 // is a hivevar alone: Hive does not look for it among the settings.
 func (s *Session) Defined(namespace, name string) (value string, ok bool) {

@@ -31,14 +31,14 @@ func (s *Session) Set(statement hql.Statement, command hql.Command, resolved boo
 	}
 	if name, ok := strings.CutPrefix(command.Key, "hivevar:"); ok && command.Kind == hql.Set {
 		s.variables[name] = command.Value
-		s.catalog.Withhold(conf.Pair{Key: name, Value: command.Value})
+		s.catalog.Secrets().Note(conf.Pair{Key: name, Value: command.Value})
 		return own, false
 	}
 	own = hive.Assignment{
 		Pair:     conf.Pair{Key: strings.TrimPrefix(command.Key, "hiveconf:"), Value: command.Value},
 		Position: statement.Position, Ignores: statement.Ignores, Bare: command.Kind == hql.BareSetting, Unresolved: !resolved,
 	}
-	s.catalog.Withhold(own.Pair)
+	s.catalog.Secrets().Note(own.Pair)
 	if statement.Generated {
 		s.write(own.Pair)
 	}

@@ -107,7 +107,7 @@ func (s *State) beeline(command hql.Command) {
 	case slices.Contains([]string{"connect", "reconnect", "open"}, command.Name):
 		s.Session.connect()
 	case slices.Contains([]string{"sql", "all", "call", "go", "properties"}, command.Name):
-		s.Doubts.NoteUnread(fmt.Sprintf("the command !%s", command.Name), "hiveset does not follow it")
+		s.Doubts.NoteUnread("the command !"+command.Name, "hiveset does not follow it")
 	}
 }
 
@@ -126,7 +126,7 @@ func (s *State) Provisional(job *hive.Statement) bool {
 	changed := func(name string) bool { return s.Tables.FilesOf(name) != nil }
 	return s.Doubts.Unfollowed() || s.Doubts.Unsettled ||
 		slices.Contains([]hive.GapKind{hive.NeedsFunction, hive.ReadsScriptTable, hive.Undecided}, job.Gap.Kind) ||
-		slices.ContainsFunc(job.Command.Reads, func(read hql.TableName) bool { return changed(s.Session.Qualify(read)) }) ||
+		slices.ContainsFunc(s.Session.Text(job.Command).Reads(), changed) ||
 		job.Job != nil && slices.ContainsFunc(job.Job.Inputs, func(input *hive.Input) bool { return input.Table.Name != "" && changed(input.Table.Name) })
 }
 

@@ -59,6 +59,14 @@ func (t Text) Qualify(name hql.TableName) string {
 	return cmp.Or(name.Database, t.Database) + "." + name.Name
 }
 
+// Reads returns the qualified names of what the query reads.
+func (t Text) Reads() (names []string) {
+	for _, read := range t.Query.Reads {
+		names = append(names, t.Qualify(read))
+	}
+	return names
+}
+
 // UnknownToServer reports a table or view that the server cannot compile a statement over.
 func (t *Table) UnknownToServer() bool { return t != nil && (t.Definition != nil || t.View != nil) }
 

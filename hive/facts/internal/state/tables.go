@@ -9,6 +9,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Tables are those that the script has created, changed or written, on top of the server's.
@@ -67,6 +68,14 @@ func (ts *Tables) Absence(name string) hive.Gap {
 	default:
 		return Invalid("%s does not exist: the script has %s", name, t.goneBy)
 	}
+}
+
+// AbsenceIn is Absence for the first such table that a command reads or writes.
+func (ts *Tables) AbsenceIn(command hql.Command) (gap hive.Gap) {
+	for _, name := range slices.Concat(command.Reads, command.Targets()) {
+		gap = cmp.Or(gap, ts.Absence(ts.session.Qualify(name)))
+	}
+	return gap
 }
 
 // Inherit adds the tables that the server lacks. What they will hold is not known.

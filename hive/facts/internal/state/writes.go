@@ -31,6 +31,7 @@ func (ts *Tables) Inserts(ctx context.Context, command hql.Command) (inserts []h
 		for _, column := range clause.Partition {
 			if column.Static {
 				static[column.Name] = column.Value
+				insert.Static = append(insert.Static, column.Value)
 			} else {
 				insert.DynamicColumns = append(insert.DynamicColumns, column.Name)
 			}
@@ -42,18 +43,12 @@ func (ts *Tables) Inserts(ctx context.Context, command hql.Command) (inserts []h
 		}
 		if insert.Table != nil && !clause.UnknownSpec {
 			// Hive takes a column that the clause leaves out for a dynamic one.
-			insert.DynamicColumns = []string{}
+			insert.Static, insert.DynamicColumns = nil, []string{}
 			for _, column := range insert.Table.PartitionColumns {
 				if value, ok := static[column]; ok {
 					insert.Static = append(insert.Static, value)
 				} else {
 					insert.DynamicColumns = append(insert.DynamicColumns, column)
-				}
-			}
-		} else {
-			for _, column := range clause.Partition {
-				if column.Static {
-					insert.Static = append(insert.Static, column.Value)
 				}
 			}
 		}

@@ -40,7 +40,7 @@ func (j *Judge) onDDL(ctx context.Context, command hql.Command, text string, lin
 		gap := j.GapOf(refusal)
 		return gap, OmissionFor(gap), nil
 	}
-	gap, err := j.objectionToDDL(ctx, command)
+	gap, err := j.ObjectionToDDL(ctx, command)
 	if query, _ := command.Layout.ViewQuery(); own && query != "" && gap.Kind == hive.NoGap && err == nil {
 		gap, err = j.onView(ctx, query, line)
 	}
@@ -73,9 +73,9 @@ func (j *Judge) onView(ctx context.Context, query string, line int) (hive.Gap, e
 	return j.GapOf(refusal), nil
 }
 
-// objectionToDDL returns what Hive would find wrong with a statement in the state
+// ObjectionToDDL returns what Hive would find wrong with a statement in the state
 // that the script has left, or would find only on running it.
-func (j *Judge) objectionToDDL(ctx context.Context, command hql.Command) (hive.Gap, error) {
+func (j *Judge) ObjectionToDDL(ctx context.Context, command hql.Command) (hive.Gap, error) {
 	subject := command.Subject()
 	switch {
 	case command.Kind == hql.Use && j.Databases.Dropped(command.Subject().Database):

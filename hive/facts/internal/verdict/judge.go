@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -69,7 +68,7 @@ func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unre
 		}
 	case !canAsk || !utf8.ValidString(text):
 		if v.Omission = hive.ForNoServer; fault == nil && j.Catalog.IsOffline() {
-			v.Gap, err = j.objectionToDDL(ctx, command)
+			v.Gap, err = j.ObjectionToDDL(ctx, command)
 		}
 	default:
 		v.Gap, v.Omission, err = j.onDDL(ctx, command, text, line)
@@ -84,11 +83,6 @@ func (j *Judge) OnStatement(ctx context.Context, command hql.Command, text, unre
 	return v, err
 }
 
-// OnCreating judges the table that a CREATE TABLE AS SELECT would make.
-func (j *Judge) OnCreating(ctx context.Context, command hql.Command) (hive.Gap, error) {
-	return j.objectionToDDL(ctx, command)
-}
-
 // OnMisreading judges a place where Beeline goes astray.
 func (j *Judge) OnMisreading(m hql.Misreading) Verdict {
 	if j.hiveCLI {
@@ -101,22 +95,14 @@ func (j *Judge) OnMisreading(m hql.Misreading) Verdict {
 func (j *Judge) NoteFaultInText(s *hive.Statement, command hql.Command) {
 	switch fault := command.Fault(j.hiveCLI); {
 	case fault == nil && s.Gap.Kind == hive.Offline:
-		j.noteAbsences(s)
+		if gap := j.Tables.AbsenceIn(s.Command); gap.Kind != hive.NoGap {
+			s.Faults = append(s.Faults, hive.Fault{Gap: gap, Position: s.Position, Ignores: s.Ignores})
+		}
 	case fault == nil:
 	case s.Gap.Kind == hive.Offline, s.Gap.Kind == hive.UnresolvedVariable:
 		s.Faults = append(s.Faults, hive.Fault{Gap: inText(fault), Position: s.Position, Ignores: s.Ignores, Uncertain: command.Layout.HasPlaceholders()})
 	default:
 		s.Gap = explained(s.Gap, fault)
-	}
-}
-
-// noteAbsences finds, without a server, a table that the statement names and the script has dropped.
-func (j *Judge) noteAbsences(s *hive.Statement) {
-	for _, name := range slices.Concat(s.Command.Reads, s.Command.Targets()) {
-		if gap := j.Tables.Absence(j.Session.Qualify(name)); gap.Kind != hive.NoGap {
-			s.Faults = append(s.Faults, hive.Fault{Gap: gap, Position: s.Position, Ignores: s.Ignores})
-			return
-		}
 	}
 }
 
