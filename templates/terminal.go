@@ -68,7 +68,7 @@ func (s Style) figures(statement report.Statement) string {
 		if !worthShowing(before) && !worthShowing(after) && (before != nil || len(statement.Inserts) == 0) {
 			continue
 		}
-		if row.label == report.AllReducers && !laterReducers(statement.AsWritten) && !laterReducers(statement.Tuned) {
+		if row.label == allReducers && !laterReducers(statement.AsWritten) && !laterReducers(statement.Tuned) {
 			continue
 		}
 		beforeColour, afterColour := limitColour(asWritten(statement), row.label), limitColour(afterTuning(statement), row.label)

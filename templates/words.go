@@ -124,6 +124,8 @@ func writes(s report.Statement) string {
 	return strings.Join(parts, " and ")
 }
 
+const allReducers report.Figure = "all reducers"
+
 type labelled struct {
 	label report.Figure
 	value *hive.Range
@@ -131,8 +133,8 @@ type labelled struct {
 
 func labelledFigures(f report.Figures) []labelled {
 	return []labelled{
-		{report.Mappers, f.Mappers}, {report.Reducers, f.Reducers}, {report.AllReducers, f.AllReducers}, {report.Partitions, f.Partitions},
-		{report.FilesCreated, f.FilesCreated}, {report.FilesLeft, f.FilesLeft},
+		{report.Mappers, f.Mappers}, {"reducers", f.Reducers}, {allReducers, f.AllReducers}, {report.Partitions, f.Partitions},
+		{report.FilesCreated, f.FilesCreated}, {"files left", f.FilesLeft},
 	}
 }
 
@@ -145,7 +147,7 @@ func laterReducers(f report.Figures) bool {
 func expectation(f report.Figures) string {
 	var parts []string
 	for _, row := range labelledFigures(f) {
-		if worthShowing(row.value) && (row.label != report.AllReducers || laterReducers(f)) {
+		if worthShowing(row.value) && (row.label != allReducers || laterReducers(f)) {
 			parts = append(parts, string(row.label)+" "+figure(row.value))
 		}
 	}

@@ -117,11 +117,10 @@ func (c *call) newBeeline() (*beeline, error) {
 	if err := cmp.Or(c.readPasswordFile(), c.readSession(sessionArguments{})); err != nil {
 		return nil, err
 	}
-	session, err := c.config.ResolveSession()
+	config, session, err := c.config.ResolveSession()
 	if err != nil {
 		return nil, c.withSourceChoices(err)
 	}
-	config := session.Server
 	program, err := exec.LookPath(cmp.Or(c.flags.String("beeline"), c.getenv("HIVESET_BEELINE"), "beeline"))
 	if err != nil {
 		return nil, usagef("%w; name Beeline with --beeline or HIVESET_BEELINE", err)

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/hiveset/hiveset/hive/script/hql"
@@ -157,4 +159,41 @@ func (c *call) batchToCheck() (checker.Batch, error) {
 		s.Name = scriptName(s.Name)
 	}
 	return checker.Batch{Sources: sources, Alone: len(sources) == 1 && !sources[0].Found}, c.ctx.Err()
+}
+
+// scriptFault is the finding on a script that could not be checked.
+type scriptFault struct {
+	report.Finding
+	file string
+}
+
+func (f scriptFault) String() string { return fmt.Sprintf("%s:%d", f.file, f.Line) }
+
+func faultsIn(result report.Report) (faults []scriptFault) {
+	for _, s := range result.Statements {
+		for _, f := range s.Findings {
+			if f.Fault != "" {
+				faults = append(faults, scriptFault{f, s.File})
+			}
+		}
+	}
+	return faults
+}
+
+// newFaults returns the error for the faults that the baseline lacks, or nil.
+func newFaults(result report.Report) error {
+	faults := slices.DeleteFunc(faultsIn(result), func(f scriptFault) bool { return f.Baselined })
+	if len(faults) == 0 {
+		return nil
+	}
+	unfinished := slices.IndexFunc(faults, func(f scriptFault) bool { return f.Fault == report.Unfinished })
+	shown := faults[max(unfinished, 0)]
+	err := fmt.Errorf("%s: %s", shown, shown.Message)
+	if len(faults) > 1 {
+		err = fmt.Errorf("%w (and %s)", err, english.Plural(len(faults)-1, "other script", ""))
+	}
+	if unfinished < 0 {
+		return usageError{err}
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	_ "embed"
 	"errors"
 
 	"github.com/hiveset/hiveset/rules/checker"
@@ -86,3 +87,14 @@ func (a *arguments) withSourceChoices(err error) error {
 	}
 	return usagef("no server: give %s", choices)
 }
+
+// The demo is a script that Hive would kill, and a recording of the real server
+// that it was checked against.
+var (
+	//go:embed demo/load.hql
+	demoText []byte
+	//go:embed demo/snapshot.json
+	demoSnapshot []byte
+)
+
+func demoScript() *checker.Script { return &checker.Script{Name: "load.hql", Text: demoText} }

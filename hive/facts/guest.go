@@ -42,21 +42,17 @@ func (g *Guest) MayTurnOn(ctx context.Context, key string) (bool, error) {
 	return refusal == nil && err == nil, err
 }
 
-// Watch is a target as it was before a write.
-type Watch = catalog.Watch
-
 // Written is what a write has left.
 type Written = catalog.Written
 
-// Watch notes what it takes to tell afterwards which files one of a statement's writes has made.
-func (g *Guest) Watch(ctx context.Context, s *hive.Statement, write int) (*Watch, error) {
-	return g.catalog.Watch(ctx, writeOf(s, write))
-}
-
-// Written returns what has been written since a watch began. It asks over a new connection to the client's session.
-func (g *Guest) Written(ctx context.Context, connection *hs2.Session, w *Watch) (Written, error) {
-	g.catalog.Rejoin(connection)
-	return g.catalog.Written(ctx, w)
+// Watch notes how the target of one of a statement's writes stands. The function that it returns tells what has been
+// written since, and asks over a new connection to the client's session.
+func (g *Guest) Watch(ctx context.Context, s *hive.Statement, write int) (func(context.Context, *hs2.Session) (Written, error), error) {
+	before, err := g.catalog.Watch(ctx, writeOf(s, write))
+	return func(ctx context.Context, connection *hs2.Session) (Written, error) {
+		g.catalog.Rejoin(connection)
+		return g.catalog.Written(ctx, before)
+	}, err
 }
 
 func writeOf(s *hive.Statement, i int) catalog.Write {

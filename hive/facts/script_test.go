@@ -110,11 +110,6 @@ func TestNumbers(t *testing.T) {
 	must(t, err)
 	check(t, "input", inputsOf(statements[0]), []string{" 0/1000/4000000 flags"})
 	check(t, "partitions", writtenBy(statements[0]), "60 60 60 --partitions")
-	for _, bad := range [][2]int64{{0, 1}, {1, -1}, {1, 1 << 62}} {
-		if _, err := Offline(Options{}).Numbers(bad[0], bad[1]); err == nil {
-			t.Errorf("%d files of %d bytes were taken", bad[0], bad[1])
-		}
-	}
 }
 
 // inputsOf returns "table partitions/files/bytes origin" for each input.

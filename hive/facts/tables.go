@@ -86,12 +86,8 @@ func (in *Source) Tables(ctx context.Context, names []hql.TableName, where strin
 	return r.copying(ctx, inputs, target, traits)
 }
 
-// Numbers returns the facts of a job over files of equal size.
+// Numbers returns the facts of a job over one or more files of equal size.
 func (in *Source) Numbers(files, bytes int64) ([]hive.Statement, error) {
-	contents := hive.Contents{Files: files, Bytes: bytes}
-	if files < 1 || !contents.Consistent() {
-		return nil, catalog.Refuse("want at least one file, and at most %d files or bytes", int64(hive.MostBytes))
-	}
 	ctx := context.Background()
 	r, err := in.newDryRun(ctx, Request{})
 	if err != nil {
@@ -100,7 +96,7 @@ func (in *Source) Numbers(files, bytes int64) ([]hive.Statement, error) {
 	return r.copying(ctx, []*hive.Input{{
 		Table:       &hive.Table{Format: hive.Text, Storage: hive.DefaultStorage(hive.Text)},
 		Partitions:  []hive.Partition{{}},
-		Directories: []hive.Directory{{Contents: contents, Origin: hive.FromFlags}},
+		Directories: []hive.Directory{{Contents: hive.Contents{Files: files, Bytes: bytes}, Origin: hive.FromFlags}},
 	}}, nil, hql.Traits{})
 }
 

@@ -71,7 +71,7 @@ func TestAKilledRunSaysHowFarItGot(t *testing.T) {
 		{"created_files", plain, conf.MaxCreatedFiles, "created 12, at least"},
 	} {
 		run := hive.Run{Writes: make([]hive.RunWrite, len(c.inserts))}
-		w := &Watch{statement: &hive.Statement{Inserts: c.inserts}, targets: []*facts.Watch{{}}}
+		w := &Watch{statement: &hive.Statement{Inserts: c.inserts}, targets: []listing{nothingWritten}}
 		must(t, w.Observe(t.Context(), noServer, recordedEnding(t, c.log), conf.Values{conf.MaxPartitionsPerTask.Name: "1"}, &run))
 		if got := seen(run); got != c.want || run.Outcome != hive.Killed || run.KilledBy != c.killedBy.Name {
 			t.Errorf("%s: %s by %s with %s, want %s", c.log, run.Outcome, run.KilledBy, got, c.want)
@@ -94,7 +94,7 @@ func TestWithoutALogTheCreatedFilesAreSharedAmongThePredictedMappers(t *testing.
 
 func TestARunWhoseFilesCannotBeListedKeepsWhatItsLogSays(t *testing.T) {
 	var run hive.Run
-	w := &Watch{statement: &hive.Statement{}, targets: []*facts.Watch{{}}}
+	w := &Watch{statement: &hive.Statement{}, targets: []listing{nothingWritten}}
 	if err := w.Observe(t.Context(), noServer, recordedEnding(t, "tez"), nil, &run); !errors.Is(err, errGone) || seen(run) != "created 12" {
 		t.Errorf("%s, %v", seen(run), err)
 	}
@@ -142,4 +142,8 @@ func TestTheServerIsAskedNothingAboutADirectoryOrARejectedWrite(t *testing.T) {
 			t.Errorf("%+v", run.Observed)
 		}
 	}
+}
+
+func nothingWritten(context.Context, *hs2.Session) (facts.Written, error) {
+	return facts.Written{}, nil
 }

@@ -2,6 +2,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,17 +15,19 @@ import (
 
 // Watch follows one statement from just before it is sent.
 type Watch struct {
-	guest     *facts.Guest
 	statement *hive.Statement
-	// targets holds how each write's target stood, or nil where that was not noted.
-	targets []*facts.Watch
+	// targets has a listing for each write, or nil where its target was not noted.
+	targets []listing
 	// summary is nil unless Tez logs its counters for our sake.
 	summary *joblog.Summary
 }
 
+// listing tells what a write has left.
+type listing func(context.Context, *hs2.Session) (facts.Written, error)
+
 // Begin notes how a statement's targets stand. What cannot be noted is not observed, and the statement runs all the same.
 func Begin(ctx context.Context, guest *facts.Guest, s *hive.Statement) *Watch {
-	w := &Watch{guest: guest, statement: s, targets: make([]*facts.Watch, len(s.Inserts))}
+	w := &Watch{statement: s, targets: make([]listing, len(s.Inserts))}
 	if s.Untuned.Engine() == conf.Tez {
 		if may, err := guest.MayTurnOn(ctx, joblog.TezSummary); err != nil {
 			return w
@@ -68,7 +71,7 @@ func (w *Watch) Sending(settings []conf.Pair) hive.Decision {
 // Observe fills in what came of a run, as far as the server tells. The error says why its files could not be listed.
 func (w *Watch) Observe(ctx context.Context, join func(context.Context) (*hs2.Session, error), ending hive.Ending, inForce conf.Values, run *hive.Run) error {
 	readLog(w.statement, ending, inForce, run)
-	if run.Outcome != hive.Finished || !slices.ContainsFunc(w.targets, func(target *facts.Watch) bool { return target != nil }) {
+	if run.Outcome != hive.Finished || !slices.ContainsFunc(w.targets, func(target listing) bool { return target != nil }) {
 		return nil
 	}
 	session, err := join(ctx)
@@ -81,7 +84,7 @@ func (w *Watch) Observe(ctx context.Context, join func(context.Context) (*hs2.Se
 		if target == nil {
 			continue
 		}
-		written, err := w.guest.Written(ctx, session, target)
+		written, err := target(ctx, session)
 		if err != nil {
 			return err
 		}
@@ -89,4 +92,69 @@ func (w *Watch) Observe(ctx context.Context, join func(context.Context) (*hs2.Se
 	}
 	noteFiles(w.statement.Inserts, listed, run)
 	return nil
+}
+
+// readLog notes a run's outcome, and the figures that its log gives.
+func readLog(s *hive.Statement, ending hive.Ending, inForce conf.Values, run *hive.Run) {
+	var plan *hive.Plan
+	if s.Job != nil {
+		plan = s.Job.Plan
+	}
+	run.Outcome, run.Observed = ending.Outcome, joblog.Observed(joblog.Jobs(ending.Log), plan)
+	if kill, killed := joblog.KillIn(ending); killed {
+		noteKill(s.Inserts, kill, inForce, run)
+	}
+}
+
+// noteKill keeps how far a run had got. Hive does not say which write broke the limit, so only a lone one learns.
+func noteKill(inserts []hive.Insert, kill joblog.Kill, inForce conf.Values, run *hive.Run) {
+	run.Outcome, run.KilledBy = hive.Killed, kill.Limit.Name
+	reached := *cmp.Or(kill.Reached, new(int64))
+	switch kill.Limit {
+	case conf.MaxPartitionsPerTask:
+		reached = max(reached, inForce.Int(kill.Limit)+1) + 1 // Hive tests the limit before it adds one.
+	case conf.MaxCreatedFiles:
+		run.Observed.FilesCreated = kill.Reached
+		writers := run.Observed.Mappers
+		if writers == nil && run.Predicted.Mappers != nil {
+			writers = &run.Predicted.Mappers.Expected
+		}
+		if writers == nil {
+			return
+		}
+		reached = (reached + *writers - 1) / max(*writers, 1)
+	}
+	all := kill.Limit == conf.MaxPartitions
+	run.Observed.Partitions, run.Observed.AtLeast = &reached, !all
+	at := slices.IndexFunc(inserts, hive.Insert.Dynamic)
+	if at < 0 {
+		run.Observed.Partitions = nil
+	} else if !slices.ContainsFunc(inserts[at+1:], hive.Insert.Dynamic) {
+		run.Writes[at].Reached, run.Writes[at].All = reached, all
+	}
+}
+
+// noteFiles counts what each write has left. Listed is nil for one that was not watched.
+func noteFiles(inserts []hive.Insert, listed []*facts.Written, run *hive.Run) {
+	var partitions, files, bytes int64
+	sized := true
+	for i, written := range listed {
+		if written == nil {
+			run.Observed.AtLeast = run.Observed.AtLeast || !sharesTarget(inserts[:i], inserts[i])
+			continue
+		}
+		for _, partition := range written.Partitions {
+			files, bytes = files+partition.Files, bytes+partition.Bytes
+		}
+		if len(inserts[i].Table.PartitionColumns) > 0 {
+			partitions += int64(len(written.Partitions))
+		}
+		sized, run.Observed.AtLeast = sized && !written.Unsized, run.Observed.AtLeast || written.AtLeast
+		if !written.Unsized && !written.AtLeast && !sharesTarget(inserts[i+1:], inserts[i]) {
+			run.Writes[i].Sizes = hive.SizeClasses(written.Partitions)
+		}
+	}
+	if run.Observed.Partitions = &partitions; sized {
+		run.Observed.FilesLeft, run.Observed.Bytes = &files, &bytes
+	}
 }

@@ -1,9 +1,40 @@
 package script
 
 import (
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
+
+// FileRunBy returns the file that a SOURCE or a !run names.
+func FileRunBy(command hql.Command) (name string, runs bool) {
+	if command.Kind == hql.Beeline && command.Name == "run" {
+		return strings.Trim(command.Value, `'"`), true
+	}
+	return command.Value, command.Kind == hql.Source
+}
+
+// ReadIncluded reads an init file, or one that a script runs, from where Beeline would.
+func ReadIncluded(path string) ([]byte, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		home, _ := os.UserHomeDir()
+		path = filepath.Join(home, rest)
+	}
+	// A script may name a device or a pipe, whose reading would never end or would take what is meant for Beeline.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, hql.MaxScriptBytes+1))
+}
 
 // realDirectory returns the one absolute name of a directory, as far as it exists.
 func realDirectory(dir string) string {

@@ -80,6 +80,9 @@ func TestBadRequests(t *testing.T) {
 		"Tables, a Script":      {Tables: []string{"t"}, Files: 1},
 		"Where and Into go":     {Files: 1, Where: "dt = 1"},
 		"-1 files of 0 bytes":   {Files: -1},
+		"0 files of 1 bytes":    {Bytes: 1},
+		"1 files of -1 bytes":   {Files: 1, Bytes: -1},
+		"is out of range":       {Files: 1, Bytes: 1 << 62},
 		"0 files of 1000 bytes": {Bytes: 1000},
 		"a.b.c.d":               {Tables: []string{"a.b.c.d"}},
 	} {

@@ -78,19 +78,19 @@ func TestSessionLayers(t *testing.T) {
 		HiveConf:  []conf.Pair{{Key: "hive.execution.engine", Value: "mr"}},
 		HiveVars:  []conf.Pair{{Key: "hour", Value: "own"}}, InitFiles: []string{"own.hql"},
 	}
-	session, err := config.ResolveSession()
+	server, session, err := config.ResolveSession()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(session.Server.URL.Database, " ", session.Server.Password, session.HiveConf, session.HiveVars, session.InitFiles)
+	got := fmt.Sprint(server.URL.Database, " ", server.Password, session.HiveConf, session.HiveVars, session.InitFiles)
 	want := "dw from-variable[{hive.execution.engine tez}] [{zone project} {hour own}] [" + filepath.Join(root, "start.hql") + " own.hql]"
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 
 	config.URL, config.Flags = "jdbc:hive2://127.0.0.1:1/other", map[string]string{"password": ""}
-	if session, err = config.ResolveSession(); err != nil || session.Server.URL.Database != "other" || session.Server.Password != "" {
-		t.Errorf("the environment beat the config: %v, %v", session.Server.URL, err)
+	if server, _, err = config.ResolveSession(); err != nil || server.URL.Database != "other" || server.Password != "" {
+		t.Errorf("the environment beat the config: %v, %v", server.URL, err)
 	}
 }
 

@@ -15,30 +15,24 @@ import (
 	"github.com/hiveset/hiveset/rules/internal/tune"
 )
 
-// Session is how a session starts, for a caller that opens one of its own, such as Beeline's.
-type Session struct {
-	Server hs2.Config
-	// HiveConf, HiveVars and InitFiles come on top of what the URL holds.
-	HiveConf, HiveVars []conf.Pair
-	InitFiles          []string
-}
-
-// ResolveSession returns the session that [Open] would assess scripts in. It does not connect.
-func (c Config) ResolveSession() (Session, error) {
+// ResolveSession returns the server that [Open] would assess scripts on, and how a session starts on top of what
+// its URL holds. It is for a caller that opens one of its own, such as Beeline's, and does not connect.
+func (c Config) ResolveSession() (hs2.Config, facts.Options, error) {
 	c, err := c.completed()
 	if err != nil {
-		return Session{}, err
+		return hs2.Config{}, facts.Options{}, err
 	}
 	server, err := c.server()
 	if err != nil {
-		return Session{}, err
+		return hs2.Config{}, facts.Options{}, err
 	}
 	start, err := c.start(&hs2.URL{})
 	// The URL's variables beat the project file's, though not the caller's.
 	variables := slices.DeleteFunc(slices.Clone(c.Project.variables), func(variable conf.Pair) bool {
 		return slices.ContainsFunc(server.URL.HiveVars, func(p hs2.Pair) bool { return p.Key == variable.Key })
 	})
-	return Session{server, withEngine(start), append(variables, c.HiveVars...), start.InitFiles}, err
+	start.HiveConf, start.HiveVars = withEngine(start), slices.Concat(variables, c.HiveVars)
+	return server, start, err
 }
 
 // server returns where to connect and as whom.

@@ -2,6 +2,8 @@ package checker
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"slices"
 	"strings"
@@ -189,4 +191,79 @@ func (v *verdicts) sorted() []report.Statement {
 		slices.SortStableFunc(v.statements, func(a, b report.Statement) int { return cmp.Compare(a.Line, b.Line) })
 	}
 	return v.statements
+}
+
+// digestOf names a statement as it is written, whatever its spacing, comments and
+// letter case. A fault there has a name of its own, since it hides the whole script.
+// Baselines hold digests, so this is a stored format.
+func digestOf(statement string, fault report.Fault) string {
+	// A short password could be found by trying, so none goes in. To a digest, access.keyId is none.
+	secret := conf.IsSecret(strings.ReplaceAll(strings.ToLower(statement), "access.key", "access_key"))
+	if command, ok := hql.ParseCommand(statement); ok && command.HasValue && secret {
+		statement = command.Key
+	} else if secret {
+		statement = hql.MaskStrings(statement, "''")
+	}
+	plain := strings.Join(strings.Fields(strings.ToLower(hql.Fingerprint(conf.MaskLocations(statement)))), "")
+	sum := sha256.Sum256([]byte(string(fault) + "\x00" + plain))
+	return hex.EncodeToString(sum[:8])
+}
+
+// tally works out a script's verdict, counts of findings and figures from its statements.
+func tally(sum *report.Script, statements []report.Statement) {
+	sum.Verdict, sum.WorstRule = report.Fine, ""
+	sum.Errors, sum.Warnings, sum.Baselined = 0, 0, 0
+	sum.FilesCreated, sum.Mappers, sum.InputBytes = nil, nil, nil
+	worstBaselined := report.None
+	for _, s := range statements {
+		if files := s.AsWritten.FilesCreated; files != nil {
+			addTo(&sum.FilesCreated, files.Expected)
+		}
+		if mappers := s.AsWritten.Mappers; mappers != nil {
+			addTo(&sum.Mappers, mappers.Expected)
+		}
+		if s.Input != nil && s.Input.Origin != hive.FromNowhere {
+			addTo(&sum.InputBytes, s.Input.Bytes)
+		}
+		for _, f := range s.Findings {
+			countFinding(sum, f)
+			verdict := verdictOf(f)
+			worseOld := verdict == report.OnlyBaselined && sum.Verdict == report.OnlyBaselined && !worstBaselined.AtLeast(f.Severity)
+			if verdict.Compare(sum.Verdict) < 0 || worseOld {
+				sum.Verdict, sum.WorstRule, worstBaselined = verdict, f.Rule, f.Severity
+			}
+		}
+	}
+}
+
+func countFinding(sum *report.Script, f report.Finding) {
+	switch {
+	case f.Baselined:
+		sum.Baselined++
+	case f.Severity == report.Error:
+		sum.Errors++
+	case f.Severity == report.Warning:
+		sum.Warnings++
+	}
+}
+
+func verdictOf(f report.Finding) report.Verdict {
+	switch {
+	case f.Fault == "" && !f.Severity.AtLeast(report.Warning):
+		return report.Fine
+	case f.Baselined:
+		return report.OnlyBaselined
+	case f.Fault != "":
+		return report.Unchecked
+	case f.Severity == report.Error:
+		return report.HasErrors
+	}
+	return report.HasWarnings
+}
+
+func addTo(sum **int64, n int64) {
+	if *sum == nil {
+		*sum = new(int64)
+	}
+	**sum += n
 }

@@ -125,14 +125,11 @@ type Figures struct {
 // Figure names one of Figures.
 type Figure string
 
-// The figures.
+// The figures that have a limit.
 const (
 	Mappers      Figure = "mappers"
-	Reducers     Figure = "reducers"
-	AllReducers  Figure = "all reducers"
 	Partitions   Figure = "partitions"
 	FilesCreated Figure = "files created"
-	FilesLeft    Figure = "files left"
 )
 
 // Setting is one key with the value chosen for it.

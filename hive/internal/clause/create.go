@@ -2,6 +2,7 @@ package clause
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/hiveset/hiveset/hive/internal/lex"
 )
@@ -140,4 +141,77 @@ func (l *Layout) declare(open int) (names []string) {
 		names, d.Types[column.Name] = append(names, column.Name), column.Type
 	}
 	return names
+}
+
+// rowFormatProperties holds, by the words in front of it, the SerDe property that a string sets.
+var rowFormatProperties = map[string]string{
+	"fields terminated by": "field.delim", "escaped by": "escape.delim", "items terminated by": "collection.delim",
+	"keys terminated by": "mapkey.delim", "lines terminated by": "line.delim", "null defined as": "serialization.null.format",
+}
+
+// rowFormatClause reads the part of ROW FORMAT, or the OUTPUTFORMAT, that starts at i, if one does.
+func (l *Layout) rowFormatClause(i int) {
+	d := l.Subject.Definition
+	switch {
+	case l.accept(&i, "format", "serde"):
+		d.SerDe = l.value(i)
+	case l.accept(&i, "outputformat"):
+		d.OutputFormat = l.value(i)
+	case l.Match(i, "serdeproperties", "("):
+		d.SerDeProperties = l.properties(d.SerDeProperties, i+1)
+	case l.Match(i, "stored", "as", "directories"):
+		d.ListBucketed = true
+	}
+	for words, property := range rowFormatProperties {
+		if at := i; strings.HasPrefix(words, l.At(i)) && l.accept(&at, strings.Fields(words)...) {
+			if d.SerDeProperties == nil {
+				d.SerDeProperties = map[string]string{}
+			}
+			d.SerDeProperties[property] = l.value(at)
+		}
+	}
+}
+
+// Column is a column as DDL declares it. Both parts are in lower case.
+type Column struct{ Name, Type string }
+
+// columns reads column definitions, where the commas of map<a,b> separate nothing.
+func (l *Layout) columns(open int) (columns []Column) {
+	list, angles := l.Inside(open), 0
+	for i := list.Start; i < list.End; i = l.Skip(i) {
+		if (i == list.Start || l.At(i-1) == "," && angles == 0) && l.IsName(i) && !l.isConstraint(i) {
+			columns = append(columns, Column{l.Name(i), columnType(l.Tokens, i+1)})
+		}
+		angles += angleDepths[l.At(i)]
+	}
+	return columns
+}
+
+var angleDepths = map[string]int{"<": 1, ">": -1}
+
+// columnType returns the type at i as a plan writes it, such as "map<string,decimal(7,2)>", or "".
+func columnType(t *Tokens, i int) string {
+	if t.Kind(i) != lex.Word {
+		return ""
+	}
+	var text strings.Builder
+	for angles := 0; i < t.Count(); i++ {
+		if angles += angleDepths[t.At(i)]; t.At(i) == "comment" && t.Kind(i+1) == lex.String {
+			i++
+			continue
+		}
+		if text.WriteString(t.Name(i)); t.At(i+1) == "(" {
+			text.WriteString(strings.Join(strings.Fields(t.Between(i+1, t.Skip(i+1))), ""))
+			i = t.Skip(i+1) - 1
+		}
+		if angles <= 0 && t.At(i+1) != "<" {
+			break
+		}
+	}
+	return text.String()
+}
+
+func (l *Layout) isConstraint(i int) bool {
+	return l.At(i) == "constraint" || l.Match(i, "primary", "key") || l.Match(i, "foreign", "key") ||
+		l.Match(i, "unique", "(") || l.Match(i, "check", "(")
 }

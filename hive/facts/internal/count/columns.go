@@ -7,6 +7,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
+	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 )
 
@@ -89,4 +90,89 @@ func (cs *columns) partitionDomain(input *hive.Input, column int) formula.Domain
 		d.Count.Low, d.Count.High = 1, high
 	}
 	return d
+}
+
+// mostPartitionsForStatistics is as many as the metastore may add up for a job that reads few of them.
+const mostPartitionsForStatistics = 200
+
+// fromStatistics returns what the metastore knows of a stored column's values.
+func (cs *columns) fromStatistics(ctx context.Context, input *hive.Input, column string) (formula.Domain, error) {
+	table, err := cs.Catalog.Tables.Find(ctx, input.Table.Name)
+	if table == nil {
+		return formula.Domain{}, err
+	}
+	count, of, err := cs.distinctCount(ctx, table, input, column)
+	if err != nil || count.Expected == 0 {
+		return formula.Domain{}, err
+	}
+	// The counts come from sketches: HyperLogLog since Hive 3, a coarser one before.
+	slack := (count.High + 9) / 10
+	if cs.Catalog.Version().Major() < 3 {
+		slack = count.High
+	}
+	d := formula.Domain{Evidence: hive.ByStatistics, Rough: count.High > count.Expected}
+	d.Count = hive.Range{Low: max(count.Low-slack, 1), Expected: count.Expected, High: count.High + slack}
+
+	described := *input
+	described.Table = table
+	if _, stale := described.Stale(); stale {
+		d.Count.Low, d.Count.High, d.Evidence = 1, 2*d.Count.High, ByOldStatistics
+		return d, nil
+	}
+	extent, err := cs.extent(ctx, table, column, of)
+	return d.Spanning(extent), err
+}
+
+// distinctCount also returns the partitions whose statistics, between them, cover the input. The whole table is one without values.
+func (cs *columns) distinctCount(ctx context.Context, table *hive.Table, input *hive.Input, column string) (count hive.Range, of []hive.Partition, err error) {
+	partitions := input.PartitionCount()
+	// One partition's own figure is all that a job which reads it alone needs.
+	if partitions == 1 && !input.Whole {
+		if one, err := cs.Catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[0].Values); one > 0 || err != nil {
+			return hive.Exactly(one), input.Partitions, err
+		}
+	}
+	var all int64
+	// For the whole table's figure, the metastore reads the statistics of every partition.
+	if table.Recorded.Partitions <= max(mostPartitionsForStatistics, 2*partitions) {
+		if all, err = cs.Catalog.Statistics.DistinctValues(ctx, table, column, nil); err != nil {
+			return count, nil, err
+		}
+	}
+	count, of = hive.Exactly(all), []hive.Partition{{}}
+	if partitions == 0 || input.Whole && all > 0 {
+		return count, of, nil
+	}
+	// The partitions read may share their values, or each have its own.
+	one, err := cs.Catalog.Statistics.DistinctValues(ctx, table, column, input.Partitions[partitions-1].Values)
+	switch {
+	case one > 0 && all == 0:
+		return hive.Range{Low: one, Expected: one, High: formula.Times(one, partitions)}, input.Partitions, err
+	case one > 0:
+		count = hive.Range{Low: min(one, all), Expected: min(formula.Times(one, partitions), all), High: all}
+	default:
+		count.Low = min(all, 1)
+	}
+	return count, of, err
+}
+
+// mostExtents bounds the statements for one column.
+const mostExtents = 16
+
+// extent returns the least and greatest value of a column in some partitions.
+func (cs *columns) extent(ctx context.Context, table *hive.Table, column string, partitions []hive.Partition) (all schema.Extent, _ error) {
+	if len(partitions) > mostExtents {
+		return all, nil
+	}
+	for _, partition := range partitions {
+		one, err := cs.Catalog.Statistics.Extent(ctx, table, column, partition.Values)
+		if !one.Known {
+			return one, err
+		}
+		if all.Known {
+			one.Least, one.Most, one.HasNull = min(one.Least, all.Least), max(one.Most, all.Most), one.HasNull || all.HasNull
+		}
+		all = one
+	}
+	return all, nil
 }

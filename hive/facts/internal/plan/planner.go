@@ -4,14 +4,18 @@ package plan
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
+	"github.com/hiveset/hiveset/hive/facts/internal/explain"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/facts/internal/verdict"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Options adjust a planner.
@@ -147,7 +151,7 @@ func needsSketch(gap hive.Gap) bool {
 // gapIn returns why an answer gives the statement no plan of its own, or why Hive would refuse the statement.
 func (p *Planner) gapIn(ctx context.Context, s *hive.Statement, a answer) (hive.Gap, error) {
 	if a.plan != nil {
-		gap, err := p.judge.OnTargets(ctx, s, verdict.Planned{Cover: a.cover, Plan: a.plan, Lacks: a.lacks})
+		gap, err := p.judge.OnTargets(ctx, s, a.cover, a.plan, a.lacks)
 		return cmp.Or(gap, unfedInsert(s, a)), err
 	}
 	gap := p.gapWithoutPlan(s, a)
@@ -189,3 +193,39 @@ func (p *Planner) gapWithoutPlan(s *hive.Statement, a answer) hive.Gap {
 
 // NotModelled is the gap of a statement whose kind has no plan.
 var NotModelled = hive.Gap{Kind: hive.NotModelled, Detail: "only queries and inserts are modelled"}
+
+// Traced returns a statement in terms of the server's tables, where it reads what the script has written. Else it has no inserts.
+func (p *Planner) Traced(ctx context.Context, s *hive.Statement) (hql.Command, error) {
+	return p.standIns.Traced(ctx, s)
+}
+
+// TracedJob plans one insert of such a statement, as the first of a job over the tables as they are now. It returns nil where Hive cannot.
+func (p *Planner) TracedJob(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (*hive.Job, error) {
+	_, query := build.QueryOf(traced, i)
+	if query == "" {
+		return nil, nil
+	}
+	q := question{sql: query, scope: p.Databases.Anywhere(p.Session.Lenient(p.Session.Scope())).With(conf.FetchConversion.Name, "none")}
+	q.options.Targets = []explain.Target{{DynamicColumns: len(s.Inserts[i].DynamicColumns)}}
+	for _, read := range traced.Reads {
+		if err := p.noteSmallTable(ctx, &q, p.Session.Qualify(read)); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := p.Catalog.Plans.Plan(ctx, q.scope, q.sql, fmt.Sprintf("the sources of line %d", s.Position.Line), q.options)
+	if catalog.Unanswered(err) || err == nil && len(plan.Feeds(0)) == 0 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.Inputs.jobOver(ctx, s, plan, func(*hive.Input) {})
+}
+
+// MayRun reports whether a probe may run the query that stands for a statement: that would run nothing of the user's.
+func (p *Planner) MayRun(ctx context.Context, s *hive.Statement, query hql.Command) (bool, error) {
+	if s.Traits.RunsCode {
+		return false, nil
+	}
+	return p.Views.mayCall(ctx, query, s.Job.Inputs)
+}

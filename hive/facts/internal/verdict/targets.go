@@ -11,32 +11,26 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/internal/clause"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// Planned is what the plan of a query has shown of its writes.
-type Planned struct {
-	Cover *standin.Cover
-	Plan  *hive.Plan
-	// Lacks reports whether an insert's target was left out of the question.
-	Lacks func(insert int) bool
-}
-
 // OnTargets judges the targets that Hive has not seen, against the rows that the plan brings them.
-func (j *Judge) OnTargets(ctx context.Context, s *hive.Statement, a Planned) (hive.Gap, error) {
-	gap, err := j.onHeads(ctx, s, a.Lacks)
+// Lacks reports whether an insert's target was left out of the question.
+func (j *Judge) OnTargets(ctx context.Context, s *hive.Statement, c *standin.Cover, plan *hive.Plan, lacks func(insert int) bool) (hive.Gap, error) {
+	gap, err := j.onHeads(ctx, s, lacks)
 	if err != nil || gap.Kind != hive.NoGap {
 		return gap, err
 	}
 	if s.Command.Kind == hql.CreateTable {
-		return j.nameColumns(ctx, s, a.Cover, queryTypes(a.Plan, 0))
+		return j.nameColumns(ctx, s, c, queryTypes(plan, 0))
 	}
 	for i, insert := range s.Inserts {
-		types := queryTypes(a.Plan, i)
-		if a.Cover.Function != "" && types != nil {
+		types := queryTypes(plan, i)
+		if c.Function != "" && types != nil {
 			types = make([]string, len(types)) // Those of a stand-in are a guess.
 		}
-		if a.Lacks(i) && insert.Action != hql.Deletes && gap.Kind == hive.NoGap {
+		if lacks(i) && insert.Action != hql.Deletes && gap.Kind == hive.NoGap {
 			gap = objectionToWidth(insert, s.Command.Inserts[i], types)
 		}
 	}
@@ -193,4 +187,69 @@ func queryTypes(p *hive.Plan, insert int) []string {
 		}
 	}
 	return nil
+}
+
+// OnModifying judges a MERGE, UPDATE or DELETE, and reports whether Hive has compiled the statement as it stands, and taken it.
+func (j *Judge) OnModifying(ctx context.Context, s *hive.Statement, text string, target *hive.Table) (gap hive.Gap, valid bool, err error) {
+	c, err := j.standIns.Cover(ctx, s.Command, build.ReturnsText)
+	if err != nil || c.Gap.Kind == hive.Rejected {
+		return c.Gap, false, err
+	}
+	scope := j.Session.Scope().ForModifying()
+	direct := !c.Replaces && !j.Catalog.Plans.LocksTargets(scope)
+	if !direct {
+		text, _ = build.OnMissingTable(s.Command)
+	}
+	refusal, err := j.compile(ctx, scope, text, s.Position.Line)
+	if direct && refusal.Cites(catalog.NoPartitionFilter) {
+		return gap, false, nil // The plan finds that again, for the rule that reports it.
+	}
+	if err != nil || direct || refusal.Cites(catalog.Syntax) {
+		return j.GapOf(refusal), refusal == nil, err
+	}
+	return j.objectionToModifying(ctx, target, s.Command.Layout.Modification()), false, nil
+}
+
+func (j *Judge) objectionToModifying(ctx context.Context, target *hive.Table, m *clause.Modification) hive.Gap {
+	switch {
+	case target == nil || m == nil || target.Format == hive.Iceberg:
+		return hive.Gap{}
+	case target.Transactions != hive.FullACID && j.Session.Value(ctx, state.CreateAsACID) != "true":
+		return state.Invalid("%s is not a full ACID table, so its rows cannot be changed (error 10297)", target.Name)
+	case !j.hasTransactions(ctx):
+		return lacksTransactions(target.Name)
+	}
+	for _, branch := range m.Branches {
+		for _, column := range branch.Columns {
+			if hql.Action(branch.Action) == hql.Updates && !slices.Contains(target.Columns, column) {
+				return state.Invalid("%s has no column %s that can be updated", target.Name, column)
+			}
+		}
+	}
+	return hive.Gap{}
+}
+
+// OnValues judges INSERT ... VALUES by the question that would ask for its plan. Unseen says that the target is left out of that.
+func (j *Judge) OnValues(ctx context.Context, s *hive.Statement, scope catalog.Scope, sql string, unseen bool) (hive.Gap, error) {
+	rows, clause := build.Rows(s.Command, 0), s.Command.Inserts[0]
+	if at := slices.IndexFunc(rows, func(row []string) bool { return len(row) != len(rows[0]) }); at >= 0 {
+		return state.Invalid("row %d of VALUES has %d values, and the first has %d", at+1, len(rows[at]), len(rows[0])), nil
+	}
+	switch {
+	case len(rows) == 0 || slices.ContainsFunc(s.Command.Functions, j.Functions.Has):
+		sql, unseen = build.Heads(s.Command)[0], true
+	case unseen:
+		sql = build.RowsAsQuery(s.Command, 0)
+	case j.Catalog.Version().Major() < 3: // There, explaining VALUES writes them to a table.
+		sql = build.WithFirstRow(s.Command)
+	}
+	refusal, err := j.compile(ctx, scope, sql, s.Position.Line)
+	if err != nil || !unseen || refusal.Cites(catalog.Syntax) || len(rows) == 0 {
+		return j.GapOf(refusal), err
+	}
+	gap, err := j.onHeads(ctx, s, every)
+	if gap.Kind == hive.NoGap {
+		gap = objectionToWidth(s.Inserts[0], clause, make([]string, len(rows[0])))
+	}
+	return gap, err
 }
