@@ -1,5 +1,5 @@
 -- The tables and views of the database src, which jobs read. Hive makes some from others. Those stored as {text}
--- have files between commas, which sources.go draws.
+-- have comma-separated files, which sources.go draws.
 
 -- name: equal
 CREATE EXTERNAL TABLE src.equal

@@ -1,5 +1,5 @@
 -- The ways to store a table: what follows the columns and partitions in CREATE TABLE. Some targets are no harder to read
--- than plain text, but may not give back what is written to them. Those that are no target take more than one insert.
+-- than plain text, but may not give back what is written to them.
 -- Any change here draws other cases than those of the published figures.
 --   roles   whether it is drawn for a job's source, a job's target, and a table that is repaired
 --   hazard  a careful tuner may have to hold back from it
