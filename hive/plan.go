@@ -134,10 +134,6 @@ type Expr struct {
 	Columns []Column `json:"columns,omitempty"`
 	// Opaque is true where the value depends on more than Columns.
 	Opaque bool `json:"opaque,omitempty"`
-	// MostValues bounds the distinct values by the form alone; 0 is no bound.
-	MostValues int64 `json:"most_values,omitempty"`
-	// Narrowed is true where a filter tests one of Columns.
-	Narrowed bool `json:"narrowed,omitempty"`
 }
 
 // Constant reports whether every row has the same value.

@@ -2,6 +2,7 @@ package hive
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
@@ -151,4 +152,31 @@ func (r Run) Consistent() bool {
 func Digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])
+}
+
+// Decision is what becomes of a statement that a client sends through a relay. The zero value lets it pass as it came.
+type Decision struct {
+	// Refusal, unless "", reaches the client as an SQL error, and the statement is not sent.
+	Refusal string
+	// Overlay holds settings for this statement alone.
+	Overlay map[string]string
+	// OverlayRefused, if not nil, is told why the server would not take them. The statement is then sent without.
+	OverlayRefused func(reason string)
+	// Accepted, if not nil, is called once the server has taken the statement.
+	Accepted func()
+	// Hidden, if not nil, is asked of each line of the log in turn whether the client is to be spared it.
+	Hidden func(line string) bool
+	// Masked, if not nil, gives each of the other lines as the client is to see it.
+	Masked func(line string) string
+	// Ended, if not nil, is called when the client has closed the statement or the session, and before it sends the next.
+	Ended func(context.Context, Ending)
+}
+
+// Ending is what the server tells of a statement that is over.
+type Ending struct {
+	// Outcome is never Killed, which only the words of Message or Log tell from Failed.
+	Outcome Outcome
+	Message string
+	// Log is the operation log, or nil where the server keeps none.
+	Log []string
 }

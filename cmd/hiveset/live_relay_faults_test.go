@@ -114,7 +114,7 @@ func TestOnHiveRelayLeavesNothingBehind(t *testing.T) {
 }
 
 func TestLiveRelayRunsAStatementThatItCannotPlan(t *testing.T) {
-	l := newBeelineLab(t)
+	l := newLab(t)
 	rows := l.createSales(1, 1)
 	proxy := hivetest.NewProxy(t, l.server.Addr())
 	typed := l.openTerminal(proxy.URL(l.database), "--timeout", "2s")

@@ -187,7 +187,6 @@ func inWords(plan *hive.Plan) (lines []string) {
 			for _, feed := range sink.Feeds {
 				for _, value := range feed.Columns {
 					say(true, " by %s", value.Text)
-					say(value.MostValues > 0, " of %d values", value.MostValues)
 					say(feed.Fanout > 0, " to %d", feed.Fanout)
 					say(feed.MaxRows > 0, " at most %d rows", feed.MaxRows)
 				}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
-	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 )
 
 // row is what is known of the rows that leave an operator.
@@ -26,9 +25,7 @@ type row struct {
 	// estimate is the optimizer's count of rows.
 	estimate int64
 	// keys are what the last shuffle distributed the rows by.
-	keys []hive.Expr
-	// tested are the columns that filters have looked at.
-	tested []hive.Column
+	keys   []hive.Expr
 	bounds bounds
 	// empty is true for a scan that was pruned to nothing, whose columns can only be NULL after an outer join.
 	empty bool
@@ -144,9 +141,6 @@ func grouped(l hive.Lineage, keys []hive.Expr, sets bool) hive.Lineage {
 		return l
 	}
 	l.Grouped, l.GroupKeys = true, append([]hive.Expr{}, keys...)
-	for i, key := range l.GroupKeys {
-		l.GroupKeys[i].MostValues = formula.MostValues(key.Text)
-	}
 	return l
 }
 

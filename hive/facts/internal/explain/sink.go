@@ -115,10 +115,6 @@ func (b *builder) feed(r row, insert int) hive.Feed {
 	}
 	stored := len(values) - target.DynamicColumns
 	feed := hive.Feed{Flow: r.carrying(values[:stored]), Columns: values[stored:], Lineage: r.storing(values[:stored])}
-	for i, value := range feed.Columns {
-		feed.Columns[i].MostValues = formula.MostValues(value.Text)
-		feed.Columns[i].Narrowed = slices.ContainsFunc(value.Columns, func(c hive.Column) bool { return slices.Contains(r.tested, c) })
-	}
 	if target.DynamicColumns > 0 {
 		feed.Filters, feed.Matches = slices.Clone(r.bounds.filters), slices.Clone(r.bounds.matches)
 	}
