@@ -144,7 +144,7 @@ func (c *call) newBeeline() (*beeline, error) {
 		}
 	}
 	public, private := b.values()
-	if slices.ContainsFunc(slices.Concat(public.variables, private.variables), func(p conf.Pair) bool { return hs2.SelectsHPLSQL(hs2.Pair(p)) }) {
+	if slices.ContainsFunc(slices.Concat(public.variables, private.variables), hs2.SelectsHPLSQL) {
 		return nil, usagef("%w", hs2.ErrHPLSQL)
 	}
 	for _, pair := range slices.Concat(private.settings, private.variables) {
@@ -158,7 +158,7 @@ func (c *call) newBeeline() (*beeline, error) {
 func printable(whole *hs2.URL) *hs2.URL {
 	shown := *whole
 	shown.HiveVars = nil
-	shown.HiveConf = slices.DeleteFunc(slices.Clone(shown.HiveConf), func(p hs2.Pair) bool { return isSecret(conf.Pair(p)) })
+	shown.HiveConf = slices.DeleteFunc(slices.Clone(shown.HiveConf), isSecret)
 	return &shown
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/hiveset/hiveset/hive"
-	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/rules/report"
 	"github.com/hiveset/hiveset/templates"
@@ -34,11 +33,7 @@ func (c *call) runRelayed(b *beeline, relay *checker.Relay) error {
 	}
 	defer listening.Close()
 	_, private := b.values()
-	var values []hs2.Pair
-	for _, pair := range private.named() {
-		values = append(values, hs2.Pair(pair))
-	}
-	listening.OpenWith(values)
+	listening.OpenWith(private.named())
 	b.relayed = true
 	url := printable(listening.URL())
 	switch {

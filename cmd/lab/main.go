@@ -4,6 +4,7 @@
 //	lab safety     the rows with and without tuning or repair
 //	lab verdicts   `hiveset check` against Beeline
 //	lab demo       record the snapshot of `hiveset --demo` again
+//	lab serve      run a test server until it is interrupted
 package main
 
 import (
@@ -44,13 +45,13 @@ func main() {
 type run func(context.Context, bench.Options) error
 
 var subcommands = map[string]func(*flag.FlagSet, *bench.Options) run{
-	"accuracy": accuracyFlags, "safety": safetyFlags, "verdicts": verdictsFlags,
+	"accuracy": accuracyFlags, "safety": safetyFlags, "verdicts": verdictsFlags, "serve": serveFlags,
 	"demo": func(*flag.FlagSet, *bench.Options) run { return demo.Record },
 }
 
 func command(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) == 0 || subcommands[args[0]] == nil {
-		return errors.New("want accuracy, safety, verdicts or demo; each takes -h")
+		return errors.New("want accuracy, safety, verdicts, demo or serve; each takes -h")
 	}
 	options := bench.Options{Stdout: stdout, Stderr: stderr}
 	flags := flag.NewFlagSet("lab "+args[0], flag.ContinueOnError)

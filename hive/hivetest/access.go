@@ -16,8 +16,8 @@ type Access struct {
 	// At most one of these four is set.
 	Password string // CUSTOM authentication, with this password for every user
 	LDAP     *LDAP
-	KDC      *KDC    // Kerberos, as HivePrincipal
-	Issuer   *Issuer // JWT, on Hive 4; it makes the transport HTTP
+	KDC      *KDC   // Kerberos, as HivePrincipal
+	JWKS     string // the URL of the keys of JWTs, on Hive 4; it makes the transport HTTP
 
 	KeyStore      string // TLS, with a JKS store from Certificates.KeyStore
 	ZooKeeper     *ZooKeeper
@@ -45,8 +45,8 @@ func (a Access) hiveSite(httpPort int) jvm.Site {
 		keys = jvm.Site{"authentication": "CUSTOM", "custom.authentication.class": "hiveset.OnePassword"}
 	case a.LDAP != nil:
 		keys = jvm.Site{"authentication": "LDAP", "authentication.ldap.url": "ldap://" + a.LDAP.Addr, "authentication.ldap.baseDN": ldapBase}
-	case a.Issuer != nil:
-		keys = jvm.Site{"authentication": "JWT", "authentication.jwt.jwks.url": a.Issuer.keys.URL, "transport.mode": "http"}
+	case a.JWKS != "":
+		keys = jvm.Site{"authentication": "JWT", "authentication.jwt.jwks.url": a.JWKS, "transport.mode": "http"}
 	case a.KDC != nil:
 		keys = jvm.Site{"authentication": "KERBEROS", "authentication.kerberos.principal": HivePrincipal, "authentication.kerberos.keytab": a.KDC.hiveKeytab}
 	}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/conf"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -99,7 +101,7 @@ func addPersonal(text string, personal parts) (string, error) {
 	return u.ForBeeline("", ""), nil
 }
 
-func addCommaPairs(to parts, list Pair) (parts, error) {
+func addCommaPairs(to parts, list conf.Pair) (parts, error) {
 	for entry := range strings.SplitSeq(list.Value, ",") {
 		key, value, found := strings.Cut(strings.TrimSpace(entry), "=")
 		if !found && key != "" {

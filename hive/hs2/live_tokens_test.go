@@ -1,6 +1,15 @@
 package hs2
 
 import (
+	"crypto"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+
 	"strings"
 	"testing"
 	"time"
@@ -77,13 +86,13 @@ func TestTokensThatCannotBeHad(t *testing.T) {
 }
 
 func TestLiveJWT(t *testing.T) {
-	issuer := hivetest.NewIssuer(t)
-	server := hivetest.New(t, hivetest.Options{Version: hivetest.Hive4, Access: hivetest.Access{Issuer: issuer}})
+	issuer := newIssuer(t)
+	server := hivetest.New(t, hivetest.Options{Version: hivetest.Hive4, Access: hivetest.Access{JWKS: issuer.keys.URL}})
 	url, later := server.URL("")+overHTTP, time.Now().Add(time.Hour)
 	signsIn(t, "in the URL", "carol", url+";jwt="+issuer.JWT(t, "carol", later))
 	signsIn(t, "in the variable", "dave", url+";auth=JWT", withEnv(env{jwtVariable: issuer.JWT(t, "dave", later) + "\n"}))
 	fails(t, "expired", "refused the JWT", url+";jwt="+issuer.JWT(t, "carol", time.Now().Add(-time.Hour)))
-	fails(t, "another issuer's", "refused the JWT", url+";jwt="+hivetest.NewIssuer(t).JWT(t, "carol", later))
+	fails(t, "another issuer's", "refused the JWT", url+";jwt="+newIssuer(t).JWT(t, "carol", later))
 }
 
 func TestLiveActivePassiveDiscovery(t *testing.T) {
@@ -108,4 +117,38 @@ func TestLiveActivePassiveDiscovery(t *testing.T) {
 	active.Stop()
 	eventually(t, "the passive server took over", func() bool { return reached() == byName(passive.Addr()) })
 	signsIn(t, "default namespace", "carol", url, as("carol", ""))
+}
+
+// jwtIssuer signs JWTs, and publishes its key on loopback.
+type jwtIssuer struct {
+	key  *rsa.PrivateKey
+	keys *httptest.Server
+}
+
+var inJWT = base64.RawURLEncoding.EncodeToString
+
+// newIssuer starts an issuer that is stopped when the test ends.
+func newIssuer(t testing.TB) *jwtIssuer {
+	t.Helper()
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		t.Fatal(err)
+	}
+	keys := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"keys":[{"kty":"RSA","alg":"RS256","kid":"one","e":"AQAB","n":%q}]}`, inJWT(key.N.Bytes()))
+	}))
+	t.Cleanup(keys.Close)
+	return &jwtIssuer{key, keys}
+}
+
+// JWT returns a token for a user.
+func (i *jwtIssuer) JWT(t testing.TB, user string, expires time.Time) string {
+	t.Helper()
+	signed := inJWT([]byte(`{"alg":"RS256","typ":"JWT","kid":"one"}`)) + "." + inJWT(fmt.Appendf(nil, `{"sub":%q,"exp":%d}`, user, expires.Unix()))
+	sum := sha256.Sum256([]byte(signed))
+	signature, err := rsa.SignPKCS1v15(nil, i.key, crypto.SHA256, sum[:])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return signed + "." + inJWT(signature)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/conf"
+
 	"github.com/hiveset/hiveset/hive/hs2/internal/oneline"
 )
 
@@ -139,10 +141,10 @@ func (spec partSpec) canonical(value string) (string, error) {
 }
 
 // parts holds session parts in canonical spelling, each key once.
-type parts []Pair
+type parts []conf.Pair
 
 func (ps parts) get(key string) string {
-	if i := slices.IndexFunc(ps, func(p Pair) bool { return p.Key == key }); i >= 0 {
+	if i := slices.IndexFunc(ps, func(p conf.Pair) bool { return p.Key == key }); i >= 0 {
 		return ps[i].Value
 	}
 	return ""
@@ -153,8 +155,8 @@ func (ps parts) withDefault(key, value string) parts {
 	if value == "" || ps.get(key) != "" {
 		return ps
 	}
-	others := slices.DeleteFunc(slices.Clone(ps), func(p Pair) bool { return p.Key == key })
-	return append(others, Pair{key, value})
+	others := slices.DeleteFunc(slices.Clone(ps), func(p conf.Pair) bool { return p.Key == key })
+	return append(others, conf.Pair{Key: key, Value: value})
 }
 
 func (ps parts) http() bool   { return ps.get(partTransport) == "http" }
@@ -197,11 +199,11 @@ func (ps parts) fetchRows() int64 {
 }
 
 // adopt checks the session parts, and takes in the two that old URLs carry as hiveconf.
-func (u *URL) adopt(pairs []Pair) error {
+func (u *URL) adopt(pairs []conf.Pair) error {
 	if slices.ContainsFunc(slices.Concat(pairs, u.HiveVars), SelectsHPLSQL) {
 		return ErrHPLSQL
 	}
-	u.HiveConf = slices.DeleteFunc(u.HiveConf, func(p Pair) bool {
+	u.HiveConf = slices.DeleteFunc(u.HiveConf, func(p conf.Pair) bool {
 		spec, _ := specOf(p.Key)
 		moved := (spec.key == partTransport || spec.key == partHTTPPath) && p.Key == spec.oldKey
 		if moved {
@@ -227,9 +229,9 @@ func (u *URL) adopt(pairs []Pair) error {
 		if spec.kind == secretPart {
 			lastSecret = spec.key
 		}
-		switch given := slices.ContainsFunc(u.session, func(q Pair) bool { return q.Key == spec.key }); {
+		switch given := slices.ContainsFunc(u.session, func(q conf.Pair) bool { return q.Key == spec.key }); {
 		case !given || !known:
-			u.session = append(u.session, Pair{spec.key, value})
+			u.session = append(u.session, conf.Pair{Key: spec.key, Value: value})
 		case u.session.get(spec.key) != value:
 			return fmt.Errorf("%s is given twice, with different values", oneline.Of(spec.key))
 		}
@@ -277,7 +279,7 @@ var driverParts = []string{
 var ErrHPLSQL = errors.New("mode=hplsql is not supported: hiveset reads only HiveQL, so run HPL/SQL in Beeline itself")
 
 // SelectsHPLSQL reports whether a session part or a variable has Hive 4 read each statement as HPL/SQL.
-func SelectsHPLSQL(p Pair) bool {
+func SelectsHPLSQL(p conf.Pair) bool {
 	return p.Key == "mode" && strings.EqualFold(strings.TrimSpace(p.Value), "hplsql")
 }
 

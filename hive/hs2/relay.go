@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/conf"
+
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hiveset/hiveset/hive"
@@ -34,7 +36,7 @@ func StartRelay(cfg Config, newDecider func() Decider) (*Relay, error) {
 	}
 	url := *cfg.URL
 	url.Hosts = []string{started.Addr()}
-	url.session = slices.DeleteFunc(slices.Clone(url.session), func(p Pair) bool {
+	url.session = slices.DeleteFunc(slices.Clone(url.session), func(p conf.Pair) bool {
 		// The client's wait would take in our planning, so the relay keeps that limit in its place.
 		return p.Key == partSocketTimeout || !slices.Contains(clientParts, p.Key) && !slices.Contains(driverParts, p.Key)
 	})
@@ -52,7 +54,7 @@ func (r *Relay) Secret() string { return r.relay.Secret() }
 
 // OpenWith gives values to each session that is opened from now on, without the client seeing them.
 // Each key is "hivevar:NAME" or "hiveconf:NAME".
-func (r *Relay) OpenWith(values []Pair) {
+func (r *Relay) OpenWith(values []conf.Pair) {
 	configuration := map[string]string{}
 	for _, value := range values {
 		configuration["set:"+value.Key] = value.Value

@@ -10,12 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/hiveset/hiveset/hive/conf"
 )
 
 const scheme = "jdbc:hive2://"
-
-// Pair is one key=value entry of a URL.
-type Pair struct{ Key, Value string }
 
 // URL is a parsed jdbc:hive2://hosts/database;session?hiveconf#hivevar.
 type URL struct {
@@ -23,7 +22,7 @@ type URL struct {
 	Hosts []string
 	// Database is empty when the URL names none.
 	Database           string
-	HiveConf, HiveVars []Pair
+	HiveConf, HiveVars []conf.Pair
 	// Ignored names the session parts that have no effect here, for the caller to report.
 	Ignored []string
 	// ForDriver names those that only the session of a client such as Beeline acts on.
@@ -83,8 +82,8 @@ func parseURL(text string) (*URL, error) {
 }
 
 // parsePairs points at a bad entry by number: its text may be the tail of a password.
-func parsePairs(list, opener string) ([]Pair, error) {
-	var pairs []Pair
+func parsePairs(list, opener string) ([]conf.Pair, error) {
+	var pairs []conf.Pair
 	for i, entry := range strings.Split(list, ";") {
 		if strings.TrimSpace(entry) == "" {
 			continue
@@ -99,7 +98,7 @@ func parsePairs(list, opener string) ([]Pair, error) {
 		case keyErr != nil || valueErr != nil || key == "":
 			return nil, fmt.Errorf("entry %d after the first %q holds a bare %%; write it as %%25", i+1, opener)
 		}
-		pairs = append(pairs, Pair{key, value})
+		pairs = append(pairs, conf.Pair{Key: key, Value: value})
 	}
 	return pairs, nil
 }
@@ -129,13 +128,13 @@ func parseHosts(list, defaultPort string) ([]string, error) {
 // String returns the URL for display. Secrets are masked, and hiveconf and
 // hivevar entries, any of which may be one, are left out.
 func (u URL) String() string {
-	var shown []Pair
+	var shown []conf.Pair
 	for _, p := range u.session {
 		switch kindOf(p.Key) {
 		case plainPart:
 			shown = append(shown, p)
 		case secretPart:
-			shown = append(shown, Pair{p.Key, mask})
+			shown = append(shown, conf.Pair{Key: p.Key, Value: mask})
 		}
 	}
 	return u.base() + formatPairs(";", shown)
@@ -171,7 +170,7 @@ func (u URL) GoString() string { return u.String() }
 // ForBeeline returns the whole URL, secrets included, with user and password in
 // place of the URL's own when they are not empty. Keep it off command lines.
 func (u *URL) ForBeeline(user, password string) string {
-	session := slices.DeleteFunc(slices.Clone(u.session), func(p Pair) bool {
+	session := slices.DeleteFunc(slices.Clone(u.session), func(p conf.Pair) bool {
 		return (p.Key == partUser && user != "") || (p.Key == partPassword && password != "")
 	})
 	session = session.withDefault(partUser, user).withDefault(partPassword, password)
@@ -184,7 +183,7 @@ func (u *URL) base() string {
 
 const keptInValues = "/:@,*=+$"
 
-func formatPairs(opener string, pairs []Pair) string {
+func formatPairs(opener string, pairs []conf.Pair) string {
 	var b strings.Builder
 	for _, p := range pairs {
 		b.WriteString(opener + escape(p.Key, ":") + "=" + escape(p.Value, keptInValues))

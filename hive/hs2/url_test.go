@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hiveset/hiveset/hive/conf"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
@@ -16,16 +18,16 @@ var goodURLs = map[string]URL{
 	"jdbc:hive2://a":                     {Hosts: []string{"a:10000"}},
 	"JDBC:Hive2://a:1, b ,[::1]/dw \r\n": {Hosts: []string{"a:1", "b:10000", "[::1]:10000"}, Database: "dw"},
 	"jdbc:hive2://a/;SSL=TRUE;;?k=v=w;x=#y=%3B": {
-		Hosts: []string{"a:10000"}, session: parts{{"ssl", "true"}}, HiveConf: []Pair{{"k", "v=w"}, {"x", ""}}, HiveVars: []Pair{{"y", ";"}},
+		Hosts: []string{"a:10000"}, session: parts{{Key: "ssl", Value: "true"}}, HiveConf: []conf.Pair{{Key: "k", Value: "v=w"}, {Key: "x", Value: ""}}, HiveVars: []conf.Pair{{Key: "y", Value: ";"}},
 	},
 	"jdbc:hive2://z1,z2:2182/;serviceDiscoveryMode=zookeeper;zooKeeperNamespace=hs2": {
-		Hosts: []string{"z1:2181", "z2:2182"}, session: parts{{"serviceDiscoveryMode", "zooKeeper"}, {"zooKeeperNamespace", "hs2"}},
+		Hosts: []string{"z1:2181", "z2:2182"}, session: parts{{Key: "serviceDiscoveryMode", Value: "zooKeeper"}, {Key: "zooKeeperNamespace", Value: "hs2"}},
 	},
 	"jdbc:hive2://a/d?hive.server2.transport.mode=http;hive.server2.thrift.http.path=p": {
-		Hosts: []string{"a:10000"}, Database: "d", session: parts{{"transportMode", "http"}, {"httpPath", "p"}},
+		Hosts: []string{"a:10000"}, Database: "d", session: parts{{Key: "transportMode", Value: "http"}, {Key: "httpPath", Value: "p"}},
 	},
 	"jdbc:hive2://a;principal=hive/_HOST@R.COM;sasl.qop=auth-conf": {
-		Hosts: []string{"a:10000"}, session: parts{{"principal", "hive/_HOST@R.COM"}, {"saslQop", "auth-conf"}},
+		Hosts: []string{"a:10000"}, session: parts{{Key: "principal", Value: "hive/_HOST@R.COM"}, {Key: "saslQop", Value: "auth-conf"}},
 	},
 }
 

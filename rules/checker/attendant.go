@@ -51,7 +51,7 @@ func (a *attendant) decide(ctx context.Context, sql string, join joiner) hive.De
 
 func (a *attendant) decideOn(ctx context.Context, text string, join joiner) hive.Decision {
 	command := hql.Parse(text)
-	if name, isVariable := strings.CutPrefix(command.Key, "hivevar:"); isVariable && hs2.SelectsHPLSQL(hs2.Pair{Key: name, Value: command.Value}) {
+	if name, isVariable := strings.CutPrefix(command.Key, "hivevar:"); isVariable && hs2.SelectsHPLSQL(conf.Pair{Key: name, Value: command.Value}) {
 		return hive.Decision{Refusal: "hiveset: " + hs2.ErrHPLSQL.Error()}
 	}
 	if !gate.NeedsPlan(command, text) {

@@ -29,7 +29,7 @@ func (c Config) ResolveSession() (hs2.Config, facts.Options, error) {
 	start, err := c.start(&hs2.URL{})
 	// The URL's variables beat the project file's, though not the caller's.
 	variables := slices.DeleteFunc(slices.Clone(c.Project.variables), func(variable conf.Pair) bool {
-		return slices.ContainsFunc(server.URL.HiveVars, func(p hs2.Pair) bool { return p.Key == variable.Key })
+		return slices.ContainsFunc(server.URL.HiveVars, func(p conf.Pair) bool { return p.Key == variable.Key })
 	})
 	start.HiveConf, start.HiveVars = withEngine(start), slices.Concat(variables, c.HiveVars)
 	return server, start, err
@@ -90,8 +90,8 @@ func (c Config) start(url *hs2.URL) (facts.Options, error) {
 	o := &options{config: c}
 	start := facts.Options{
 		Database:      url.Database,
-		HiveConf:      slices.Concat(urlPairs(url.HiveConf), c.HiveConf),
-		HiveVars:      slices.Concat(c.Project.variables, urlPairs(url.HiveVars), c.HiveVars),
+		HiveConf:      slices.Concat(url.HiveConf, c.HiveConf),
+		HiveVars:      slices.Concat(c.Project.variables, url.HiveVars, c.HiveVars),
 		InitFiles:     slices.Concat(c.Project.initFiles, c.InitFiles),
 		ReadFile:      script.ReadIncluded,
 		Secrets:       c.Secrets,
@@ -120,14 +120,6 @@ func withEngine(start facts.Options) []conf.Pair {
 	}
 	others := slices.DeleteFunc(slices.Clone(start.HiveConf), func(p conf.Pair) bool { return conf.Lookup(p.Key) == conf.ExecutionEngine })
 	return append(others, conf.Pair{Key: conf.ExecutionEngine.Name, Value: string(start.Engine)})
-}
-
-func urlPairs(pairs []hs2.Pair) []conf.Pair {
-	converted := make([]conf.Pair, len(pairs))
-	for i, pair := range pairs {
-		converted[i] = conf.Pair(pair)
-	}
-	return converted
 }
 
 // redact returns a statement that is safe to show, once conf.Secrets has masked

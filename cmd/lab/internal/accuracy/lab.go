@@ -32,15 +32,15 @@ func serverOf(version hivetest.Version, store bench.Store, engines []conf.Engine
 	site := scaledDown.site
 	switch {
 	case store == bench.YARN:
-		return bench.Setup{Version: version, Store: store}
+		return bench.Setup{Options: hivetest.Options{Version: version}, Store: store}
 	case store == bench.S3:
 		site += settings("S3")
 	case version == hivetest.Hive1:
 		site += settings("Hive 1")
 	}
 	setup := bench.Setup{
-		Version: version, Store: store, Conf: map[string]string{},
-		BlockBytes: scaledBlockBytes, LogTasks: true, Spark: slices.Contains(engines, conf.Spark),
+		Options: hivetest.Options{Version: version, Conf: map[string]string{}, Spark: slices.Contains(engines, conf.Spark)},
+		Store:   store, BlockBytes: scaledBlockBytes, LogTasks: true,
 	}
 	for _, pair := range pairsOf(site) {
 		setup.Conf[pair.Key] = pair.Value

@@ -42,12 +42,10 @@ const (
 
 // Setup says what server to start.
 type Setup struct {
-	Version hivetest.Version
-	Conf    map[string]string
-	Store   Store
+	hivetest.Options
+	Store Store
 	// BlockBytes is the block size of the store HDFS.
 	BlockBytes int64
-	Spark      bool
 	// LogTasks logs each split that a task reads, and each file that it opens.
 	LogTasks bool
 }
@@ -80,7 +78,8 @@ func Start(setup Setup) (*Bench, error) {
 }
 
 func (b *Bench) start(setup Setup) (err error) {
-	options := hivetest.Options{Version: setup.Version, Conf: maps.Clone(setup.Conf), Spark: setup.Spark}
+	options := setup.Options
+	options.Conf = maps.Clone(setup.Conf)
 	if setup.LogTasks {
 		settings, flag, file := taskLog, "-Dlog4j.configurationFile=", filepath.Join(b.scratch, "log4j2.properties")
 		if setup.Version == hivetest.Hive1 {

@@ -38,7 +38,7 @@ func Record(ctx context.Context, _ bench.Options) error {
 		return err
 	}
 	// Unlike Hive 4, Hive 3 does not sort dynamic partitions by itself.
-	b, err := bench.Start(bench.Setup{Version: hivetest.Hive3, Store: bench.Mounted})
+	b, err := bench.Start(bench.Setup{Options: hivetest.Options{Version: hivetest.Hive3}, Store: bench.Mounted})
 	if err != nil {
 		return err
 	}

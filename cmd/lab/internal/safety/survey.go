@@ -85,13 +85,13 @@ func (q quota) cases(o bench.Options, version hivetest.Version) iter.Seq[caseID]
 }
 
 func (s *Survey) compareOn(ctx context.Context, o bench.Options, version hivetest.Version, wanted quota) ([]result, error) {
-	setup := bench.Setup{Version: version, Conf: map[string]string{
+	setup := bench.Setup{Options: hivetest.Options{Version: version, Conf: map[string]string{
 		"hive.stats.autogather":            "false",
 		"hive.stats.column.autogather":     "false",
 		"hive.exec.dynamic.partition.mode": "nonstrict",
 
 		"hive.metastore.disallow.incompatible.col.type.changes": "false",
-	}}
+	}}}
 	if version == storeVersion && (wanted[sessionKind] > 0 || len(o.Only) > 0) {
 		setup.Store = bench.DiskAndS3
 	}

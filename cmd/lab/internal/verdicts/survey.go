@@ -45,10 +45,10 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 
 // runOn returns the results that it has, even with an error.
 func (s *Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Version) ([]result, error) {
-	setup := bench.Setup{Version: version, Conf: map[string]string{
+	setup := bench.Setup{Options: hivetest.Options{Version: version, Conf: map[string]string{
 		"hive.execution.engine":        "mr",
 		"hive.stats.column.autogather": "false",
-	}}
+	}}}
 	var scripts []script
 	for _, index := range o.Only {
 		scripts = append(scripts, drawScript(version, o.Seed, index))

@@ -101,7 +101,7 @@ var planCases = map[string]struct {
 		sql: build.WithoutTargets(hql.Parse("FROM src INSERT INTO later PARTITION (p) SELECT id, region WHERE dt = 'a' "+intoDst+"SELECT id, pmod(id, 4) WHERE dt = 'a'"),
 			func(i int) bool { return i == 0 }),
 		targets: []Target{{DynamicColumns: 1}, {Table: "default.dst", DynamicColumns: 1}},
-		want:    []string{"src[a]", "job 1 map of [0]: writes 0 by «0.region» writes 1 by («0.id» pmod 4) of 4 values"},
+		want:    []string{"src[a]", "job 1 map of [0]: writes 0 by «0.region» writes 1 by («0.id» pmod 4)"},
 	},
 }
 

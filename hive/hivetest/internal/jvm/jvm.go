@@ -2,17 +2,22 @@
 package jvm
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -144,26 +149,33 @@ func HasReported(dir string) func() bool {
 }
 
 // FreeAddrs returns some loopback addresses, all different, on which nothing listens.
-func FreeAddrs(n int) ([]string, error) {
-	addresses := make([]string, n)
-	for i := range addresses {
-		listener, err := net.Listen("tcp", Loopback+":0")
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = listener.Close() }()
-		addresses[i] = listener.Addr().String()
+func FreeAddrs(n int) (addresses []string, err error) {
+	for port := 0; len(addresses) < n && err == nil; {
+		port, err = ClaimPort(0)
+		addresses = append(addresses, net.JoinHostPort(Loopback, strconv.Itoa(port)))
 	}
-	return addresses, nil
+	return addresses, err
 }
+
+// A JVM takes seconds to bind its port. These lie below those that the system hands out meanwhile.
+const lowestPort, ports = 10_240, 22_000
+
+var (
+	firstPort   = rand.Int64N(ports)
+	portsPicked atomic.Int64
+)
 
 // ClaimPort checks that a loopback port is free, or picks a free one when port is 0.
 func ClaimPort(port int) (int, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(Loopback), Port: port})
-	if err != nil {
-		return 0, err
+	wanted := cmp.Or(port, lowestPort+int((firstPort+portsPicked.Add(1))%ports))
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(Loopback), Port: wanted})
+	switch {
+	case err == nil:
+		return wanted, listener.Close()
+	case port == 0 && errors.Is(err, syscall.EADDRINUSE):
+		return ClaimPort(0)
 	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+	return 0, err
 }
 
 // Listening reports whether an address takes connections.
