@@ -135,12 +135,10 @@ func (c *call) newBeeline() (*beeline, error) {
 		login: login{url: address, privateURL: address != shown.String(), user: cmp.Or(config.User, user), password: cmp.Or(config.Password, password)},
 		start: start{settings: session.HiveConf, variables: session.HiveVars, typedVariables: c.config.HiveVars},
 	}
-	for _, variable := range config.URL.HiveVars {
-		b.urlVariables = append(b.urlVariables, conf.Pair(variable))
-	}
+	b.urlVariables = config.URL.HiveVars
 	for _, setting := range config.URL.HiveConf {
-		if isSecret(conf.Pair(setting)) {
-			b.urlSettings = append(b.urlSettings, conf.Pair(setting))
+		if isSecret(setting) {
+			b.urlSettings = append(b.urlSettings, setting)
 		}
 	}
 	public, private := b.values()

@@ -15,7 +15,12 @@ import (
 type Version = jvm.Version
 
 // The releases that can be started.
-const Hive1, Hive2, Hive3, Hive4 = jvm.Hive1, jvm.Hive2, jvm.Hive3, jvm.Hive4
+const (
+	Hive1 = jvm.Hive1
+	Hive2 = jvm.Hive2
+	Hive3 = jvm.Hive3
+	Hive4 = jvm.Hive4
+)
 
 // Default returns the release that HIVESET_TEST_HIVE names, or Hive 4.
 func Default() Version { return jvm.Default() }
