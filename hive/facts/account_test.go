@@ -53,7 +53,7 @@ func TestFaultsThatTheScriptAloneShows(t *testing.T) {
 		var got []string
 		for _, s := range offline(t, Options{}, script).Statements {
 			for _, fault := range s.Faults {
-				got = append(got, fault.Gap.Detail)
+				got = append(got, fault.Detail)
 			}
 		}
 		check(t, script, strings.Join(got, "; "), want)

@@ -10,6 +10,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
 	"github.com/hiveset/hiveset/hive/internal/build"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // figures are what a metastore says of the column c of a table: its distinct count in all, and in each partition.
@@ -117,5 +118,59 @@ func TestTheKeyOfALargeShuffle(t *testing.T) {
 		if spread := job.Spreads[0]; fmt.Sprint(spread.Key, " ", spread.Values, spread.Hot.Share) != c.want {
 			t.Errorf("%s: %+v, want %s", name, spread, c.want)
 		}
+	}
+}
+
+func TestPartitionsThatEarlierInsertsAdd(t *testing.T) {
+	for name, c := range map[string]struct {
+		hive.Insert
+		want string
+	}{
+		"may be those that are there": {hive.Insert{Partitions: between(4, 5, 6), Evidence: hive.ByStatistics}, "1 5 8 source partitions"},
+		"are a hint if theirs was":    {hive.Insert{Partitions: between(1, 1, 2), Evidence: ByTarget}, "1 2 4 hint: the target's present partitions"},
+	} {
+		co, input := figures{"3.1.3", 2, 0, 0}.reading(t, 2, 100, Given{})
+		c.DynamicColumns = []string{"p"}
+		earlier := &hive.Statement{Command: hql.Parse("INSERT INTO dw.t PARTITION (p) SELECT 1, 2"), Inserts: []hive.Insert{c.Insert}}
+		co.Tables.NoteWrites(0, earlier, make([]state.Trace, 1))
+		co.Tables.ApplyWrites(input)
+		d := co.columns.partitionDomain(input, 0)
+		if got := describe(d.Count, d.Evidence, d.Rough); got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestAProbeMustReadWhatTheStatementWill(t *testing.T) {
+	co, input := figures{"3.1.3", 1, 0, 0}.reading(t, 1, 100, Given{})
+	filled := &hive.Job{Inputs: []*hive.Input{{Fills: []hive.Fill{{}}}}}
+	for name, c := range map[string]struct {
+		hive.Statement
+		traced string
+		want   bool
+	}{
+		"the server's files":        {hive.Statement{Job: &hive.Job{Inputs: []*hive.Input{input}}}, "", true},
+		"files yet to be written":   {hive.Statement{Job: filled}, "", false},
+		"the query that fills them": {hive.Statement{Job: filled}, "INSERT INTO t SELECT * FROM s", true},
+		"a sketch":                  {hive.Statement{Job: &hive.Job{Sketched: true}}, "", false},
+		"a function's stand-in":     {hive.Statement{Job: &hive.Job{}, Gap: hive.Gap{Kind: hive.NeedsFunction}}, "", false},
+	} {
+		if _, got := co.probed(&c.Statement, hql.Parse(c.traced)); got != c.want {
+			t.Errorf("%s: %t", name, got)
+		}
+	}
+}
+
+func TestAnEarlierProbeHoldsForTheSameBytes(t *testing.T) {
+	over := func(bytes int64, insert hive.Insert) *hive.Statement {
+		_, input := figures{"3.1.3", 1, 0, 0}.reading(t, 1, bytes, Given{})
+		plan := &hive.Plan{Stages: []hive.Stage{{Sinks: []hive.Sink{{Feeds: []hive.Feed{{Flow: hive.Flow{Scans: []int{0}}}}}}}}}
+		return &hive.Statement{Inserts: []hive.Insert{insert}, Job: &hive.Job{Plan: plan, Inputs: []*hive.Input{input}}}
+	}
+	co := offlineCounter(Given{Ahead: over(100, hive.Insert{Partitions: hive.Exactly(5), Evidence: hive.ByProbe})})
+	for bytes, want := range map[int64]string{100: "5 5 5 --probe", 101: "0 0 0"} {
+		s := over(bytes, hive.Insert{})
+		co.probedAhead(s, 0)
+		checkCount(t, fmt.Sprint(bytes, " bytes"), s.Inserts[0], want)
 	}
 }
