@@ -79,6 +79,36 @@ func TestAKilledRunSaysHowFarItGot(t *testing.T) {
 	}
 }
 
+func TestATaskHasReachedAtLeastTwoOverItsLimit(t *testing.T) {
+	for _, c := range []struct {
+		told *int64
+		want int64
+	}{{nil, 102}, {new(int64(101)), 102}, {new(int64(150)), 151}} {
+		run := hive.Run{Writes: make([]hive.RunWrite, 1)}
+		noteKill([]hive.Insert{into("t")}, joblog.Kill{Limit: conf.MaxPartitionsPerTask, Reached: c.told}, nil, &run)
+		if got := run.Writes[0].Reached; got != c.want {
+			t.Errorf("under the limit of 100: reached %d, want %d", got, c.want)
+		}
+	}
+}
+
+func TestTheMappersThatRanCountBeforeThosePredicted(t *testing.T) {
+	run := hive.Run{Predicted: hive.Predicted{Mappers: new(hive.Exactly(12))}, Writes: make([]hive.RunWrite, 1)}
+	if readLog(&hive.Statement{Inserts: []hive.Insert{into("t")}}, recordedEnding(t, "created_files"), nil, &run); run.Writes[0].Reached != 4 {
+		t.Errorf("12 files from 3 mappers: %s", seen(run))
+	}
+}
+
+func TestOnlyAFinishedRunIsListed(t *testing.T) {
+	for _, outcome := range []hive.Outcome{hive.Failed, hive.Cancelled} {
+		var run hive.Run
+		w := &Watch{statement: &hive.Statement{}, targets: []listing{nothingWritten}}
+		if err := w.Observe(t.Context(), noServer, hive.Ending{Outcome: outcome}, nil, &run); err != nil || run.Outcome != outcome || seen(run) != "" {
+			t.Errorf("%s: %s with %q, %v", outcome, run.Outcome, seen(run), err)
+		}
+	}
+}
+
 func TestWithoutALogTheCreatedFilesAreSharedAmongThePredictedMappers(t *testing.T) {
 	ending := recordedEnding(t, "created_files")
 	ending.Message, ending.Log = strings.Join(ending.Log, "\n"), nil
@@ -111,6 +141,10 @@ func TestTheFilesOfEachWriteAreCounted(t *testing.T) {
 		{[]hive.Insert{into("t", "a"), into("t", "b")}, []*facts.Written{whole, whole},
 			"partitions 4, left 6, bytes 80, write 0 left [{1 2 30} {1 1 10}], write 1 left [{1 2 30} {1 1 10}]"},
 		{[]hive.Insert{into("t", "a"), into("t")}, []*facts.Written{whole, nil}, "partitions 2, left 3, bytes 40"},
+		{[]hive.Insert{into("t"), into("u")}, []*facts.Written{whole, nil}, "partitions 2, left 3, bytes 40, at least, write 0 left [{1 2 30} {1 1 10}]"},
+		{[]hive.Insert{into("t"), into("u")}, []*facts.Written{{Partitions: two, Unsized: true, AtLeast: true}, whole},
+			"partitions 4, at least, write 1 left [{1 2 30} {1 1 10}]"},
+		{[]hive.Insert{into("t"), into("t")}, []*facts.Written{{Partitions: two, AtLeast: true}, nil}, "partitions 2, left 3, bytes 40, at least"},
 		{[]hive.Insert{plain, {}}, []*facts.Written{{Partitions: two[:1]}, nil}, "partitions 0, left 1, bytes 10, at least, write 0 left [{1 1 10}]"},
 		{[]hive.Insert{into("t")}, []*facts.Written{{Partitions: two, Unsized: true}}, "partitions 2"},
 		{[]hive.Insert{into("t")}, []*facts.Written{{Partitions: two, AtLeast: true}}, "partitions 2, left 3, bytes 40, at least"},

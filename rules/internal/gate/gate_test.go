@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/facts"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -22,6 +24,11 @@ var (
 
 func deferred(f report.Finding) report.Finding {
 	f.Provisional = true
+	return f
+}
+
+func graded(f report.Finding, tuned report.Severity) report.Finding {
+	f.AfterTuning = tuned
 	return f
 }
 
@@ -50,16 +57,23 @@ func TestWhatStopsAStatement(t *testing.T) {
 		failOn    report.Severity
 		want      string
 	}{
-		"a kill in a script":         {scripted(settled, kill), report.Error, "hiveset: load.hql:7: too many [created-files]; write fewer"},
-		"a typed fault":              {typed(fault, cleared), report.Error, "warning bad-value;"},
-		"a fault that was left open": {scripted(provisional, fault), report.Error, "hiveset: load.hql:7: as tuned [bad-value]"},
-		"a fault that is new":        {scripted(settled, fault), report.Error, "warning bad-value;"},
-		"a doubt that is new":        {scripted(provisional, doubt), report.Error, "warning unassessed;"},
-		"a doubt that was put off":   {scripted(Foresight{Findings: []report.Finding{deferred(doubt)}}, doubt), report.Error, "hiveset: load.hql:7: unknown [unassessed]"},
-		"a warning":                  {scripted(provisional, warning), report.Error, "warning small-files;"},
-		"a warning that fails":       {scripted(provisional, warning), report.Warning, "hiveset: load.hql:7: small [small-files]"},
-		"a warning that was shown":   {scripted(Foresight{Findings: []report.Finding{warning}}, warning), report.Error, ""},
-		"a warning that was put off": {scripted(Foresight{Findings: []report.Finding{deferred(warning)}}, warning), report.Error, "warning small-files;"},
+		"a kill in a script":          {scripted(settled, kill), report.Error, "hiveset: load.hql:7: too many [created-files]; write fewer"},
+		"a kill behind a warning":     {scripted(settled, warning, kill), report.Error, "hiveset: load.hql:7: too many [created-files]; write fewer"},
+		"a kill in an init file":      {scripted(Foresight{}, kill), report.Error, "hiveset: load.hql:7: too many [created-files]; write fewer"},
+		"a fault in an init file":     {scripted(Foresight{}, fault), report.Error, "warning bad-value;"},
+		"a kill that is only feared":  {typed(graded(kill, report.Warning)), report.Warning, "warning created-files;"},
+		"a typed note":                {typed(graded(fault, report.Info)), report.Info, ""},
+		"a doubt behind a lesser one": {scripted(Foresight{Findings: []report.Finding{deferred(warning)}}, doubt), report.Error, "warning unassessed;"},
+		"a doubt that was certain":    {scripted(Foresight{Findings: []report.Finding{fault}}, doubt), report.Error, "warning unassessed;"},
+		"a typed fault":               {typed(fault, cleared), report.Error, "warning bad-value;"},
+		"a fault that was left open":  {scripted(provisional, fault), report.Error, "hiveset: load.hql:7: as tuned [bad-value]"},
+		"a fault that is new":         {scripted(settled, fault), report.Error, "warning bad-value;"},
+		"a doubt that is new":         {scripted(provisional, doubt), report.Error, "warning unassessed;"},
+		"a doubt that was put off":    {scripted(Foresight{Findings: []report.Finding{deferred(doubt)}}, doubt), report.Error, "hiveset: load.hql:7: unknown [unassessed]"},
+		"a warning":                   {scripted(provisional, warning), report.Error, "warning small-files;"},
+		"a warning that fails":        {scripted(provisional, warning), report.Warning, "hiveset: load.hql:7: small [small-files]"},
+		"a warning that was shown":    {scripted(Foresight{Findings: []report.Finding{warning}}, warning), report.Error, ""},
+		"a warning that was put off":  {scripted(Foresight{Findings: []report.Finding{deferred(warning)}}, warning), report.Error, "warning small-files;"},
 	} {
 		if got := ruling(&Judge{FailOn: c.failOn}, c.statement); got != c.want {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
@@ -70,12 +84,15 @@ func TestWhatStopsAStatement(t *testing.T) {
 func TestOnlyATypedStatementRunsWhenSentAgainAtOnce(t *testing.T) {
 	const stopped = "hiveset: too many [created-files]; write fewer; or send the statement again to run it anyway"
 	j, other := &Judge{FailOn: report.Error}, Statement{Text: "SELECT count(*) FROM s"}
+	edited := typed(kill)
+	edited.Text += " WHERE a = 1"
 	for i, step := range []struct {
 		statement Statement
 		want      string
 	}{
 		{typed(kill), stopped}, {typed(kill), ""}, {typed(kill), stopped}, {other, ""}, {typed(kill), stopped},
-		{scripted(Foresight{}, kill), "hiveset: load.hql:7: too many [created-files]; write fewer"},
+		{edited, stopped}, {typed(kill), stopped},
+		{scripted(Foresight{}, kill), "hiveset: load.hql:7: too many [created-files]; write fewer"}, {typed(kill), stopped},
 	} {
 		if got := ruling(j, step.statement); got != step.want {
 			t.Errorf("step %d: %q, want %q", i, got, step.want)
@@ -105,9 +122,16 @@ func TestConcatenation(t *testing.T) {
 	}
 }
 
+func TestAConcatenationIsStoppedByDefault(t *testing.T) {
+	if Concatenation(typed(), false, nil) == "" {
+		t.Error("it passes where the user has not graded the rule")
+	}
+}
+
 func TestWhatNeedsAPlan(t *testing.T) {
 	for text, want := range map[string]bool{
 		"SELECT 1": false, "SET a=1": false, "ALTER TABLE t RENAME TO u": false, "CREATE TABLE t (a INT)": false,
+		"SET a=${b}": false, "DROP TABLE ${t}": false, "CREATE VIEW v AS SELECT * FROM s": false,
 		"SELECT * FROM s": true, "DELETE FROM t": true, "CREATE TABLE t AS SELECT 1": true, "${all}": true,
 		"ALTER TABLE t CONCATENATE": true, "ALTER TABLE t ${how}": true,
 	} {
@@ -164,16 +188,43 @@ func TestTheAgendaFindsEachStatementInItsFile(t *testing.T) {
 	}
 }
 
+func TestAQueryIsKnownToBeJoblessOnlyUntilTheScriptChangesSomething(t *testing.T) {
+	const query = "SELECT * FROM a"
+	for _, c := range []struct {
+		before, filledIn string
+		want             bool
+	}{
+		{"SET a=1; USE dw; SHOW TABLES; SELECT * FROM b;", "", true},
+		{"DROP TABLE a; SET a=1;", "", false},
+		{"INSERT INTO a SELECT 1;", "", false},
+		// A template has given the client other statements than were assessed.
+		{"SET a=1;", "SET b=2;", false},
+	} {
+		assessed, err := hql.Read([]byte(c.before + query))
+		if err != nil {
+			t.Fatal(err)
+		}
+		a, ahead := NewAgenda(nil, nil), map[int]Foresight{}
+		if strings.HasPrefix(c.before, "INSERT") {
+			ahead[0] = Foresight{Facts: &hive.Statement{}}
+		}
+		a.AddScript("load.hql", []byte(c.filledIn+c.before+query), assessed, ahead)
+		if s := (Statement{Text: query, Scripted: a.Take(query)}); s.Scripted == nil || (Jobless{}).Has(s) != c.want {
+			t.Errorf("%+v: %+v", c, s.Scripted)
+		}
+	}
+}
+
 func TestARunHoldsNoSecretAndNoPath(t *testing.T) {
 	var secrets conf.Secrets
 	secrets.Note(conf.Pair{Key: "password", Value: "correcthorse"})
-	s, table := scripted(Foresight{}), &hive.Table{Name: "dw.correcthorse"}
+	s, table := scripted(Foresight{}), &hive.Table{Name: "dw.correcthorse_20260131"}
 	s.Facts = hive.Statement{Identity: hive.Identity{Shape: "correcthorse " + strings.Repeat("é", 300)}, Inserts: []hive.Insert{{Table: table}, {}, {Table: table}}}
 	s.Verdict.Settings = []report.Setting{{Key: "mapred.reduce.tasks", Value: "3"}}
 	s.Verdict.Input = &report.Input{Files: 2, Bytes: 9}
 	run := s.Run(&secrets)
 	got := fmt.Sprintf("%s:%d %s %v %d %d %d", run.File, run.Line, run.Target, run.Settings, run.Input.Bytes, len(run.Writes), len([]rune(run.Shape)))
-	if want := "load.hql:7 dw.***, a directory [{mapred.reduce.tasks 3}] 9 3 200"; got != want || strings.Contains(run.Shape, "horse") {
+	if want := "load.hql:7 dw.***_?, a directory [{mapred.reduce.tasks 3}] 9 3 200"; got != want || strings.Contains(run.Shape, "horse") {
 		t.Errorf("%s, want %s; the shape is %s", got, want, run.Shape)
 	}
 	if run.AsWritten != WrittenShape("INSERT INTO t SELECT * FROM ${s}") || run.AsWritten == WrittenShape(s.Text) {
@@ -189,5 +240,64 @@ func TestBytesArePredictedByAddingUpTheWrites(t *testing.T) {
 	p := Predicted(verdict, report.Figures{Mappers: new(hive.Exactly(0))})
 	if p.Mappers != nil || *p.Bytes != (hive.Range{Low: 6, Expected: 7, High: 9}) {
 		t.Errorf("mappers %v, bytes %v", p.Mappers, p.Bytes)
+	}
+	verdict.Inserts[0].Bytes = nil
+	if p := Predicted(verdict, report.Figures{}); p.Bytes != nil {
+		t.Errorf("%v bytes, though one write's are unknown", p.Bytes)
+	}
+}
+
+// numbered returns a dynamic insert of 34 GB in 1,700 files that is expected to write 8 partitions.
+func numbered(t *testing.T, engine conf.Engine) (Statement, hive.Server) {
+	source := facts.Offline(facts.Options{Engine: engine, Partitions: 8})
+	statements, err := source.Numbers(1700, 34e9)
+	server, serverErr := source.Server(t.Context())
+	if err := errors.Join(err, serverErr); err != nil {
+		t.Fatal(err)
+	}
+	return Statement{Facts: statements[0]}, server
+}
+
+func TestARunKeepsItsInputAndTheTunedFigures(t *testing.T) {
+	s, _ := numbered(t, conf.MR)
+	s.Verdict.AsWritten.Mappers, s.Verdict.Tuned.Mappers = new(hive.Exactly(9)), new(hive.Exactly(2))
+	if run := s.Run(new(conf.Secrets)); run.Predicted.Mappers.Expected != 2 || run.Writes[0].Units != 1 || run.Writes[0].InputBytes != 34e9 {
+		t.Errorf("%v mappers, writes %+v", run.Predicted.Mappers, run.Writes)
+	}
+}
+
+func TestLimitsAreMeasuredByThePartitionsThatWereSeen(t *testing.T) {
+	for _, c := range []struct {
+		outcome hive.Outcome
+		write   hive.RunWrite
+		want    int64
+	}{
+		{hive.Finished, hive.RunWrite{Sizes: []hive.SizeClass{{Partitions: 1}, {Partitions: 11}}}, 12},
+		{hive.Finished, hive.RunWrite{}, 8},
+		{hive.Killed, hive.RunWrite{Reached: 1200}, 1200},
+		{hive.Failed, hive.RunWrite{}, 0},
+		{hive.Cancelled, hive.RunWrite{}, 0},
+	} {
+		s, server := numbered(t, conf.MR)
+		run := hive.Run{Outcome: c.outcome, Writes: []hive.RunWrite{c.write}}
+		s.Hindsight(server, report.Goals{}, &run)
+		var got int64
+		for _, use := range run.Limits {
+			if use.Key == conf.MaxPartitions.Name {
+				got = use.Used
+			}
+		}
+		if got != c.want || s.Facts.Inserts[0].Partitions.Expected != 8 {
+			t.Errorf("%+v: %v, and the facts say %v", c, run.Limits, s.Facts.Inserts[0].Partitions)
+		}
+	}
+}
+
+func TestARunOnTezShowsTheSlots(t *testing.T) {
+	s, server := numbered(t, conf.Tez)
+	run := hive.Run{Observed: hive.Observed{Mappers: new(int64(340))}}
+	// Tez wants 1.7 tasks for each slot, and packing the files may add a fifth.
+	if s.Hindsight(server, report.Goals{}, &run); run.Slots < 160 || run.Slots > 200 {
+		t.Errorf("%d slots", run.Slots)
 	}
 }

@@ -70,8 +70,16 @@ func TestPlainJVMReuse(t *testing.T) {
 	}{
 		{true, 4000, 1000, 200, "10", ""},
 		{true, 4000, 1000, 4000, "20", ""},
-		{true, 4000, 1000, 50, "", ""},
-		{true, 4000, 100e6, 2000, "", ""},
+		{true, 1500, 1000, 1500, "15", ""},
+		{true, 99, 1000, 99, "", ""},
+		{true, 100, 32 << 20, 100, "10", ""},
+		{true, 100, 32<<20 + 1, 100, "", ""},
+		{true, 100_000, 10, 100, "10", ""},
+		{true, 100_100, 10, 100, "", ""},
+		{false, 9, 1000, 9, "", "ubertask"},
+		{false, 10, 1000, 10, "", "tez.am.container.reuse.enabled"},
+		{false, 8, 16 << 20, 8, "", "ubertask"},
+		{false, 8, 16<<20 + 1, 8, "", "tez.am.container.reuse.enabled"},
 		{false, 4000, 1000, 200, "", "tez.am.container.reuse.enabled"},
 		{false, 4000, 1000, 4, "", "ubertask"},
 		{false, 4000, 100_000, 4, "", "tez.am.container.reuse.enabled"},
@@ -87,6 +95,19 @@ func TestPlainJVMReuse(t *testing.T) {
 		}
 		if perJVM != test.perJVM || !strings.Contains(findings["jvm-reuse"], test.instead) || test.hadoop1 != (findings["jvm-reuse"] == "") {
 			t.Errorf("%+v: settings %q, findings %q", test, settings, findings)
+		}
+	}
+}
+
+func TestPlainDescendsOnlyWhereItMustAndCan(t *testing.T) {
+	for _, c := range []struct{ subdirectories, hadoop1, combines, descends bool }{
+		{false, false, true, false}, {true, false, true, true}, {true, true, false, false},
+	} {
+		job := plainJobOf(10, 100, true)
+		job.Subdirectories, job.Hadoop1 = c.subdirectories, c.hadoop1
+		settings, _ := plainVerdict(job, 0)
+		if slices.Contains(settings, "mapred.input.dir.recursive=true") != c.descends || strings.HasSuffix(settings[0], ".CombineTextInputFormat") != c.combines {
+			t.Errorf("%+v: %q", c, settings)
 		}
 	}
 }

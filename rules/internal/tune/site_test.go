@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
@@ -41,7 +42,7 @@ type site struct {
 }
 
 // newSite returns Hive 3.1 with its defaults and full blocks, changed by words
-// such as "least", "offline", "hive=4.0", "keep=KEY", "refuses=KEY" and "KEY=VALUE".
+// such as "least", "offline", "hive=4.0", "target=BYTES", "keep=KEY", "refuses=KEY" and "KEY=VALUE".
 func newSite(words ...string) *site {
 	s := &site{version: "3.1", goals: report.Goals{}.WithDefaults(), refusals: map[string]hive.Refusal{}}
 	s.goals.Full = true
@@ -59,8 +60,10 @@ func newSite(words ...string) *site {
 			s.goals.Keep = append(s.goals.Keep, value)
 		case "refuses":
 			s.refusals[value] = hive.NotAllowed
-		case "tez":
-			s.hiveconf = append(s.hiveconf, conf.Pair{Key: "hive.execution.engine", Value: "tez"})
+		case "target":
+			s.goals.TargetFileBytes, _ = strconv.ParseInt(value, 10, 64)
+		case "tez", "spark":
+			s.hiveconf = append(s.hiveconf, conf.Pair{Key: "hive.execution.engine", Value: name})
 		case "nonstrict":
 			s.hiveconf = append(s.hiveconf, conf.Pair{Key: "hive.exec.dynamic.partition.mode", Value: "nonstrict"})
 		default:
@@ -90,6 +93,19 @@ func (s *site) last(t tester, script string) report.Statement {
 	t.Helper()
 	verdicts := s.assess(t, script)
 	return verdicts[len(verdicts)-1]
+}
+
+// edit gives a statement a fact that the warehouse has not.
+type edit = func(*hive.Statement)
+
+// first returns the verdict on a script's first job, once the edit, if any, is made to it.
+func (s *site) first(t tester, script string, change edit) report.Statement {
+	t.Helper()
+	statements := s.statements(t, script)
+	if change != nil {
+		change(&statements[0])
+	}
+	return tune.Assess(s.server(), statements, s.goals)[0]
 }
 
 var environmentVariable = regexp.MustCompile(`\$\{env:(\w+)}`)

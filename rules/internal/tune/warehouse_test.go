@@ -123,6 +123,10 @@ func target(name string) *hive.Table {
 		table.Format, table.Columns = hive.ORC, make([]string, 13)
 	case "narrow_parquet":
 		table.Format, table.Columns = hive.Parquet, make([]string, 13)
+	case "rc":
+		table.Format = hive.RCFile
+	case "insert_only":
+		table.Transactions = hive.InsertOnly
 	case "acid":
 		table.Format, table.Transactions = hive.ORC, hive.FullACID
 	case "iceberg":
