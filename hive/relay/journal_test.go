@@ -49,9 +49,15 @@ func TestWritersThatRaceAndAreKilledLeaveWholeRuns(t *testing.T) {
 			must(t, writer.Start())
 			writers = append(writers, writer)
 		}
-		for runs := []hive.Run{{}}; len(runs) < mostRuns || runs[len(runs)-10].Started.Before(began); {
-			if runs = s.Of("hs2:10000", "load"); time.Since(began) > time.Minute {
-				t.Fatalf("only %d runs were written", len(runs))
+		// The rounds together write more runs than are kept.
+		for seen := map[time.Time]bool{}; len(seen) <= mostRuns/4; {
+			for _, run := range s.Of("hs2:10000", "load") {
+				if run.Started.After(began) {
+					seen[run.Started] = true
+				}
+			}
+			if time.Since(began) > time.Minute {
+				t.Fatalf("only %d runs were written", len(seen))
 			}
 		}
 		for _, writer := range writers {
