@@ -241,9 +241,10 @@ func TestBytesArePredictedByAddingUpTheWrites(t *testing.T) {
 	if p.Mappers != nil || *p.Bytes != (hive.Range{Low: 6, Expected: 7, High: 9}) {
 		t.Errorf("mappers %v, bytes %v", p.Mappers, p.Bytes)
 	}
-	verdict.Inserts[0].Bytes = nil
-	if p := Predicted(verdict, report.Figures{}); p.Bytes != nil {
-		t.Errorf("%v bytes, though one write's are unknown", p.Bytes)
+	for _, inserts := range [][]report.Insert{{{}, verdict.Inserts[0]}, {verdict.Inserts[0], {}}} {
+		if p := Predicted(report.Statement{Inserts: inserts}, report.Figures{}); p.Bytes != nil {
+			t.Errorf("%v bytes, though one write's are unknown", p.Bytes)
+		}
 	}
 }
 

@@ -62,6 +62,7 @@ func Predicted(verdict report.Statement, f report.Figures) hive.Predicted {
 	var bytes hive.Range
 	for _, insert := range verdict.Inserts {
 		if insert.Bytes == nil {
+			p.Bytes = nil
 			return p
 		}
 		bytes = bytes.Plus(*insert.Bytes)
