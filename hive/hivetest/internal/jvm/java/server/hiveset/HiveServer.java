@@ -11,6 +11,7 @@ public final class HiveServer {
       HiveServer2 server = new HiveServer2();
       server.init(new HiveConf());
       server.start();
+      StrayFetchers.watch();
       if (Boolean.getBoolean("hiveset.compactor")) {
         Compactor.start();
       }
