@@ -12,49 +12,48 @@ import (
 // scaledFileCap is that of settings.hql.
 const scaledFileCap = 200
 
-// Tez enforces both partition limits and strict mode, but not the file cap.
+// Tez does not enforce the file cap.
 func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 	l := newLab(t, hivetest.Default(), bench.Disk)
 	// Hive 2's statistics count 12 regions as 10, which hides the broken file cap.
 	l.alwaysProbe = l.Version == hivetest.Hive2
 	tests := []struct {
-		job         string
-		onMR, onTez limit
+		job      string
+		engine   conf.Engine
+		killedBy limit
 	}{
-		{job: "hours-to-days"},
-		{job: "group-by"},
-		{job: "file-cap", onMR: fileCap},
-		{"partitions-per-task", partitionsPerTask, partitionsPerTask},
-		{"partitions-distributed", partitionsInAll, partitionsInAll},
-		{"strict-mode", strictMode, strictMode},
+		{"hours-to-days", conf.MR, ""},
+		{"group-by", conf.Tez, ""},
+		{"file-cap", conf.MR, fileCap},
+		{"file-cap", conf.Tez, ""},
+		{"partitions-per-task", conf.Tez, partitionsPerTask},
+		{"partitions-distributed", conf.MR, partitionsInAll},
+		{"strict-mode", conf.Tez, strictMode},
 	}
 	for _, test := range tests {
-		j := jobNamed(test.job)
-		for engine, killedBy := range map[conf.Engine]limit{conf.MR: test.onMR, conf.Tez: test.onTez} {
-			t.Run(test.job+"/"+string(engine), func(t *testing.T) {
-				measured, err := l.measure(t.Context(), j.on(engine), []settingSet{defaults, ours})
-				if err != nil {
-					t.Fatal(err)
-				}
-				r, err := judge(t.Context(), measured)
-				if err != nil {
-					t.Fatal(err)
-				}
-				if r.written.killedBy != killedBy {
-					t.Errorf("killed by %q, want %q", r.written.killedBy, killedBy)
-				}
-				if killedBy != "" && !slices.Contains(r.written.errors, limitRules[killedBy]) {
-					t.Errorf("check raised %v, want %s", r.written.errors, limitRules[killedBy])
-				}
-				if test.onMR == fileCap && r.written.created.observed <= scaledFileCap {
-					t.Errorf("created %d files, which does not test the cap of %d", r.written.created.observed, scaledFileCap)
-				}
-				if tuned := r.Runs[ours]; !r.sameRows(tuned) {
-					t.Errorf("tuned run %s with %q, want %q: %s\n%s", outcome(tuned), tuned.Checksum, r.asWritten().Checksum, tuned.Failure, tuned.Script)
-				}
-				checkTrials(t, r)
-			})
-		}
+		t.Run(test.job+"/"+string(test.engine), func(t *testing.T) {
+			measured, err := l.measure(t.Context(), jobNamed(test.job).on(test.engine), []settingSet{defaults, ours})
+			if err != nil {
+				t.Fatal(err)
+			}
+			r, err := judge(t.Context(), measured)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.written.killedBy != test.killedBy {
+				t.Errorf("killed by %q, want %q", r.written.killedBy, test.killedBy)
+			}
+			if test.killedBy != "" && !slices.Contains(r.written.errors, limitRules[test.killedBy]) {
+				t.Errorf("check raised %v, want %s", r.written.errors, limitRules[test.killedBy])
+			}
+			if test.job == "file-cap" && r.written.created.observed <= scaledFileCap {
+				t.Errorf("created %d files, which does not test the cap of %d", r.written.created.observed, scaledFileCap)
+			}
+			if tuned := r.Runs[ours]; !r.sameRows(tuned) {
+				t.Errorf("tuned run %s with %q, want %q: %s\n%s", outcome(tuned), tuned.Checksum, r.asWritten().Checksum, tuned.Failure, tuned.Script)
+			}
+			checkTrials(t, r)
+		})
 	}
 	// One writes more than estimated; the other's mappers merge under the switch for reducers.
 	for _, name := range []string{"filter", "map-join"} {

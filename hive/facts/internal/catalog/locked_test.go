@@ -2,8 +2,10 @@ package catalog
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,8 +27,10 @@ func TestOnHiveLockedDown(t *testing.T) {
 	server := hivetest.Transcribed(t, &options)
 	admin := connect(t, server.URL(""), hivetest.AdminUser)
 	execute(t, admin, "SET ROLE ADMIN")
-	for name, partitions := range map[string]int{"db.t_1": 3, "db.tx1": 4, "db.forty": 40, "db.fifty": 50} {
-		ladder(t, server, admin, name, partitions, name == "db.forty")
+	// The order decides the metastore's ids, which the transcript's queries of sys hold.
+	partitions := map[string]int{"db.t_1": 3, "db.tx1": 4, "db.forty": 40, "db.fifty": 50}
+	for _, name := range slices.Sorted(maps.Keys(partitions)) {
+		ladder(t, server, admin, name, partitions[name], name == "db.forty")
 		execute(t, admin, "GRANT SELECT ON "+name+" TO USER etl")
 	}
 	asUser := func(t *testing.T) (*Catalog, *wiretap) {
