@@ -43,8 +43,11 @@ func TestOnHiveAuditRepairKeepsEveryRow(t *testing.T) {
 	t.Run("mr", func(t *testing.T) {
 		s := newAuditSite(t, server, cluster, "on_mr")
 		s.createSource()
-		want := s.createPlainTables()
-		maps.Copy(want, s.createOddPartitions())
+		want := s.createOddPartitions()
+		want["source"] = verdictOn{}
+		if !server.HasTez() { // Otherwise Tez repairs them.
+			maps.Copy(want, s.createPlainTables())
+		}
 		maps.Copy(want, s.createOtherTables())
 		maps.Copy(want, s.createHazards())
 		s.backdate(s.stored(""), 3)

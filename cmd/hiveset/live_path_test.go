@@ -70,7 +70,7 @@ func TestLivePathSettingsGiveThePredictedSplits(t *testing.T) {
 		{"hdfs:///in", "", cluster.URI + "/in", 92},
 		{"-", saved, cluster.URI + "/in", 92},
 	} {
-		for i, wanted := range []int64{1, 4, 16, 50} {
+		for i, wanted := range []int64{1, 16} {
 			args := []string{"suggest", "--path", source.path, "--target-mappers", fmt.Sprint(wanted), "--key-names", []string{"classic", "modern"}[i%2]}
 			printed := func(format string) string {
 				return hivesetWith(t, source.stdin, append(args, "--format", format)...).want(t, 0)

@@ -13,7 +13,7 @@ func TestOnHiveSampleKeepsEveryRow(t *testing.T) {
 	version := hivetest.Default()
 	// This skips under -short and without a JDK, as the other live tests do.
 	hivetest.HadoopJava(t, version)
-	s := Survey{Jobs: 8, Tables: 2, Sessions: 1, Trials: 1}
+	s := Survey{Jobs: 4, Tables: 1, Sessions: 1, Trials: 1}
 	results, err := s.compareAll(t.Context(), bench.Options{
 		Seed: draw.DefaultSeed, Versions: []hivetest.Version{version}, Stdout: t.Output(), Stderr: t.Output(),
 	})

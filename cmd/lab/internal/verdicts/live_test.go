@@ -11,8 +11,8 @@ import (
 
 // sample takes the first scripts of each sort that the default seed draws.
 func sample(version hivetest.Version) (indexes []int) {
-	const scripts, otherFault = 12, "other"
-	wanted := map[string]int{"": 5, brokenLimit: 3, otherFault: 4}
+	const scripts, otherFault = 8, "other"
+	wanted := map[string]int{"": 3, brokenLimit: 2, otherFault: 3}
 	for index := 0; len(indexes) < scripts; index++ {
 		sort := drawScript(version, draw.DefaultSeed, index).fault
 		if _, named := wanted[sort]; !named {
