@@ -32,14 +32,7 @@ func TestOnHivePredictionsHoldAndKilledJobsAreRescued(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.job+"/"+string(test.engine), func(t *testing.T) {
-			measured, err := l.measure(t.Context(), jobNamed(test.job).on(test.engine), []settingSet{defaults, ours})
-			if err != nil {
-				t.Fatal(err)
-			}
-			r, err := judge(t.Context(), measured)
-			if err != nil {
-				t.Fatal(err)
-			}
+			r := l.runBothWays(t, jobNamed(test.job).on(test.engine))
 			if r.written.killedBy != test.killedBy {
 				t.Errorf("killed by %q, want %q", r.written.killedBy, test.killedBy)
 			}
@@ -79,4 +72,18 @@ func newLab(t *testing.T, version hivetest.Version, store bench.Store, engines .
 	}
 	t.Cleanup(b.Stop)
 	return lab{Bench: b, store: store}
+}
+
+// runBothWays runs a job as written and tuned, and judges its predictions.
+func (l lab) runBothWays(t *testing.T, j job) result {
+	t.Helper()
+	measured, err := l.measure(t.Context(), j, []settingSet{defaults, ours})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := judge(t.Context(), measured)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
 }

@@ -27,14 +27,7 @@ func TestLiveOtherClustersKillAJobThatTuningRescues(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			l := newLab(t, test.version, test.where, test.engine)
 			l.alwaysProbe = true
-			measured, err := l.measure(t.Context(), jobNamed(test.job).on(test.engine), []settingSet{defaults, ours})
-			if err != nil {
-				t.Fatal(err)
-			}
-			r, err := judge(t.Context(), measured)
-			if err != nil {
-				t.Fatal(err)
-			}
+			r := l.runBothWays(t, jobNamed(test.job).on(test.engine))
 			if limitRules[r.written.killedBy] != test.rule || !slices.Contains(r.written.errors, test.rule) {
 				t.Errorf("killed by %q, and check raised %v; want %s", r.written.killedBy, r.written.errors, test.rule)
 			}
