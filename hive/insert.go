@@ -29,6 +29,8 @@ type Insert struct {
 	Evidence   Evidence
 	// Rough is true where the count may well be anywhere up to its high end.
 	Rough bool
+	// Bound is looked for where the count is missing, a hint or rough.
+	Bound Bound
 	// Pruned is true where the count has taken the filters into account, though the job is sketched.
 	Pruned bool
 	// Probed holds each partition's share, after a probe.
@@ -44,6 +46,13 @@ func (in Insert) Dynamic() bool { return len(in.DynamicColumns) > 0 }
 // Counted reports whether Partitions rests on more than a hint.
 func (in Insert) Counted() bool { return in.Evidence != NoEvidence && !in.Evidence.Hint() }
 
+// Bound is the most that an insert can write, whatever its rows hold. Zero is no bound.
+type Bound struct {
+	Partitions, Rows int64
+	// Evidence says how Partitions is known.
+	Evidence Evidence
+}
+
 // ProbedPartition is one target partition that a probe found rows for.
 type ProbedPartition struct {
 	Values []string `json:"values"`
@@ -57,11 +66,12 @@ type Evidence string
 
 // The kinds of evidence that rules tell apart. Package facts has the others.
 const (
-	NoEvidence   Evidence = ""
-	ByStatistics Evidence = "column statistics"
-	ByFlag       Evidence = "--partitions"
-	ByProbe      Evidence = "--probe"
-	ByHistory    Evidence = "history"
+	NoEvidence      Evidence = ""
+	ByStatistics    Evidence = "column statistics"
+	ByFlag          Evidence = "--partitions"
+	ByProbe         Evidence = "--probe"
+	ByHistory       Evidence = "history"
+	ByOldStatistics Evidence = "hint: stale column statistics"
 )
 
 // Hint reports whether the evidence only suggests a count.

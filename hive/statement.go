@@ -89,6 +89,8 @@ type Gap struct {
 	Detail string
 	// Remedy is set where one fits this statement better than the usual one.
 	Remedy string
+	// Denied is true where Hive refuses this user, and may not refuse another.
+	Denied bool
 }
 
 // GapKind is a reason for a missing or sketched plan.

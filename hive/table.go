@@ -70,6 +70,8 @@ type Recorded struct {
 	Bytes      int64 `json:"bytes,omitempty"`
 	Rows       int64 `json:"rows,omitempty"`
 	RawBytes   int64 `json:"raw_bytes,omitempty"`
+	// Accurate is true where the metastore vouches for Rows. LOAD DATA renews Bytes without it.
+	Accurate bool `json:"accurate,omitempty"`
 }
 
 // Partition is one directory of a table. An unpartitioned table has one,

@@ -105,6 +105,9 @@ func writes(s report.Statement) string {
 		if insert.SizeOrigin == hive.SizeUnknown {
 			parts = append(parts, "an amount that is not known, since a table function multiplies the rows")
 		}
+		if insert.MostPartitions > 0 {
+			parts = append(parts, "at most "+count(insert.MostPartitions, "partition")+" (by "+string(insert.MostPartitionsOrigin)+")")
+		}
 		if insert.Bytes == nil {
 			continue
 		}

@@ -65,9 +65,9 @@ func TestOnHiveBeelineKeepsPasswordsPrivate(t *testing.T) {
 func TestLiveBeelineStopsAtAnErrorThatTuningLeaves(t *testing.T) {
 	l := newLab(t)
 	l.createSales(2, salesRegions)
-	l.write("load.hql", "CREATE TABLE started (n INT);\n"+loadByRegion)
-	got := l.hiveset(1, "beeline", "-f", "load.hql")
-	l.wantText(got.stderr, "unassessed", "Beeline was not started")
+	l.write("load.hql", "CREATE TABLE started (n INT);\nSET hive.exec.max.dynamic.partitions=7;\n"+loadByRegion)
+	got := l.hiveset(1, "beeline", "-f", "load.hql", "--partitions", "8")
+	l.wantText(got.stderr, "[dynamic-partitions]", "Beeline was not started")
 	l.same("tables", l.rows("SHOW TABLES"), []string{"by_region", "sales"})
 }
 

@@ -93,7 +93,7 @@ func TestLiveRescueFromPerTaskPartitionLimit(t *testing.T) {
 	rows := l.createSales(2, regions)
 	l.write("load.hql", loadByRegion)
 
-	l.wantErrors(l.check(1, "load.hql"), "unassessed")
+	l.wantText(l.hiveset(0, "check", "load.hql").stdout, "warning: nothing tells how many partitions")
 	verdict := l.check(1, "load.hql", "--probe")
 	l.wantErrors(verdict, "partitions-per-task")
 	l.wantExpected("partitions", verdict.AsWritten.Partitions, regions)

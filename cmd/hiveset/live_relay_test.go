@@ -139,9 +139,9 @@ func TestLiveRelayStopsOnlyWhatItMust(t *testing.T) {
 	setup, insert := strings.Join(lines[:len(lines)-1], "\n")+"\n", lines[len(lines)-1]
 	const ownLimit = "SET hive.exec.max.dynamic.partitions=9;"
 
-	// Without a probe nothing counts the partitions, which only the run can show.
+	// Without a probe nothing counts the partitions, which only the run can show. That stops it only on request.
 	l.write("load.hql", setup+insert+"\nCREATE TABLE later (n INT);\n")
-	told := l.hiveset(2, "beeline", "-f", "load.hql").stderr
+	told := l.hiveset(2, "beeline", "-f", "load.hql", "--fail-on", "warning").stderr
 	l.wantText(told, "line 8 will be judged", "Error: hiveset: load.hql:8: nothing tells how many partitions", "[unassessed]")
 	l.same("tables", l.rows("SHOW TABLES"), []string{"by_region", "raw"})
 

@@ -70,7 +70,8 @@ func (a *account) close() hive.Script {
 
 func omissionOf(s *hive.Statement) hive.Omission {
 	switch uncounted := func(in hive.Insert) bool {
-		return in.Dynamic() && (in.Evidence == hive.NoEvidence || in.Evidence.Hint())
+		limit := min(s.Settings.Int(conf.MaxPartitions), s.Settings.Int(conf.MaxPartitionsPerTask)+1)
+		return in.Dynamic() && !in.Counted() && (in.Bound.Partitions == 0 || in.Bound.Partitions > limit)
 	}; {
 	case s.Gap.Kind == hive.Rejected:
 		return hive.NothingOmitted

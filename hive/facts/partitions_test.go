@@ -31,7 +31,7 @@ func TestOnHiveInputsAndPartitions(t *testing.T) {
 		{"SELECT id, 'last' FROM src WHERE dt = '2024-02-01' UNION ALL SELECT id, dt FROM src WHERE dt < '2024-02-01'", []string{one, two}, "3 3 3 source partitions"},
 		{"SELECT id, pmod(id, 4) FROM flat", []string{flat}, "1 4 5 the column's formula"},
 		{"SELECT id, CASE WHEN id < 12 THEN 'a' WHEN id < 20 THEN 'b' ELSE 'c' END FROM flat", []string{flat}, "1 3 3 the column's formula"},
-		{"SELECT id, region FROM flat ORDER BY id LIMIT 2", []string{flat}, "0 2 2 the number of rows"},
+		{"SELECT id, region FROM flat ORDER BY id LIMIT 2", []string{flat}, "1 2 2 hint: the number of rows"},
 		{"SELECT id, region FROM vacant", []string{"vacant 0/0/0"}, "0 0 0 the number of rows"},
 		{"SELECT id, region FROM flat", []string{flat}, "unknown"},
 	}

@@ -93,6 +93,9 @@ type Insert struct {
 	Action hql.Action `json:"action,omitempty"`
 	// PartitionsOrigin says how the number of partitions written is known.
 	PartitionsOrigin hive.Evidence `json:"partitions_origin,omitempty"`
+	// MostPartitions bounds a number that is not counted, and MostPartitionsOrigin says what does.
+	MostPartitions       int64         `json:"most_partitions,omitempty"`
+	MostPartitionsOrigin hive.Evidence `json:"most_partitions_origin,omitempty"`
 	// Bytes is the size of what it writes, and SizeOrigin says how that is known.
 	Bytes      *hive.Range     `json:"bytes,omitempty"`
 	SizeOrigin hive.SizeOrigin `json:"size_origin,omitempty"`

@@ -26,6 +26,10 @@ func (f Foresight) Deferred(failOn report.Severity) (line int, found bool) {
 	return 0, false
 }
 
+func (f Foresight) leftOpen(rule string) bool {
+	return slices.ContainsFunc(f.Findings, func(finding report.Finding) bool { return finding.Provisional && finding.Rule == rule })
+}
+
 func (f Foresight) hasShown(rule string) bool {
 	return slices.ContainsFunc(f.Findings, func(finding report.Finding) bool { return !finding.Provisional && finding.Rule == rule })
 }

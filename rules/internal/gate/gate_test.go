@@ -70,6 +70,8 @@ func TestWhatStopsAStatement(t *testing.T) {
 		"a fault that is new":         {scripted(settled, fault), report.Error, "warning bad-value;"},
 		"a doubt that is new":         {scripted(provisional, doubt), report.Error, "warning unassessed;"},
 		"a doubt that was put off":    {scripted(Foresight{Findings: []report.Finding{deferred(doubt)}}, doubt), report.Error, "hiveset: load.hql:7: unknown [unassessed]"},
+		"a doubt that grew":           {scripted(Foresight{Findings: []report.Finding{deferred(graded(doubt, report.Warning))}}, doubt), report.Error, "hiveset: load.hql:7: unknown [unassessed]"},
+		"a count that is missing":     {scripted(Foresight{Findings: []report.Finding{deferred(graded(doubt, report.Warning))}}, graded(doubt, report.Warning)), report.Error, "warning unassessed;"},
 		"a warning":                   {scripted(provisional, warning), report.Error, "warning small-files;"},
 		"a warning that fails":        {scripted(provisional, warning), report.Warning, "hiveset: load.hql:7: small [small-files]"},
 		"a warning that was shown":    {scripted(Foresight{Findings: []report.Finding{warning}}, warning), report.Error, ""},

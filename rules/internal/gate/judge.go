@@ -99,7 +99,7 @@ func (j *Judge) stops(s Statement, f report.Finding) bool {
 		return false
 	case f.Rule == unassessedRule:
 		_, deferred := s.Scripted.Deferred(j.FailOn)
-		return deferred
+		return deferred || s.Scripted.leftOpen(f.Rule)
 	}
 	return s.Scripted.Facts != nil && s.Scripted.Facts.Provisional
 }

@@ -91,6 +91,9 @@ func verdict(before, after *forecast, block report.Block, distributions map[int]
 		if insert.Dynamic() {
 			described.PartitionsOrigin = insert.Evidence
 		}
+		if uncounted(insert) {
+			described.MostPartitions, described.MostPartitionsOrigin = insert.Bound.Partitions, insert.Bound.Evidence
+		}
 		if s.counted(i) {
 			described.Bytes, described.SizeOrigin = &before.outcome.Writes[i].Bytes, before.outcome.Writes[i].SizeOrigin
 		}

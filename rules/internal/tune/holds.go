@@ -193,7 +193,7 @@ func (s *statement) mergesUnder(settings conf.Values) bool {
 }
 
 func (h holds) addForLimits(s *statement, later needs) {
-	if s.lacksCount() && s.cannotChange(conf.MaxPartitionsPerTask) {
+	if s.mayPassTaskLimit(s.Untuned) && s.cannotChange(conf.MaxPartitionsPerTask) {
 		h.add("with no count of the partitions, other tasks could break the limit for each, which cannot be raised", taskKeys...)
 	}
 	// The mode is never set back, and under strict mode a sort that is switched on does not act.

@@ -24,16 +24,16 @@ func raisePartitionsPerTask(p *setPass) {
 	// Larger splits give a task more partitions, so without a count this limit
 	// could stop a job that passed before.
 	for _, s := range p.search.statements {
-		if s.simulator == nil || !s.lacksCount() && !slices.ContainsFunc(s.Inserts, countedByWatching) {
+		if !s.dynamic() || p.search.basis.server.Assumed && s.Job == nil {
 			continue
 		}
 		settings := p.candidate.settingsFor(s)
 		respread := slices.ContainsFunc(taskKeys, func(key *conf.Key) bool { return settings.Text(key) != s.Untuned.Text(key) })
 		switch overall := min(settings.Int(conf.MaxPartitions), mostPartitions); {
 		case overall <= settings.Int(conf.MaxPartitionsPerTask):
-		case s.lacksCount():
+		case s.mayPassTaskLimit(settings):
 			p.propose(conf.MaxPartitionsPerTask, intText(overall), because("with no count of the partitions, one task may write as many as the whole insert may"))
-		case respread:
+		case respread && slices.ContainsFunc(s.Inserts, countedByWatching):
 			p.propose(conf.MaxPartitionsPerTask, intText(overall), because("the tasks are changed, and other literals may give more partitions than earlier runs had"))
 		}
 	}
@@ -70,8 +70,8 @@ func checkPartitionsPerTask(p *checkPass) {
 func mostPerTask(s *statement, insert int, w sim.Write) int64 {
 	const fitsAnInt = 1_000_000_000 // with its margin
 	most := max(s.Untuned.Int(conf.MaxPartitions), mostPartitions)
-	if table := s.Inserts[insert].Table; w.Sorted && table != nil {
-		most *= min(max(table.Buckets, 1), fitsAnInt) // A sorting task counts each bucket as a partition.
+	if w.Sorted {
+		most *= min(bucketsOf(s.Inserts[insert]), fitsAnInt) // A sorting task counts each bucket as a partition.
 	}
 	return min(most, fitsAnInt)
 }

@@ -30,13 +30,14 @@ type statement struct {
 // newStatement readies one of a script's statements, given the outcomes of those before it.
 func newStatement(b *basis, script []hive.Statement, at int, earlier []*sim.Outcome, later needs) *statement {
 	s := &statement{Statement: script[at], basis: b, major: b.server.Version.Major()}
+	s.Inserts = withAssumedCounts(s.Inserts, s.Untuned)
 	s.last = at+1 == len(script) || script[at+1].Index == hive.NoIndex
 	s.readsUnfamiliar = slices.ContainsFunc(s.inputs(), unfamiliar)
 	if s.readsEarlierWrites() {
 		s.Job, s.Sorted, s.Unsorted = filled(s.Job, earlier), filled(s.Sorted, earlier), filled(s.Unsorted, earlier)
 	}
 	if s.input = sumOfInputs(s.Job); s.input != nil {
-		s.simulator = b.model(s.Submission).Simulator(s.countedInserts())
+		s.simulator = b.model(s.Submission).Simulator(s.Inserts)
 	}
 	s.KeepsFiles = cmp.Or(later.files, s.KeepsFiles)
 	s.holds = holdsOf(s, later)
@@ -122,25 +123,6 @@ func (s *statement) counted(write int) bool {
 	in := s.Inserts[write]
 	hasCount := !in.UnknownSpec && (!in.Dynamic() || in.Evidence != hive.NoEvidence)
 	return s.simulator != nil && hasCount && len(s.Job.Plan.Feeds(write)) > 0
-}
-
-// countedInserts gives an insert of unknown partitions about as many as the
-// limits let through, so that its settings err on the safe side.
-func (s *statement) countedInserts() []hive.Insert {
-	inserts := slices.Clone(s.Inserts)
-	most := min(s.Untuned.Int(conf.MaxPartitionsPerTask), s.Untuned.Int(conf.MaxPartitions), s.Untuned.Int(conf.MaxCreatedFiles)/4)
-	for i, insert := range inserts {
-		if insert.Dynamic() && insert.Evidence == hive.NoEvidence {
-			inserts[i].Partitions = hive.Exactly(max(most, 1))
-		}
-	}
-	return inserts
-}
-
-func (s *statement) lacksCount() bool {
-	return slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool {
-		return in.Dynamic() && (in.Evidence == hive.NoEvidence || in.Evidence.Hint())
-	})
 }
 
 func (s *statement) dynamic() bool { return slices.ContainsFunc(s.Inserts, hive.Insert.Dynamic) }

@@ -272,21 +272,26 @@ func TestWhatIsUnassessed(t *testing.T) {
 	}
 	const limit = "hive.exec.max.dynamic.partitions="
 	checkSides(t, "unassessed", []side{
-		{script: intoOne("t"), edit: gap(hive.Undecided), want: report.Error},
+		{script: intoOne("t"), edit: gap(hive.Undecided), want: report.Warning},
+		{script: intoOne("t"), edit: func(s *hive.Statement) { gap(hive.Undecided)(s); s.Gap.Denied = true }, want: report.Error},
+		{script: intoOne("t"), edit: gap(hive.UnresolvedVariable), want: report.Error},
+		{script: intoOne("t"), edit: func(s *hive.Statement) { gap(hive.UnresolvedVariable)(s); s.Unread.File = "f" }, want: report.Warning},
 		{script: intoOne("t"), edit: gap(hive.NotModelled)},
-		{script: into("t"), edit: gap(hive.NotModelled), want: report.Error},
+		{script: into("t"), edit: gap(hive.NotModelled), want: report.Warning},
 		{script: into("t"), edit: gap(hive.Rejected)},
 		{script: intoOne("t"), edit: fault(hive.UnresolvedVariable, false), want: report.Error},
 		{script: intoOne("t"), edit: fault(hive.Undecided, true), want: report.Warning},
 		// One task may write 101 partitions, which leaves only the cap on files in doubt.
 		{script: load("hidden", "region"), edit: withPartitions(101), want: report.Warning},
 		{script: load("hidden", "region"), edit: withPartitions(102), want: report.Error},
+		{script: load("hidden", "agent"), want: report.Warning},
+		{site: "tez", script: load("hidden", "agent"), want: report.Warning},
 		{site: "tez", script: load("hidden", "region"), edit: withPartitions(101)},
 		// Statistics that say 40 are trusted under a limit of 60, or where their range ends short of that.
-		{site: limit + "59", script: into("t"), edit: upTo(60), want: report.Error},
+		{site: limit + "59", script: into("t"), edit: upTo(60), want: report.Warning},
 		{site: limit + "60", script: into("t"), edit: upTo(70)},
 		{site: limit + "45", script: into("t"), edit: upTo(59)},
-		{site: perTaskLimit + "=58", script: into("t"), edit: upTo(60), want: report.Error},
+		{site: perTaskLimit + "=58", script: into("t"), edit: upTo(60), want: report.Warning},
 		{site: perTaskLimit + "=59", script: into("t"), edit: upTo(60)},
 	})
 }

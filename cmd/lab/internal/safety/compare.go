@@ -138,8 +138,7 @@ func (l lab) compareRelayed(ctx context.Context, c comparison, goals []string) (
 	c.tune = func(database string) ([]string, error) {
 		// In local mode on Hive 4, a Tez job straight after the one that built its source can read no rows.
 		_, err := l.read(ctx, database, target{table: c.Sources[0].Name})
-		// A job without a count of its partitions is to be tuned too, as prepend tunes it.
-		return nil, cmp.Or(err, l.Save(".hiveset.yaml", "severities: {unassessed: warning}\n"))
+		return nil, err
 	}
 	tuned := false
 	c.run = func(database string, scripts []string) ([][]string, error) {

@@ -175,6 +175,7 @@ func (d *description) finish() *hive.Table {
 		Bytes:      number(d.properties["totalSize"]),
 		Rows:       number(d.properties["numRows"]),
 		RawBytes:   number(d.properties["rawDataSize"]),
+		Accurate:   strings.Contains(strings.ReplaceAll(d.properties["COLUMN_STATS_ACCURATE"], `\`, ""), `"BASIC_STATS":"true"`),
 	}
 	return d.table
 }

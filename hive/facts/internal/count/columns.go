@@ -116,7 +116,7 @@ func (cs *columns) fromStatistics(ctx context.Context, input *hive.Input, column
 	described := *input
 	described.Table = table
 	if _, stale := described.Stale(); stale {
-		d.Count.Low, d.Count.High, d.Evidence = 1, 2*d.Count.High, ByOldStatistics
+		d.Count.Low, d.Count.High, d.Evidence = 1, 2*d.Count.High, hive.ByOldStatistics
 		return d, nil
 	}
 	extent, err := cs.extent(ctx, table, column, of)

@@ -14,13 +14,12 @@ import (
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
-// More kinds of evidence. The last two are hints, not counts, which [hive.Evidence.Hint] tells by their first word.
+// More kinds of evidence. The last is a hint, not a count, which [hive.Evidence.Hint] tells by its first word.
 const (
-	ByRows          hive.Evidence = "the number of rows"
-	ByComment       hive.Evidence = "hiveset:partitions"
-	ByProject       hive.Evidence = "the project file"
-	ByOldStatistics hive.Evidence = "hint: stale column statistics"
-	ByTarget        hive.Evidence = "hint: the target's present partitions"
+	ByRows    hive.Evidence = "the number of rows"
+	ByComment hive.Evidence = "hiveset:partitions"
+	ByProject hive.Evidence = "the project file"
+	ByTarget  hive.Evidence = "hint: the target's present partitions"
 )
 
 // Given is what the user knows of a script's jobs, and allows for learning more.
@@ -110,23 +109,34 @@ func (co *Counter) givenCount(insert *hive.Insert, byComment int64, settled bool
 	return byProject, ByProject
 }
 
-// countThrough counts an insert's partitions through the tables that the script has filled, or else in its own job.
-func (co *Counter) countThrough(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (formula.Domain, error) {
-	insert := &s.Inserts[i]
+// tracedJob returns the job that gives an insert's rows from the server's tables, through the script's own, or nil.
+func (co *Counter) tracedJob(ctx context.Context, s *hive.Statement, traced hql.Command, i int) (*hive.Job, error) {
+	dynamic := s.Inserts[i].DynamicColumns
 	// With a column list, the partition columns need not be the last of the bare query.
-	if listed := s.Command.Inserts[i].Columns; listed == nil || slices.Equal(listed[max(len(listed)-len(insert.DynamicColumns), 0):], insert.DynamicColumns) {
-		job, err := co.planner.TracedJob(ctx, s, traced, i)
-		if err != nil {
-			return formula.Domain{}, err
-		}
-		if job != nil {
-			d, err := co.columns.countIn(ctx, job, 0, len(insert.DynamicColumns))
-			if insert.Pruned = d.Known(); err != nil || d.Known() {
-				return d, err
-			}
+	if listed := s.Command.Inserts[i].Columns; listed != nil && !slices.Equal(listed[max(len(listed)-len(dynamic), 0):], dynamic) {
+		return nil, nil
+	}
+	return co.planner.TracedJob(ctx, s, traced, i)
+}
+
+// countThrough counts an insert's partitions in its traced job, or else in its own.
+func (co *Counter) countThrough(ctx context.Context, s *hive.Statement, through *hive.Job, i int) (formula.Domain, error) {
+	insert := &s.Inserts[i]
+	if through != nil {
+		d, err := co.columns.countIn(ctx, through, 0, len(insert.DynamicColumns))
+		if insert.Pruned = d.Known(); err != nil || d.Known() {
+			return d, err
 		}
 	}
 	return co.columns.countIn(ctx, s.Job, i, len(insert.DynamicColumns))
+}
+
+// boundThrough bounds an insert in its traced job, or else in its own.
+func (co *Counter) boundThrough(ctx context.Context, s *hive.Statement, through *hive.Job, i int) (hive.Bound, error) {
+	if bound, err := co.columns.boundIn(ctx, through, 0); bound.Partitions > 0 || err != nil {
+		return bound, err
+	}
+	return co.columns.boundIn(ctx, s.Job, i)
 }
 
 func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, runs history, byComment int64) error {
@@ -151,7 +161,11 @@ func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, r
 		insert.Partitions, insert.Evidence, insert.Pruned = hive.Exactly(given), by, by != hive.ByFlag
 		return nil
 	}
-	d, err := co.countThrough(ctx, s, traced, i)
+	through, err := co.tracedJob(ctx, s, traced, i)
+	if err != nil {
+		return err
+	}
+	d, err := co.countThrough(ctx, s, through, i)
 	if err != nil {
 		return err
 	}
@@ -159,8 +173,12 @@ func (co *Counter) countDynamic(ctx context.Context, s *hive.Statement, i int, r
 	if !settled {
 		learnFromKill(insert, runs, s.Untuned)
 	}
-	co.countAsAhead(insert, i)
-	return nil
+	if co.countAsAhead(insert, i); insert.Counted() && !insert.Rough {
+		return nil
+	}
+	bound, err := co.boundThrough(ctx, s, through, i)
+	holdTo(insert, bound)
+	return err
 }
 
 // weigh chooses between the count that today's facts give and that of earlier runs.

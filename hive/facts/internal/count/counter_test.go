@@ -48,7 +48,7 @@ func TestTodaysFactsAgainstEarlierRuns(t *testing.T) {
 		want             string
 	}{
 		"the past alone":                {steady, none, false, false, "18 20 22 history"},
-		"over a hint":                   {steady, by(ByOldStatistics, 1, 2, 4), false, false, "18 20 22 history"},
+		"over a hint":                   {steady, by(hive.ByOldStatistics, 1, 2, 4), false, false, "18 20 22 history"},
 		"statistics that leave room":    {steady, by(stats, 22, 50, 55), false, false, "18 20 22 history"},
 		"statistics that show more":     {steady, by(stats, 23, 50, 55), false, false, "23 50 55 column statistics"},
 		"unless a filter drops rows":    {steady, by(stats, 23, 50, 55), false, true, "18 20 22 history"},

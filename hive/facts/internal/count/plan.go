@@ -39,7 +39,8 @@ func (cs *columns) countIn(ctx context.Context, job *hive.Job, i, columns int) (
 	if d.Evidence == formula.BySource && slices.ContainsFunc(feeds, func(f hive.Feed) bool { return f.Grows }) {
 		d.Count.High++ // An outer join or a rollup may add the partition of NULL.
 	}
-	if rows := mostRows(feeds); rows > 0 && (!d.Known() || d.Count.High > rows) {
+	// A LIMIT lowers a count, but is none itself, unless it leaves one row.
+	if rows := mostRows(feeds); rows > 0 && d.Known() && d.Count.High > rows || rows == 1 && !d.Known() {
 		d = formula.Domain{Count: hive.Range{Low: min(d.Count.Low, 1), Expected: min(cmp.Or(d.Count.Expected, rows), rows), High: rows}, Evidence: ByRows}
 	}
 	if (!d.Known() || mostRows(feeds) == 0) && readsNothing(job, feeds) {

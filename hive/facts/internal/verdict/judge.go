@@ -133,7 +133,7 @@ func (j *Judge) GapOf(refusal *catalog.Refusal) hive.Gap {
 	switch {
 	case refusal.Cites(catalog.Syntax):
 	case refusal.Cites(catalog.Privilege):
-		gap.Kind, gap.Remedy = hive.Undecided, "check it as the user who will run it"
+		gap.Kind, gap.Denied, gap.Remedy = hive.Undecided, true, "check it as the user who will run it"
 	case j.Doubts.Unfollowed() && refusal.Cites(catalog.Existence):
 		gap.Kind, gap.Remedy = hive.Undecided, "an earlier statement that could not be followed may put that right: settle that one first"
 	}

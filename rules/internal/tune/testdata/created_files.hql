@@ -3,9 +3,9 @@ INSERT INTO t PARTITION (country) SELECT id, url, country FROM clicks; -- want `
 -- 2,000 x 50 is the cap itself, which passes.
 INSERT INTO t PARTITION (state) SELECT id, url, state FROM clicks;
 -- 2,000 x 40 passes, and 2,000 x 70 does not.
-INSERT INTO t PARTITION (brand) SELECT id, url, brand FROM clicks; -- want `created-files warning>none: .*up to 140,000 files \(80,000 expected\)` `unassessed error>none`
+INSERT INTO t PARTITION (brand) SELECT id, url, brand FROM clicks; -- want `created-files warning>none: .*up to 140,000 files \(80,000 expected\)` `unassessed warning>none`
 -- A hint cannot make an error of a limit.
-INSERT INTO t PARTITION (hinted) SELECT id, url, hinted FROM clicks; -- want `created-files warning>none` `unassessed error>warning` `partitions-per-task warning>none`
+INSERT INTO t PARTITION (hinted) SELECT id, url, hinted FROM clicks; -- want `created-files warning>none` `unassessed warning>warning` `partitions-per-task warning>none`
 -- One counter serves both inserts: 2,000 x (50 + 4).
 FROM clicks -- want `created-files error>none: .* 108,000 files` `small-files warning>none: .*8,000 files of about 64 MB in second`
 INSERT INTO first PARTITION (state) SELECT id, url, state

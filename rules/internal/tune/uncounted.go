@@ -1,0 +1,91 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
+)
+
+// uncounted reports a dynamic insert that has no count of its partitions, or only a hint.
+func uncounted(in hive.Insert) bool { return in.Dynamic() && !in.Counted() }
+
+func (s *statement) lacksCount() bool { return slices.ContainsFunc(s.Inserts, uncounted) }
+
+// mostAllowed returns the most partitions that an insert may come to write without meeting the limit on them all.
+// That limit is never raised without a count, since it is all that stops an insert by the wrong column.
+func mostAllowed(in hive.Insert, settings conf.Values) int64 {
+	most := max(settings.Int(conf.MaxPartitions), 1)
+	if in.Bound.Partitions > 0 {
+		return min(most, in.Bound.Partitions)
+	}
+	return most
+}
+
+// usualPartitions is the count for which files are sized where nothing tells it: Hive's default for one task.
+const usualPartitions = 100
+
+// withAssumedCounts gives an insert of unknown partitions a range up to the most that it may write, so that the
+// search looks for settings that are safe at any count.
+func withAssumedCounts(inserts []hive.Insert, settings conf.Values) []hive.Insert {
+	inserts = slices.Clone(inserts)
+	for i, insert := range inserts {
+		if insert.Dynamic() && insert.Evidence == hive.NoEvidence {
+			most := min(mostAllowed(insert, settings), mostPartitions)
+			usual := max(min(most, usualPartitions, settings.Int(conf.MaxPartitionsPerTask), settings.Int(conf.MaxCreatedFiles)/4), 1)
+			inserts[i].Partitions = hive.Range{Low: usual, Expected: usual, High: most}
+		}
+	}
+	return inserts
+}
+
+// mayPassTaskLimit reports an uncounted insert that may be killed for one task's partitions, and not for its total.
+func (s *statement) mayPassTaskLimit(settings conf.Values) bool {
+	return slices.ContainsFunc(s.Inserts, func(in hive.Insert) bool {
+		return uncounted(in) && mostAllowed(in, settings) > partitionsThatPass(settings)
+	})
+}
+
+// safeAtBound reports whether no limit would stop the statement, were each insert that has a bound to reach it.
+func (f *forecast) safeAtBound(insert int) bool {
+	s := f.statement
+	most, write := s.Inserts[insert].Bound.Partitions, f.outcome.Writes[insert]
+	write.PerTask = hive.Exactly(most)
+	if write.Sorted {
+		write.PerTask = hive.Exactly(most * bucketsOf(s.Inserts[insert])) // A sorting task counts each bucket as a partition.
+	}
+	need, have := writerBytes(f, insert, write)
+	if most == 0 || most > min(f.settings.Int(conf.MaxPartitions), mostPartitions) ||
+		write.PerTask.High > partitionsThatPass(f.settings) || need > have {
+		return false
+	}
+	return !s.uses(conf.MaxCreatedFiles) || f.filesAtBound() <= float64(f.settings.Int(conf.MaxCreatedFiles))
+}
+
+// filesAtBound returns the most files that count toward the cap, with a file from each writer in each partition.
+func (f *forecast) filesAtBound() float64 {
+	files := float64(f.outcome.Counter.High)
+	for i, in := range f.statement.Inserts {
+		write := f.outcome.Writes[i]
+		each := max(write.Writers.High, bucketsOf(in))
+		if write.Sorted {
+			each = bucketsOf(in)
+		}
+		most := float64(each) * float64(in.Bound.Partitions)
+		if in.Bound.Rows > 0 {
+			most = min(most, float64(in.Bound.Rows))
+		}
+		if in.Split {
+			most *= 2
+		}
+		files += max(most-float64(write.Created.High), 0)
+	}
+	return files
+}
+
+func bucketsOf(in hive.Insert) int64 {
+	if in.Table == nil {
+		return 1
+	}
+	return max(in.Table.Buckets, 1)
+}
