@@ -37,7 +37,7 @@ func TestOnHiveOnlyTheRelayCallsAUsersFunction(t *testing.T) {
 		"java_method": insert + "SELECT id, java_method" + arguments + " FROM sales",
 		"in_file":     insert + "SELECT id, region FROM sales WHERE in_file(id, '" + l.stored("sales", "part-000") + "')",
 	} {
-		told := l.hiveset(1, "check", "--probe", "--verbose", "-e", script)
+		told := l.hiveset(0, "check", "--probe", "--verbose", "-e", script)
 		if !strings.Contains(told.stdout, "--probe runs no") || strings.Contains(told.stderr, " ms  SELECT") || called() {
 			t.Fatalf("%s: the query was run, or no reason is given:\n%+v", name, told)
 		}

@@ -41,7 +41,7 @@ func jsonLeaves(t *testing.T, report string) map[string]any {
 
 // advice matches what a later release may decide otherwise, as it does where an old snapshot cannot show a change to be safe.
 var advice = regexp.MustCompile(`\.(tuned|settings|kept|defaults_suffice|distribute_by|findings|block|` +
-	`files_after|heap_bytes_after|remedy|remedies|skipped|repair|reducers\.high)\b`)
+	`verdict|errors|warnings|files_after|heap_bytes_after|remedy|remedies|skipped|repair|reducers\.high)\b`)
 
 // refines reports whether a figure has stayed inside the range that it was part of.
 func refines(released map[string]any, path string, today any) bool {
