@@ -30,8 +30,9 @@ func TestLiveAnUncountedInsertRunsAndCountsTheNext(t *testing.T) {
 }
 
 func TestLiveAFewRowsNeedNoCountWhileTheMetastoreVouchesForThem(t *testing.T) {
-	l := newStandInLab(t, "hive.stats.column.autogather=false")
-	l.sql("CREATE TABLE sales (id STRING, region STRING) STORED AS ORC", "CREATE TABLE by_region (id STRING) PARTITIONED BY (region STRING)",
+	l := newStandInLab(t)
+	l.sql("SET hive.stats.column.autogather=false", "CREATE TABLE sales (id STRING, region STRING) STORED AS ORC",
+		"CREATE TABLE by_region (id STRING) PARTITIONED BY (region STRING)",
 		"INSERT INTO sales VALUES ('1', 'a'), ('2', 'a'), ('3', 'b'), ('4', 'c'), ('5', 'c')")
 	l.write("load.hql", loadByRegion)
 	l.same("partitions", l.check(0, "load.hql", "--fail-on", "warning").AsWritten.Partitions, &hive.Range{Low: 1, Expected: 3, High: 5})

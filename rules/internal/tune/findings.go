@@ -86,7 +86,10 @@ func cure(n note, before *forecast, block report.Block) string {
 	if before.statement.Rerun.InShell {
 		mends = "move the SQL to a file of its own, where " + mends
 	}
-	if len(changes) == 0 {
+	switch {
+	case n.rule == unassessed:
+		return mends + "; or " + n.remedy // What is unknown stays so.
+	case len(changes) == 0:
 		return mends
 	}
 	return mends + " with " + strings.Join(changes, ", ")
