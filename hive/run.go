@@ -2,7 +2,6 @@ package hive
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"math"
@@ -45,6 +44,10 @@ type Run struct {
 	Outcome Outcome     `json:"outcome"`
 	// KilledBy is the key of the limit.
 	KilledBy string `json:"killed_by,omitempty"`
+	// Retried is true where the statement failed under FailedSettings, and was sent again as written.
+	// All else then tells of the second try, but for Started and Seconds, which take in both.
+	Retried        bool        `json:"retried"`
+	FailedSettings []conf.Pair `json:"failed_settings,omitempty"`
 
 	// Input is nil where it is unknown.
 	Input *Contents `json:"input"`
@@ -57,6 +60,21 @@ type Run struct {
 	Slots int `json:"slots,omitempty"`
 	// Writes has one entry for each of Statement.Inserts.
 	Writes []RunWrite `json:"writes,omitempty"`
+}
+
+// SettingsAtFault reports a run that failed as tuned, and then finished as written.
+func (r Run) SettingsAtFault() bool { return r.Retried && r.Outcome == Finished }
+
+// FailedKeys returns the keys of the settings that were at fault in any of a job's runs.
+func FailedKeys(runs []Run) (keys []*conf.Key) {
+	for _, run := range runs {
+		for _, setting := range run.FailedSettings {
+			if key := conf.Lookup(setting.Key); key != nil && run.SettingsAtFault() && !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }
 
 // Predicted is what was expected of a run, under its settings. Nil is unknown.
@@ -152,31 +170,4 @@ func (r Run) Consistent() bool {
 func Digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])
-}
-
-// Decision is what becomes of a statement that a client sends through a relay. The zero value lets it pass as it came.
-type Decision struct {
-	// Refusal, unless "", reaches the client as an SQL error, and the statement is not sent.
-	Refusal string
-	// Overlay holds settings for this statement alone.
-	Overlay map[string]string
-	// OverlayRefused, if not nil, is told why the server would not take them. The statement is then sent without.
-	OverlayRefused func(reason string)
-	// Accepted, if not nil, is called once the server has taken the statement.
-	Accepted func()
-	// Hidden, if not nil, is asked of each line of the log in turn whether the client is to be spared it.
-	Hidden func(line string) bool
-	// Masked, if not nil, gives each of the other lines as the client is to see it.
-	Masked func(line string) string
-	// Ended, if not nil, is called when the client has closed the statement or the session, and before it sends the next.
-	Ended func(context.Context, Ending)
-}
-
-// Ending is what the server tells of a statement that is over.
-type Ending struct {
-	// Outcome is never Killed, which only the words of Message or Log tell from Failed.
-	Outcome Outcome
-	Message string
-	// Log is the operation log, or nil where the server keeps none.
-	Log []string
 }

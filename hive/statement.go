@@ -46,6 +46,8 @@ type Statement struct {
 	Provisional bool
 	// KeepsFiles is why a statement that is assessed alone must leave the files that it would as written, or "".
 	KeepsFiles string
+	// FailedKeys are those under which a watched run of the job failed, and without which it finished.
+	FailedKeys []*conf.Key
 	// Rerun is zero for a statement whose settings serve one run alone.
 	Rerun Rerun
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -43,7 +44,7 @@ func writeHistory(w io.Writer, h report.History, s Style) error {
 		for _, at := range job.Runs {
 			runs = append(runs, h.Runs[at])
 		}
-		jobs = append(jobs, s.jobHeading(runs)+"\n"+s.sparklines(runs)+"\n"+s.runTable(runs)+"\n"+s.outlook(job))
+		jobs = append(jobs, s.jobHeading(runs)+"\n"+s.sparklines(runs)+"\n"+s.runTable(runs)+"\n"+s.outlook(job)+s.failedSettings(runs))
 	}
 	_, err := io.WriteString(w, cmp.Or(strings.Join(jobs, "\n"), "No runs yet. `hiveset beeline` keeps one for each job that it runs.\n"))
 	return err
@@ -131,12 +132,24 @@ func (s Style) runTable(runs []hive.Run) string {
 		add(humanize.Comma, o.Partitions, p.Partitions)
 		add(humanize.Comma, o.FilesLeft, p.FilesLeft)
 		add(size, o.Bytes, p.Bytes)
-		if run.Outcome != hive.Finished || o.AtLeast {
-			row = append(row, cell{cmp.Or(mishap(run), "or more"), "red"})
+		if remark := remarkOn(run); remark != "" {
+			row = append(row, cell{remark, "red"})
 		}
 		rows = append(rows, row)
 	}
 	return s.grid("lr+r+r+r+r+l", rows)
+}
+
+// remarkOn returns what stands at the end of a run's row, or "".
+func remarkOn(run hive.Run) string {
+	remark := mishap(run)
+	if remark == "" && run.Observed.AtLeast {
+		remark = "or more"
+	}
+	if run.Retried {
+		return strings.TrimPrefix(remark+", retried as written", ", ")
+	}
+	return remark
 }
 
 // mishap says how a run ended, or "" if it finished.
@@ -171,6 +184,21 @@ func (s Style) outlook(job report.Job) string {
 		default:
 			text += "  " + s.paint("yellow", fmt.Sprintf("at this rate, %s in about %s (%s)", limitName(trend.Key), count(*left, "run"), use)) + "\n"
 		}
+	}
+	return text
+}
+
+// failedSettings names, for each run that finished only as written, the settings that it had failed under.
+func (s Style) failedSettings(runs []hive.Run) (text string) {
+	for _, run := range runs {
+		if !run.SettingsAtFault() {
+			continue
+		}
+		var settings []string
+		for _, setting := range run.FailedSettings {
+			settings = append(settings, setting.Key+"="+setting.Value)
+		}
+		text += "  " + s.paint("yellow", "on "+run.Started.UTC().Format(time.DateOnly)+" it failed under "+strings.Join(settings, ", ")) + "\n"
 	}
 	return text
 }
@@ -212,7 +240,14 @@ func RunLine(run hive.Run) string {
 		add("bytes", size, p.Bytes, o.Bytes, o.AtLeast)
 	}
 	line := subject + ": " + cmp.Or(strings.Join(parts, ", "), "finished")
-	if len(run.Settings) > 0 {
+	switch {
+	case run.SettingsAtFault():
+		line += "; retried as written, after failing with " + count(int64(len(run.FailedSettings)), "setting") + " tuned"
+	case run.Retried && run.Outcome == hive.Failed:
+		line += " as tuned and as written, so the settings were not at fault"
+	case run.Retried:
+		line += "; retried as written"
+	case len(run.Settings) > 0:
 		line += "; " + count(int64(len(run.Settings)), "setting") + " tuned"
 	}
 	return Plain(line)

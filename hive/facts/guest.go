@@ -33,9 +33,15 @@ func (in *Source) Guest(ctx context.Context, connection *hs2.Session, session *S
 // Settings returns those of the client's session.
 func (g *Guest) Settings() conf.Values { return g.catalog.Settings.Fresh() }
 
+// Value returns what a key has in the client's session, or "". It may be one that package conf does not know.
+func (g *Guest) Value(ctx context.Context, key string) string {
+	value, _, _ := g.catalog.Settings.Variable(ctx, key) // Only the environment takes a question.
+	return value
+}
+
 // MayTurnOn reports whether a switch is off, not by the user's wish, and the server would take it on.
 func (g *Guest) MayTurnOn(ctx context.Context, key string) (bool, error) {
-	if value, _, _ := g.catalog.Settings.Variable(ctx, key); value != "false" || g.options.session.spellings[state.Canonical(key)] != "" {
+	if g.Value(ctx, key) != "false" || g.options.session.spellings[state.Canonical(key)] != "" {
 		return false, nil
 	}
 	refusal, err := g.catalog.Settings.Try(ctx, conf.Pair{Key: key, Value: "true"})

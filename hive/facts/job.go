@@ -33,7 +33,8 @@ func (r *inScript) job(ctx context.Context, from step) error {
 	}
 	if !r.Catalog.IsOffline() {
 		s.Identity = r.identityOf(command, from.filled.text)
-		s.Submission.SeenSlots = count.SeenSlots(r.Catalog.History.Watched(s.Identity.Job))
+		runs := r.Catalog.History.Watched(s.Identity.Job)
+		s.Submission.SeenSlots, s.FailedKeys = count.SeenSlots(runs), hive.FailedKeys(runs)
 	}
 	if err := r.describeJob(ctx, &s, from.filled, from.Partitions); err != nil {
 		return err

@@ -99,3 +99,35 @@ func TestOnHiveAStatementLeftOpenEndsWithItsSession(t *testing.T) {
 		t.Error("the statement was not reported once, as finished")
 	}
 }
+
+// The server fills in the variable under the statement's own settings, so its job fails only with the overlay.
+func TestOnHiveAQueryThatFailsUnderItsOverlayGivesItsRowsWithout(t *testing.T) {
+	const query = "SELECT count(*) FROM (SELECT explode(array('a', 'red')) c) t WHERE assert_true(c <> '${hiveconf:colour}') IS NULL"
+	endings := make(chan hive.Ending, 2)
+	s := relayed(t, hivetest.Shared(t).URL(""), func(_ context.Context, sql string, _ func(context.Context) (*Session, error)) hive.Decision {
+		if sql != query {
+			return hive.Decision{}
+		}
+		return hive.Decision{Overlay: map[string]string{"colour": "red"}, Retry: func(ending hive.Ending) bool {
+			endings <- ending
+			return true
+		}}
+	})
+	must(t, s.Query(t.Context(), "SET colour=blue", nil))
+	got := rows(t, s, query)
+
+	// PyHive waits in its call.
+	reply, err := call(s.link, time.Minute, s.link.client.ExecuteStatement, &hiveserver.TExecuteStatementReq{SessionHandle: s.handle, Statement: query})
+	if err != nil || reply.OperationHandle == nil || !reply.OperationHandle.HasResultSet {
+		t.Fatalf("%v, %v", reply, err)
+	}
+	batch, err := call(s.link, time.Minute, s.link.client.FetchResults, &hiveserver.TFetchResultsReq{OperationHandle: reply.OperationHandle, MaxRows: 9})
+	must(t, err)
+	must(t, eachRow(batch.Results, func(row []string) error { got = append(got, row[0]); return nil }))
+	if !slices.Equal(got, []string{"2", "2"}) || len(endings) != 2 {
+		t.Fatalf("got %q after %d failures", got, len(endings))
+	}
+	if want := []hive.Task{{Stage: "Stage-1", Type: "MAPRED", Begun: true, Failed: true}}; !slices.Equal((<-endings).Tasks, want) {
+		t.Errorf("the tasks are %v", (<-endings).Tasks)
+	}
+}

@@ -20,6 +20,8 @@ type Watch struct {
 	targets []listing
 	// summary is nil unless Tez logs its counters for our sake.
 	summary *joblog.Summary
+	// earlyEffect is what the statement may do before any move, or "".
+	earlyEffect string
 }
 
 // listing tells what a write has left.
@@ -28,6 +30,7 @@ type listing func(context.Context, *hs2.Session) (facts.Written, error)
 // Begin notes how a statement's targets stand. What cannot be noted is not observed, and the statement runs all the same.
 func Begin(ctx context.Context, guest *facts.Guest, s *hive.Statement) *Watch {
 	w := &Watch{statement: s, targets: make([]listing, len(s.Inserts))}
+	w.earlyEffect = earlyEffect(s, func() transactions { return transactionsOf(ctx, guest) })
 	if s.Untuned.Engine() == conf.Tez {
 		if may, err := guest.MayTurnOn(ctx, joblog.TezSummary); err != nil {
 			return w

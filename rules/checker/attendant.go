@@ -17,6 +17,7 @@ import (
 	"github.com/hiveset/hiveset/hive/script"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/gate"
+	"github.com/hiveset/hiveset/rules/internal/tune"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -142,12 +143,27 @@ func (a *attendant) send(s gate.Statement, watch *relay.Watch, join joiner) hive
 		return hive.Decision{Refusal: refusal}
 	}
 	a.watcher.Planned(a.checker.reportOf([]report.Statement{news}))
+	if keys := tune.Suspects(s.Facts.FailedKeys); len(keys) > 0 {
+		a.note("%s is not given %s: an earlier run failed as tuned, and finished as written", s.Place(), keyNames(keys))
+	}
 	run := s.Run(a.checker.config.Secrets)
 	run.Server, run.Started = a.checker.address.URL.Server(), time.Now().UTC()
 	decision := watch.Sending(run.Settings)
+	untune := func() {
+		run.Settings, run.Predicted, s.Verdict.Settings = nil, gate.Predicted(s.Verdict, s.Verdict.AsWritten), nil
+	}
 	decision.OverlayRefused = func(reason string) {
 		a.note("%s runs untuned: %s", s.Place(), reason)
-		run.Settings, run.Predicted, s.Verdict.Settings = nil, gate.Predicted(s.Verdict, s.Verdict.AsWritten), nil
+		untune()
+	}
+	if s.CanFailByTuning() {
+		decision.Retry = func(ending hive.Ending) bool {
+			if run.Retried = a.retries(s, watch, ending); run.Retried {
+				run.FailedSettings = run.Settings
+				untune()
+			}
+			return run.Retried
+		}
 	}
 	decision.Ended = func(ctx context.Context, ending hive.Ending) {
 		defer func() {
@@ -165,6 +181,27 @@ func (a *attendant) send(s gate.Statement, watch *relay.Watch, join joiner) hive
 		a.keep(run)
 	}
 	return decision
+}
+
+// retries reports whether a tuned statement that has failed runs again as written, and tells the user.
+func (a *attendant) retries(s gate.Statement, watch *relay.Watch, ending hive.Ending) bool {
+	if relay.WasKilled(ending) {
+		return false // The line after the job says so.
+	}
+	if reason := cmp.Or(watch.Effect(ending), s.WorseAsWritten(a.goals)); reason != "" {
+		a.note("%s failed as tuned, and is not run again as written: %s", s.Place(), reason)
+		return false
+	}
+	a.note("%s failed as tuned before it had any effect, and runs again as written: %s", s.Place(), relay.Cause(ending, a.checker.config.Secrets))
+	return true
+}
+
+func keyNames(keys []*conf.Key) string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = key.Name
+	}
+	return strings.Join(names, ", ")
 }
 
 func (a *attendant) keep(run hive.Run) {

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/relay"
+	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/internal/gate"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -123,6 +125,7 @@ func TestAJoblessQueryIsPlannedAgainAfterAChange(t *testing.T) {
 func (a *attended) sendPlanned(ctx context.Context, gap hive.GapKind, findings ...report.Finding) hive.Decision {
 	s := gate.Statement{Text: copyRows}
 	s.Facts = hive.Statement{Identity: hive.Identity{Job: "load"}, Untuned: conf.Defaults(3), Inserts: []hive.Insert{{}}, Gap: hive.Gap{Kind: gap, Detail: "who knows"}}
+	s.Facts.Command, s.Facts.Job = hql.Parse("INSERT OVERWRITE DIRECTORY '/out' SELECT * FROM s"), &hive.Job{Plan: &hive.Plan{}}
 	s.Verdict.Findings, s.Verdict.Settings = findings, []report.Setting{{Key: conf.MaxSplit.Name, Value: "5"}}
 	s.Verdict.AsWritten.Mappers, s.Verdict.Tuned.Mappers = new(hive.Exactly(9)), new(hive.Exactly(2))
 	return a.send(s, relay.Begin(ctx, nil, &s.Facts), cannotJoin)
@@ -166,6 +169,41 @@ func TestARunIsKeptWithTheSettingsThatItHad(t *testing.T) {
 		}
 		if got := fmt.Sprintf("%s: %d mappers under %v", a.outcome(decision), runs[0].Predicted.Mappers.Expected, runs[0].Settings); got != want {
 			t.Errorf("%s, want %s", got, want)
+		}
+	}
+}
+
+func TestWhatIsSaidAndKeptOfATunedJobThatFails(t *testing.T) {
+	const stands = "the statement failed as tuned, and is not run again as written: "
+	job := hive.Task{Stage: "Stage-1", Type: "MAPRED", Begun: true, Failed: true}
+	cured := []report.Finding{{Rule: "created-files", Severity: report.Error, AfterTuning: report.None, Figure: report.FilesCreated, Message: "too many"}}
+	for _, c := range []struct {
+		message    string
+		tasks      []hive.Task
+		findings   []report.Finding
+		told, kept string
+	}{
+		{"FAILED: no heap", []hive.Task{job}, nil, "the statement failed as tuned before it had any effect, and runs again as written: no heap",
+			"9 mappers under [], after [{mapred.max.split.size 5}]"},
+		{"", []hive.Task{{Stage: "Stage-0", Type: "MOVE", Begun: true}, job}, nil, stands + "Hive had begun to move files into a target (Stage-0)", ""},
+		{"", []hive.Task{job}, cured, stands + "untuned, too many [created-files]", ""},
+		{"return code 20004 from a job", []hive.Task{job}, nil, "", ""},
+	} {
+		a := attend(t)
+		decision := a.sendPlanned(t.Context(), hive.NoGap, c.findings...)
+		a.told = nil
+		again := decision.Retry(hive.Ending{Outcome: hive.Failed, Message: c.message, Tasks: c.tasks, TasksKnown: true})
+		if got := strings.Join(a.told, "; "); got != c.told || again != (c.kept != "") {
+			t.Errorf("%+v: %t, with %q", c, again, got)
+		}
+		decision.Ended(t.Context(), hive.Ending{Outcome: hive.Finished})
+		runs := a.checker.journal.Of("127.0.0.1:1", "load")
+		got := fmt.Sprintf("%d mappers under %v, after %v", runs[0].Predicted.Mappers.Expected, runs[0].Settings, runs[0].FailedSettings)
+		if want := cmp.Or(c.kept, "2 mappers under [{mapred.max.split.size 5}], after []"); got != want || runs[0].Retried != again {
+			t.Errorf("%+v: kept with %s, retried: %t", c, got, runs[0].Retried)
+		}
+		if runs[0].Outcome = hive.Failed; len(hive.FailedKeys(runs)) > 0 {
+			t.Errorf("%+v: the settings are blamed for what fails without them too", c)
 		}
 	}
 }

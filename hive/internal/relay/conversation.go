@@ -4,17 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/beltran/gohive/hiveserver"
 
 	"github.com/hiveset/hiveset/hive"
 )
-
-// The SQL states of a statement that is stopped, and of one that is cancelled.
-const refusedState, cancelledState = "42000", "01000"
 
 // conversation is the calls of one client.
 type conversation struct {
@@ -22,22 +16,9 @@ type conversation struct {
 	caller *caller
 	server Server
 	// session is nil unless one is open. A JDBC connection has only one.
-	session    *hiveserver.TSessionHandle
+	session *hiveserver.TSessionHandle
+	// operations go by the handles that the client knows.
 	operations map[string]*operation
-}
-
-// operation is a statement that the client has yet to close.
-type operation struct {
-	handle *hiveserver.TOperationHandle
-	sent   time.Time
-	hive.Decision
-}
-
-func keyOf(handle *hiveserver.TOperationHandle) string {
-	if handle == nil || handle.OperationId == nil {
-		return ""
-	}
-	return string(handle.OperationId.GUID)
 }
 
 // answer returns the reply to a call. An error means that the server was not reached.
@@ -51,18 +32,35 @@ func (c *conversation) answer(ctx context.Context, call message) ([]byte, error)
 		if args := new(hiveserver.TCLIServiceExecuteStatementArgs); call.decode(args) && args.Req != nil {
 			return c.execute(ctx, call, args.Req)
 		}
-	case "FetchResults":
-		if args := new(hiveserver.TCLIServiceFetchResultsArgs); call.decode(args) && args.Req != nil && args.Req.FetchType == logFetch {
-			if op := c.operations[keyOf(args.Req.OperationHandle)]; op != nil && (op.Hidden != nil || op.Masked != nil) {
-				return c.shownLog(ctx, call, args.Req, op.Decision)
-			}
-		}
-	case "CloseOperation":
-		if args := new(hiveserver.TCLIServiceCloseOperationArgs); call.decode(args) && args.Req != nil {
-			return c.closeOperation(ctx, call, keyOf(args.Req.OperationHandle))
-		}
+	}
+	key := operationIn(call)
+	if op := c.operations[key]; op != nil {
+		return c.answerAbout(ctx, op, call)
+	}
+	if op := c.relay.retriable(key); op != nil {
+		// The client may learn here that it has failed, and send it again itself.
+		op.forgoRetry()
+		return c.forward(ctx, op, call)
 	}
 	return c.server.Exchange(ctx, call.raw)
+}
+
+// answerAbout returns the reply to a call about one of the conversation's operations.
+func (c *conversation) answerAbout(ctx context.Context, op *operation, call message) ([]byte, error) {
+	switch call.name {
+	case "GetOperationStatus":
+		return c.status(ctx, op, call)
+	case "CloseOperation":
+		return c.closeOperation(ctx, op, call)
+	case "CancelOperation":
+		op.forgoRetry()
+	case "FetchResults":
+		if args := new(hiveserver.TCLIServiceFetchResultsArgs); call.decode(args) && args.Req.FetchType == logFetch {
+			return c.shownLog(ctx, op, call, args.Req)
+		}
+		op.forgoRetry()
+	}
+	return c.forward(ctx, op, call)
 }
 
 func (c *conversation) openSession(ctx context.Context, call message) (reply []byte, err error) {
@@ -88,8 +86,7 @@ func (c *conversation) openSession(ctx context.Context, call message) (reply []b
 // closeSession first closes the statements that the client has left open, since only the session can tell what came of them.
 func (c *conversation) closeSession(ctx context.Context, call message) ([]byte, error) {
 	for _, op := range slices.SortedFunc(maps.Values(c.operations), func(a, b *operation) int { return a.sent.Compare(b.sent) }) {
-		args := &hiveserver.TCLIServiceCloseOperationArgs{Req: &hiveserver.TCloseOperationReq{OperationHandle: op.handle}}
-		if _, err := c.closeOperation(ctx, message{raw: encode("CloseOperation", thrift.CALL, 0, args)}, keyOf(op.handle)); err != nil {
+		if _, err := c.closeOperation(ctx, op, closing(op.known)); err != nil {
 			return nil, err
 		}
 	}
@@ -100,89 +97,51 @@ func (c *conversation) closeSession(ctx context.Context, call message) ([]byte, 
 	return reply, err
 }
 
-func (c *conversation) execute(ctx context.Context, call message, request *hiveserver.TExecuteStatementReq) ([]byte, error) {
-	planning, done := c.relay.interruptible(ctx)
-	defer done()
-	began := time.Now()
-	decision := c.server.Decide(planning, request.SessionHandle, request.Statement)
-	switch {
-	case planning.Err() == nil && decision.Refusal != "":
-		return refusal(call, refusedState, decision.Refusal), nil
-	case planning.Err() != nil, time.Since(began) > noticeableDelay && !c.caller.stillWaits(planning):
-		return refusal(call, cancelledState, "hiveset: cancelled before the statement was sent"), nil
+func closing(handle *hiveserver.TOperationHandle) message {
+	return ownCall("CloseOperation", &hiveserver.TCLIServiceCloseOperationArgs{Req: &hiveserver.TCloseOperationReq{OperationHandle: handle}})
+}
+
+func (c *conversation) closeOperation(ctx context.Context, op *operation, call message) ([]byte, error) {
+	op.forgoRetry()
+	if op.Ended == nil {
+		c.forget(op)
+		return c.forward(ctx, op, call)
 	}
-	tuned := call.raw
-	if len(decision.Overlay) > 0 {
-		settings := maps.Clone(decision.Overlay)
-		maps.Copy(settings, request.ConfOverlay)
-		if changed, err := withMap(call.raw, overlayField, settings); err == nil {
-			tuned = changed
-		}
+	// Closing deletes the log.
+	ending, err := c.endingOf(ctx, op)
+	if err != nil && !c.server.Resumes() {
+		return nil, err
 	}
-	reply, response, err := c.send(ctx, tuned)
-	// Hive applies the overlay before it makes an operation, so nothing has run.
-	if reason := overlayRefusal(response.Status); reason != "" && len(decision.Overlay) > 0 {
-		if decision.OverlayRefused != nil {
-			decision.OverlayRefused(reason)
-		}
-		reply, response, err = c.send(ctx, call.raw)
-	}
-	if key := keyOf(response.OperationHandle); key != "" && succeeded(response.Status) {
-		c.operations[key] = &operation{response.OperationHandle, began, decision}
-		if decision.Accepted != nil {
-			decision.Accepted()
-		}
+	reply, err := c.forward(ctx, op, call)
+	if err == nil {
+		c.forget(op)
+		c.report(ctx, op, ending)
 	}
 	return reply, err
 }
 
-// send makes an ExecuteStatement call. The response is empty where the reply holds none.
-func (c *conversation) send(ctx context.Context, call []byte) ([]byte, hiveserver.TExecuteStatementResp, error) {
-	var result hiveserver.TCLIServiceExecuteStatementResult
-	reply, err := c.server.Exchange(ctx, call)
-	if !(message{raw: reply}).decode(&result) || result.Success == nil {
-		return reply, hiveserver.TExecuteStatementResp{}, err
-	}
-	return reply, *result.Success, err
-}
-
-func refusal(call message, state, text string) []byte {
-	return call.answer(&hiveserver.TCLIServiceExecuteStatementResult{Success: &hiveserver.TExecuteStatementResp{
-		Status: &hiveserver.TStatus{StatusCode: hiveserver.TStatusCode_ERROR_STATUS, SqlState: &state, ErrorMessage: &text},
-	}})
-}
-
-func succeeded(status *hiveserver.TStatus) bool {
-	return status != nil && status.StatusCode <= hiveserver.TStatusCode_STILL_EXECUTING_STATUS
-}
-
-// overlayRefusal returns the server's words if it has turned down a statement's settings, or "".
-func overlayRefusal(status *hiveserver.TStatus) string {
-	if status == nil || !strings.Contains(status.GetErrorMessage(), "Error applying statement specific settings") {
-		return ""
-	}
-	return "the server refuses one of its settings"
-}
-
-func (c *conversation) closeOperation(ctx context.Context, call message, key string) ([]byte, error) {
-	op := c.operations[key]
-	if op == nil || op.Ended == nil {
-		delete(c.operations, key)
-		return c.server.Exchange(ctx, call.raw)
-	}
-	// Closing deletes the log, and reading it any sooner would move the client's place in it.
-	ending, err := c.endingOf(ctx, op.handle)
-	if err != nil && !c.server.Resumes() {
-		return nil, err
-	}
-	reply, err := c.server.Exchange(ctx, call.raw)
-	if err == nil {
-		delete(c.operations, key)
+func (c *conversation) report(ctx context.Context, op *operation, ending hive.Ending) {
+	if op.Ended != nil {
 		watching, done := c.relay.interruptible(ctx)
 		defer done()
 		op.Ended(watching, ending)
 	}
-	return reply, err
+}
+
+// follow takes on an operation that the server has made.
+func (c *conversation) follow(op *operation, handle *hiveserver.TOperationHandle) {
+	op.known, op.handle = handle, handle
+	if c.operations[keyOf(handle)] = op; op.mayRetry {
+		c.relay.tuned.Store(keyOf(handle), op)
+	}
+	if op.Accepted != nil {
+		op.Accepted()
+	}
+}
+
+func (c *conversation) forget(op *operation) {
+	delete(c.operations, keyOf(op.known))
+	c.relay.tuned.Delete(keyOf(op.known))
 }
 
 // leave ends what the client has left open.
@@ -192,8 +151,10 @@ func (c *conversation) leave() {
 	}
 	var open []*hiveserver.TOperationHandle
 	for _, op := range c.operations {
-		open = append(open, op.handle)
+		if c.forget(op); op.refusal == nil {
+			open = append(open, op.handle)
+		}
 	}
 	c.server.Leave(c.session, open)
-	c.session, c.operations = nil, map[string]*operation{}
+	c.session = nil
 }

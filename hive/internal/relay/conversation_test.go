@@ -138,9 +138,11 @@ func TestHowAStatementEnds(t *testing.T) {
 		"open at the hang-up": {"", nil, "[] 2"},
 		"its server lost":     {"GetOperationStatus", [][]byte{closeCall}, "[] 2"},
 	} {
-		var endings []hive.Ending
+		var endings []string
 		server := &failingServer{log: []string{"one", "two"}, lostAt: c.lostAt}
-		server.decision.Ended = func(_ context.Context, ending hive.Ending) { endings = append(endings, ending) }
+		server.decision.Ended = func(_ context.Context, ending hive.Ending) {
+			endings = append(endings, fmt.Sprintf("{%s %s %s}", ending.Outcome, ending.Message, ending.Log))
+		}
 		reply := converse(t, server, slices.Concat([][]byte{executeCall(nil)}, c.calls)...)
 		if got := fmt.Sprint(endings, server.left); got != c.want || strings.Contains(string(reply), "hiveset: the server is gone") != (c.lostAt != "") {
 			t.Errorf("%s: %s, want %s; the last reply is %q", name, got, c.want, reply)

@@ -4,10 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/apache/thrift/lib/go/thrift"
 	"github.com/beltran/gohive/hiveserver"
-
-	"github.com/hiveset/hiveset/hive"
 )
 
 const (
@@ -18,13 +15,6 @@ const (
 	mostLogLines = 200_000
 )
 
-// ask makes a call of our own, and leaves the result empty if the server has none.
-func (c *conversation) ask(ctx context.Context, name string, args writable, result thrift.TStruct) error {
-	reply, err := c.server.Exchange(ctx, encode(name, thrift.CALL, 0, args))
-	message{raw: reply}.decode(result)
-	return err
-}
-
 // logColumn returns the lines in a reply, or nil.
 func logColumn(result *hiveserver.TCLIServiceFetchResultsResult) *hiveserver.TStringColumn {
 	if result.Success == nil || result.Success.Results == nil || len(result.Success.Results.Columns) != 1 {
@@ -33,50 +23,61 @@ func logColumn(result *hiveserver.TCLIServiceFetchResultsResult) *hiveserver.TSt
 	return result.Success.Results.Columns[0].StringVal
 }
 
-func (c *conversation) endingOf(ctx context.Context, handle *hiveserver.TOperationHandle) (hive.Ending, error) {
-	var status hiveserver.TCLIServiceGetOperationStatusResult
-	args := &hiveserver.TCLIServiceGetOperationStatusArgs{Req: &hiveserver.TGetOperationStatusReq{OperationHandle: handle}}
-	ending := hive.Ending{Outcome: hive.Cancelled}
-	if err := c.ask(ctx, "GetOperationStatus", args, &status); err != nil || status.Success == nil {
-		return ending, err
-	}
-	switch status.Success.GetOperationState() {
-	case hiveserver.TOperationState_FINISHED_STATE:
-		ending.Outcome = hive.Finished
-	case hiveserver.TOperationState_ERROR_STATE, hiveserver.TOperationState_TIMEDOUT_STATE:
-		ending.Outcome, ending.Message = hive.Failed, status.Success.GetErrorMessage()
-	}
-	request := &hiveserver.TFetchResultsReq{
-		OperationHandle: handle, Orientation: hiveserver.TFetchOrientation_FETCH_FIRST, MaxRows: logBatch, FetchType: logFetch,
-	}
-	for ; len(ending.Log) < mostLogLines; request.Orientation = hiveserver.TFetchOrientation_FETCH_NEXT {
-		var batch hiveserver.TCLIServiceFetchResultsResult
-		err := c.ask(ctx, "FetchResults", &hiveserver.TCLIServiceFetchResultsArgs{Req: request}, &batch)
-		lines := logColumn(&batch)
-		if err != nil || lines == nil || len(lines.Values) == 0 {
-			return ending, err
-		}
-		ending.Log = append(ending.Log, lines.Values...)
-	}
-	return ending, nil
+func logResult(lines []string) *hiveserver.TCLIServiceFetchResultsResult {
+	column := &hiveserver.TStringColumn{Values: lines, Nulls: make([]byte, len(lines)/8+1)}
+	return &hiveserver.TCLIServiceFetchResultsResult{Success: &hiveserver.TFetchResultsResp{
+		Status: &hiveserver.TStatus{}, HasMoreRows: new(false),
+		Results: &hiveserver.TRowSet{Columns: []*hiveserver.TColumn{{StringVal: column}}},
+	}}
 }
 
-// shownLog answers a client's fetch of a log without the hidden lines, and with the others masked.
-func (c *conversation) shownLog(ctx context.Context, call message, request *hiveserver.TFetchResultsReq, decision hive.Decision) ([]byte, error) {
+// logOf reads a log to its end, from its start or from where the last reading stopped.
+func (c *conversation) logOf(ctx context.Context, handle *hiveserver.TOperationHandle, from hiveserver.TFetchOrientation) (log []string, _ error) {
+	request := &hiveserver.TFetchResultsReq{OperationHandle: handle, Orientation: from, MaxRows: logBatch, FetchType: logFetch}
+	for ; len(log) < mostLogLines; request.Orientation = hiveserver.TFetchOrientation_FETCH_NEXT {
+		var batch hiveserver.TCLIServiceFetchResultsResult
+		reply, err := c.server.Exchange(ctx, ownCall("FetchResults", &hiveserver.TCLIServiceFetchResultsArgs{Req: request}).raw)
+		message{raw: reply}.decode(&batch)
+		lines := logColumn(&batch)
+		if err != nil || lines == nil || len(lines.Values) == 0 {
+			return log, err
+		}
+		log = append(log, lines.Values...)
+	}
+	return log, nil
+}
+
+// nextOfLog answers a client's fetch of a log, with the lines that we have fetched before it or else the server's.
+func (c *conversation) nextOfLog(ctx context.Context, op *operation, call message, request *hiveserver.TFetchResultsReq) ([]byte, error) {
+	if len(op.unread) == 0 || request.Orientation != hiveserver.TFetchOrientation_FETCH_NEXT {
+		op.unread = nil
+		return c.forward(ctx, op, call)
+	}
+	n := int64(len(op.unread))
+	if request.MaxRows > 0 {
+		n = min(n, request.MaxRows)
+	}
+	lines := op.unread[:n]
+	op.unread = op.unread[n:]
+	return call.answer(logResult(lines)), nil
+}
+
+// shownLog is nextOfLog without the hidden lines, and with the others masked.
+func (c *conversation) shownLog(ctx context.Context, op *operation, call message, request *hiveserver.TFetchResultsReq) ([]byte, error) {
 	for {
 		var result hiveserver.TCLIServiceFetchResultsResult
-		reply, err := c.server.Exchange(ctx, call.raw)
+		reply, err := c.nextOfLog(ctx, op, call, request)
 		message{raw: reply}.decode(&result)
 		lines := logColumn(&result)
 		if lines == nil {
 			return reply, err
 		}
 		all := slices.Clone(lines.Values)
-		if decision.Hidden != nil {
-			lines.Values = slices.DeleteFunc(lines.Values, decision.Hidden)
+		if op.Hidden != nil {
+			lines.Values = slices.DeleteFunc(lines.Values, op.Hidden)
 		}
-		for i := 0; decision.Masked != nil && i < len(lines.Values); i++ {
-			lines.Values[i] = decision.Masked(lines.Values[i])
+		for i := 0; op.Masked != nil && i < len(lines.Values); i++ {
+			lines.Values[i] = op.Masked(lines.Values[i])
 		}
 		if slices.Equal(lines.Values, all) {
 			return reply, nil

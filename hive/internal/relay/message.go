@@ -120,6 +120,11 @@ func encode(name string, kind thrift.TMessageType, sequence int32, body writable
 	})
 }
 
+// ownCall returns a call that no client has made.
+func ownCall(name string, args writable) message {
+	return message{name: name, raw: encode(name, thrift.CALL, 0, args)}
+}
+
 // answer returns a reply of our own to a call.
 func (m message) answer(result writable) []byte {
 	return encode(m.name, thrift.REPLY, m.sequence, result)
@@ -130,11 +135,12 @@ func (m message) failure(cause error) []byte {
 	return encode(m.name, thrift.EXCEPTION, m.sequence, thrift.NewTApplicationException(thrift.INTERNAL_ERROR, "hiveset: "+cause.Error()))
 }
 
-// The fields of TOpenSessionReq and TExecuteStatementReq that are ever changed.
+// The fields of TOpenSessionReq, TExecuteStatementReq and the requests about an operation that are ever changed.
 const (
 	userField, passwordField = 2, 3
 	configurationField       = 4
-	overlayField             = 3
+	overlayField, asyncField = 3, 4
+	operationField           = 1
 )
 
 // withField returns a call with one field of its request replaced. All other bytes

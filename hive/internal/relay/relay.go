@@ -1,5 +1,6 @@
 // Package relay stands between one client and HiveServer2. It passes on each call as
-// it came, but for the settings that it adds to a session or a statement, and a statement that it stops.
+// it came, but for the settings that it adds to a session or a statement, a statement that it stops,
+// and one that it sends again without those settings.
 package relay
 
 import (
@@ -33,6 +34,9 @@ type Relay struct {
 	secret   string
 	stop     context.CancelFunc
 	work     sync.WaitGroup
+	// tuned holds, by key, the open operations that may be sent again or have been. A client may ask about
+	// one over another connection, as it must to cancel while its own waits for a reply.
+	tuned sync.Map
 
 	mu sync.Mutex
 	// own lasts until the next Interrupt.
@@ -82,7 +86,15 @@ func (r *Relay) opensWith() map[string]string {
 	return maps.Clone(r.opening)
 }
 
+// retriable returns the operation in tuned that has this key, or nil.
+func (r *Relay) retriable(key string) *operation {
+	found, _ := r.tuned.Load(key)
+	op, _ := found.(*operation)
+	return op
+}
+
 // Interrupt ends our own work on a statement, which its client cannot cancel since it has no handle yet.
+// No statement that is running by then is sent again.
 func (r *Relay) Interrupt() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -90,12 +102,17 @@ func (r *Relay) Interrupt() {
 	r.own, r.interrupt = context.WithCancel(context.Background())
 }
 
-// interruptible returns a context for our own work.
-func (r *Relay) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+// untilInterrupt returns a context that the next Interrupt ends.
+func (r *Relay) untilInterrupt() context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	return r.own
+}
+
+// interruptible returns a context for our own work.
+func (r *Relay) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	forget := context.AfterFunc(r.own, cancel)
+	forget := context.AfterFunc(r.untilInterrupt(), cancel)
 	return ctx, func() {
 		forget()
 		cancel()

@@ -45,16 +45,22 @@ func connect(t *testing.T, server Server, password func(secret string) string) (
 		t.Fatal(err)
 	}
 	t.Cleanup(r.Close)
+	client, err := signedIn(t, r, password(r.Secret()))
+	return r, client, err
+}
+
+func signedIn(t *testing.T, r *Relay, password string) (net.Conn, error) {
+	t.Helper()
 	client, err := net.Dial("tcp", r.Addr())
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = client.Close() })
-	err = errors.Join(writeFrame(client, []byte{saslStart}, []byte("PLAIN")), writeFrame(client, []byte{saslComplete}, []byte("\x00ann\x00"+password(r.Secret()))))
+	err = errors.Join(writeFrame(client, []byte{saslStart}, []byte("PLAIN")), writeFrame(client, []byte{saslComplete}, []byte("\x00ann\x00"+password)))
 	if status, text, failed := readSASL(client); errors.Join(err, failed) != nil || status != saslComplete {
-		return r, nil, errors.Join(err, failed, errors.New(string(text)))
+		return nil, errors.Join(err, failed, errors.New(string(text)))
 	}
-	return r, client, nil
+	return client, nil
 }
 
 // through sends one call to a server by way of a relay, and returns once that has closed.

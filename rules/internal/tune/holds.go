@@ -27,6 +27,7 @@ func (h holds) add(reason string, keys ...*conf.Key) {
 func holdsOf(s *statement, later needs) holds {
 	h := holds{}
 	maps.Copy(h, s.Rerun.Held)
+	h.addForFailedRuns(s)
 	switch {
 	case s.Unread.File != "":
 		h.add("it may have been set by "+s.Unread.File+", which was not read", conf.Tunable...)

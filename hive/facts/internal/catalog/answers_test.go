@@ -134,14 +134,15 @@ func TestOnlyRunsThatShowSomethingAreKept(t *testing.T) {
 		return []hive.Run{
 			{Plan: "slots", Slots: 1, Server: "private"}, {Plan: "nothing", Writes: []hive.RunWrite{{}}},
 			{Plan: "killed", Writes: []hive.RunWrite{{Reached: 1}}}, {Plan: "sized", Writes: []hive.RunWrite{{Sizes: []hive.SizeClass{{}}}}},
+			{Plan: "retried", Retried: true, Outcome: hive.Finished}, {Plan: "failed twice", Retried: true, Outcome: hive.Failed},
 		}
 	}
 	var got []string
 	for _, run := range h.Watched("job") {
 		got = append(got, run.Plan+run.Server)
 	}
-	check(t, "runs", got, []string{"slots", "killed", "sized"})
-	check(t, "in the snapshot", len(h.known.Runs["job"]), 3)
+	check(t, "runs", got, []string{"slots", "killed", "sized", "retried"})
+	check(t, "in the snapshot", len(h.known.Runs["job"]), 4)
 }
 
 func TestPartitionsAreGroupedByTheirClock(t *testing.T) {

@@ -239,8 +239,12 @@ func (h *History) Watched(job string) []hive.Run {
 		return runs
 	}
 	for _, run := range h.journal(job) {
-		if run.Slots > 0 || slices.ContainsFunc(run.Writes, func(w hive.RunWrite) bool { return w.Reached > 0 || len(w.Sizes) > 0 }) {
-			runs = append(runs, hive.Run{Job: job, Plan: run.Plan, Started: run.Started, Outcome: run.Outcome, Slots: run.Slots, Writes: run.Writes})
+		counts := slices.ContainsFunc(run.Writes, func(w hive.RunWrite) bool { return w.Reached > 0 || len(w.Sizes) > 0 })
+		if counts || run.Slots > 0 || run.SettingsAtFault() {
+			runs = append(runs, hive.Run{
+				Job: job, Plan: run.Plan, Started: run.Started, Outcome: run.Outcome, Slots: run.Slots, Writes: run.Writes,
+				Retried: run.Retried, FailedSettings: run.FailedSettings,
+			})
 		}
 	}
 	if len(runs) > 0 {

@@ -33,7 +33,21 @@ var cases = map[string]struct{ sql, settings, want string }{
 	"partitions":    {load, "hive.execution.engine=mr hive.exec.max.dynamic.partitions=3", "mappers 3, hive.exec.max.dynamic.partitions at 4"},
 	"task":          {load, "hive.execution.engine=tez hive.exec.max.dynamic.partitions.pernode=1", "mappers 3, files 0, hive.exec.max.dynamic.partitions.pernode at 2"},
 	"created_files": {load, "hive.execution.engine=mr hive.exec.max.created.files=11", "mappers 3, hive.exec.max.created.files at 12"},
+
+	"branch_moved":  {"FROM raw" + copying + failing, "hive.execution.engine=mr", "mappers 3"},
+	"branch_queued": {"FROM raw" + failing + copying, "hive.execution.engine=mr", "mappers 3"},
+	"branch_staged": {
+		"FROM raw" + copying + strings.Replace(failing, "*", "DISTINCT id", 1),
+		"hive.execution.engine=mr hive.groupby.skewindata=true hive.merge.mapfiles=true hive.merge.smallfiles.avgsize=1", "mappers 3",
+	},
+	"hook": {load, "hive.exec.pre.hooks=missing", ""},
 }
+
+// Of these branches of a multi-insert, one is done after the first job, and the other fails in its last.
+const (
+	copying = " INSERT INTO by_region PARTITION (region='copy') SELECT id"
+	failing = " INSERT INTO by_region PARTITION (region='count') SELECT count(*) n GROUP BY region ORDER BY assert_true(n > 9) IS NULL"
+)
 
 func describe(ending hive.Ending) string {
 	var parts []string
@@ -112,8 +126,8 @@ func TestTheSummaryAloneIsHidden(t *testing.T) {
 	}
 }
 
-// ofTheMachine matches the paths, addresses and user's name in a log.
-var ofTheMachine = regexp.MustCompile(`\b(?:file|https?):/[^\s,;)\]"\\]*|\b[a-z]+_\d{14}_[0-9a-f-]{36}|[\w.-]+/\d+\.\d+\.\d+\.\d+`)
+// ofTheMachine matches the paths, addresses and user's name in a log. Its group is what follows a path, and stays.
+var ofTheMachine = regexp.MustCompile(`\b(?:file|https?):/[^\s,;)\]"\\]*?(/\.hive-staging_|[\s,;)\]"\\])|\b[a-z]+_\d{14}_[0-9a-f-]{36}|[\w.-]+/\d+\.\d+\.\d+\.\d+|HS2 Host: \[[^\]]*\]`)
 
 func TestOnHiveLogs(t *testing.T) {
 	if hivetest.Default() != hivetest.Hive4 {
@@ -157,10 +171,13 @@ func TestOnHiveLogs(t *testing.T) {
 		if got := describe(ending); got != cases[name].want {
 			t.Errorf("%s: %s, want %s", name, got, cases[name].want)
 		}
+		if want, failed := effects[name]; failed && Effect(ending) != want {
+			t.Errorf("%s: the effect is %q, want %q", name, Effect(ending), want)
+		}
 		if *update {
 			text, err := json.MarshalIndent(ending, "", " ")
 			must(t, err)
-			must(t, os.WriteFile("testdata/"+name+".json", append(ofTheMachine.ReplaceAll(text, []byte("...")), '\n'), 0o600))
+			must(t, os.WriteFile("testdata/"+name+".json", append(ofTheMachine.ReplaceAll(text, []byte("...$1")), '\n'), 0o600))
 		}
 	}
 }
