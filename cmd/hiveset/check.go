@@ -38,7 +38,7 @@ Examples:
 			textFlag(inputGroup, "file", "check this `SCRIPT`", "f"),
 			textFlag(inputGroup, "baseline", "fail only on the findings that `FILE` lacks"),
 			textFlag(outputGroup, "write-baseline", "accept today's findings into `FILE`, and exit 0"),
-			textFlag(connectionGroup, "jobs", "check scripts over `N` sessions side by side (default 1)"),
+			textFlag(connectionGroup, "jobs", "check scripts over `N` sessions side by side (default: up to 3)"),
 		}),
 		run: runCheck,
 	}

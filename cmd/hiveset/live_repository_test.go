@@ -48,10 +48,12 @@ func TestOnHiveSessionsSideBySide(t *testing.T) {
 	check := func(args ...string) ran {
 		return l.hiveset(1, "check", append(args, "jobs", "--format", "json", "--no-discovery", "--verbose")...)
 	}
-	one, four := check(), check("--jobs", "4", "--record", "facts.json")
+	one, usual, four := check("--jobs", "1"), check(), check("--jobs", "4", "--record", "facts.json")
+	l.same("the report without the flag", usual.stdout, one.stdout)
 	l.same("the report of four sessions", four.stdout, one.stdout)
 	l.same("its replay", l.finish(l.command("hiveset", "check", "jobs", "--format", "json", "--snapshot", "facts.json"), 1).stdout, one.stdout)
-	l.same("sessions", []int{strings.Count(one.stderr, " SET -v\n"), strings.Count(four.stderr, " SET -v\n")}, []int{1, 4})
+	sessions := func(r ran) int { return strings.Count(r.stderr, " SET -v\n") }
+	l.same("sessions", []int{sessions(one), sessions(usual), sessions(four)}, []int{1, 2, 4})
 	for _, question := range []string{`EXPLAIN EXTENDED INSERT INTO totals SELECT max`, `DESCRIBE FORMATTED \S*totals\S*\n`, `dfs -ls -R \S*/sales\n`} {
 		l.same("times that "+question+" was sent", len(regexp.MustCompile(question).FindAllString(four.stderr, -1)), 1)
 	}

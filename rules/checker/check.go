@@ -80,7 +80,7 @@ func (c *Checker) checkFiles(ctx context.Context, files []*script.File, batch Ba
 	if err != nil {
 		return report.Report{}, err
 	}
-	jobs, err := c.config.jobs()
+	jobs, asked, err := c.config.jobs(len(files))
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -95,7 +95,7 @@ func (c *Checker) checkFiles(ctx context.Context, files []*script.File, batch Ba
 			return report.Report{}, err
 		}
 	}
-	c.work(ctx, q, min(jobs, len(files)))
+	c.work(ctx, q, jobs, asked)
 	if q.Baseline != nil {
 		q.Baseline.Apply(&q.result)
 	}

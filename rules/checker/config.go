@@ -29,7 +29,7 @@ type Config struct {
 	User, Password string
 	// Timeout is the longest wait for one statement; 5 minutes.
 	Timeout time.Duration
-	// Jobs is how many sessions check scripts side by side; 1.
+	// Jobs is how many sessions check scripts side by side; one for each eight scripts, up to three.
 	Jobs int
 
 	// Snapshot names a file that [Checker.Record] wrote, and SnapshotReader, if not

@@ -13,24 +13,35 @@ import (
 const (
 	// mostJobs keeps one check from taking a server's handler threads.
 	mostJobs = 32
+	// With usualJobs, two sessions look up tables and statistics while the third waits for its plan.
+	usualJobs = 3
+	// scriptsPerJob makes a further session worth its opening, which costs about as much as one script.
+	scriptsPerJob = 8
 	// mostUnfinishedInARow keeps a server that takes sessions but plans nothing from costing a timeout for each script.
 	mostUnfinishedInARow = 3
 )
 
 var errServerLost = errors.New("the server is lost")
 
-// jobs returns how many sessions may work side by side.
-func (c Config) jobs() (int, error) {
+// jobs returns how many sessions check so many scripts side by side, and whether the user has asked for that.
+func (c Config) jobs(scripts int) (n int, asked bool, err error) {
 	o := &options{config: c}
 	jobs := option(o, "jobs", int64(c.Jobs), ParseCount)
-	if o.err == nil && jobs > mostJobs {
-		return 0, badInput("%d jobs are over the limit of %d", jobs, mostJobs)
+	switch {
+	case o.err != nil:
+		return 0, false, o.err
+	case jobs > mostJobs:
+		return 0, false, badInput("%d jobs are over the limit of %d", jobs, mostJobs)
+	case jobs > 0:
+		return min(int(jobs), scripts), true, nil
+	case c.Probe: // Each session would run jobs of its own.
+		return 1, false, nil
 	}
-	return max(int(jobs), 1), o.err
+	return min(1+(scripts-1)/scriptsPerJob, usualJobs), false, nil
 }
 
 // work empties the queue. Each job but the first takes a copy of the checker, with a session of its own.
-func (c *Checker) work(ctx context.Context, q *queue, jobs int) {
+func (c *Checker) work(ctx context.Context, q *queue, jobs int, asked bool) {
 	var others sync.WaitGroup
 	var noted sync.Once
 	for i := 1; i < jobs && c.session != nil; i++ {
@@ -43,7 +54,7 @@ func (c *Checker) work(ctx context.Context, q *queue, jobs int) {
 				}
 			}()
 			if err := other.redial(ctx); err != nil {
-				if ctx.Err() == nil {
+				if asked && ctx.Err() == nil {
 					noted.Do(func() { c.config.Note("going on with fewer sessions: " + c.config.Secrets.Mask(err.Error())) })
 				}
 				return

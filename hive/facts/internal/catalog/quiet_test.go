@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -144,4 +145,41 @@ func TestLiveAStatementIsCancelledAtItsDeadline(t *testing.T) {
 	}
 	// The session takes one statement at a time, so an answer shows that the job has ended.
 	check(t, "afterwards", execute(t, c.session, "SHOW TABLES IN slow"), []string{"t"})
+}
+
+// crowd answers each statement after a while, and notes how many it had at once.
+type crowd struct {
+	mu        sync.Mutex
+	now, most int
+}
+
+func (c *crowd) Query(context.Context, string, func([]string) error) error {
+	count := func(more int) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.now += more
+		c.most = max(c.most, c.now)
+	}
+	count(1)
+	time.Sleep(200 * time.Millisecond)
+	count(-1)
+	return nil
+}
+
+func TestSiblingsQueueOnePlanForTheCompileLock(t *testing.T) {
+	for _, test := range []struct {
+		sql, parallel string
+		atOnce        int
+	}{{"EXPLAIN SELECT 1", "false", 1}, {"EXPLAIN SELECT 1", "true", 3}, {"DESCRIBE t", "false", 3}, {"dfs -ls /", "true", 1}} {
+		var server crowd
+		var siblings sync.WaitGroup
+		shared := newTurns()
+		for range 3 {
+			s := &session{connection: &server, deadline: time.Minute, turns: shared, fresh: map[string]string{parallelCompilation: test.parallel}}
+			c := newCatalog(emptySnapshot(), s, Options{})
+			siblings.Go(func() { c.InTurn(func() { _ = s.Query(t.Context(), test.sql, nil) }) })
+		}
+		siblings.Wait()
+		check(t, fmt.Sprintf("%+v", test), server.most, test.atOnce)
+	}
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/hiveset/hiveset/hive/hs2"
 )
 
+const parallelCompilation = "hive.driver.parallel.compilation"
+
 // turns lets sibling catalogs work one at a time, and wait for the server side by side.
 type turns struct {
 	mu sync.Mutex
@@ -17,6 +19,9 @@ type turns struct {
 	answered *sync.Cond
 	// dfs is held for a dfs command, since the server would mix the output of two.
 	dfs sync.Mutex
+	// explain is held for an EXPLAIN where the server compiles one statement at a time. Another
+	// user's statement then waits for one plan of ours at most, however many sessions we have.
+	explain sync.Mutex
 }
 
 func newTurns() *turns {
@@ -68,12 +73,18 @@ func (s *session) yield(sql string) (resume func()) {
 		return func() {}
 	}
 	s.turns.mu.Unlock()
-	if verb, _, _ := strings.Cut(sql, " "); verb != "dfs" {
+	var alone *sync.Mutex
+	switch verb, _, _ := strings.Cut(sql, " "); {
+	case verb == "dfs":
+		alone = &s.turns.dfs
+	case verb == "EXPLAIN" && !strings.EqualFold(s.fresh[parallelCompilation], "true"):
+		alone = &s.turns.explain
+	default:
 		return s.turns.mu.Lock
 	}
-	s.turns.dfs.Lock()
+	alone.Lock()
 	return func() {
-		s.turns.dfs.Unlock()
+		alone.Unlock()
 		s.turns.mu.Lock()
 	}
 }
