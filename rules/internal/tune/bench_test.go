@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
@@ -13,16 +15,24 @@ import (
 	"github.com/hiveset/hiveset/rules/report"
 )
 
-// copyOfDays is a dynamic insert from a table on HDFS whose partitions each hold
-// 100 files, log-normal around 100 kB. Each row's region decides its target partition.
-func copyOfDays(engine conf.Engine, format hive.Format, partitions int) hive.Statement {
+// layout is how a table's files lie. Their sizes are log-normal.
+type layout struct {
+	name         string
+	perPartition int
+	medianBytes  float64
+}
+
+var smallFiles = layout{"small-files", 100, 100e3}
+
+// copyOfDays is a dynamic insert from a table on HDFS. Each row's region decides its target partition.
+func copyOfDays(engine conf.Engine, format hive.Format, l layout, files int) hive.Statement {
 	random := rand.New(rand.NewPCG(1, 1))
 	source := &hive.Table{Name: "dw.raw", Format: format, Storage: hive.DefaultStorage(format), Columns: []string{"id", "region"}, PartitionColumns: []string{"hour"}}
 	input := &hive.Input{Table: source}
-	for i := range partitions {
-		directory := hive.Directory{Origin: hive.FromListing, Contents: hive.Contents{List: make([]hive.File, 0, 100)}}
-		for range 100 {
-			directory.Add(hive.NewFile(1+int64(100_000*math.Exp(random.NormFloat64())), true))
+	for i := range files / l.perPartition {
+		directory := hive.Directory{Origin: hive.FromListing, Contents: hive.Contents{List: make([]hive.File, 0, l.perPartition)}}
+		for range l.perPartition {
+			directory.Add(hive.NewFile(1+int64(l.medianBytes*math.Exp(random.NormFloat64())), true))
 		}
 		hour := fmt.Sprintf("%06d", i)
 		input.Partitions = append(input.Partitions, hive.Partition{Values: []string{hour}, Location: "hdfs://nn/raw/hour=" + hour})
@@ -47,23 +57,36 @@ func copyOfDays(engine conf.Engine, format hive.Format, partitions int) hive.Sta
 	}
 }
 
-// BenchmarkPlan times the whole verdict: as written, the search, and as tuned.
+// BenchmarkPlan times the whole verdict: as written, the search, and as tuned. It does so for some files and for ten
+// times as many, by turns.
 func BenchmarkPlan(b *testing.B) {
 	server := hive.Server{Version: "3.1", Settings: conf.Defaults(3)}
-	for _, job := range []struct {
-		engine conf.Engine
-		format hive.Format
-	}{{conf.MR, hive.Text}, {conf.Tez, hive.Text}, {conf.Tez, hive.ORC}} {
-		for _, partitions := range []int{10_000, 100_000} {
-			b.Run(fmt.Sprintf("%s/%s/%d-files", job.engine, job.format, 100*partitions), func(b *testing.B) {
-				statements := []hive.Statement{copyOfDays(job.engine, job.format, partitions)}
-				b.ReportAllocs()
-				for b.Loop() {
-					if tune.Assess(server, statements, report.Goals{}.WithDefaults())[0].Tuned.FilesLeft == nil {
-						b.Fatal("no prediction")
+	for _, table := range []struct {
+		layout
+		files int
+	}{{smallFiles, 1_000_000}, {layout{"many-partitions", 1, 100e3}, 20_000}, {layout{"many-stripes", 100, 500e6}, 20_000}} {
+		for _, engine := range []conf.Engine{conf.MR, conf.Tez} {
+			for _, format := range []hive.Format{hive.Text, hive.Parquet, hive.ORC} {
+				b.Run(fmt.Sprintf("%s/%s/%s", table.name, engine, format), func(b *testing.B) {
+					timed := func(s hive.Statement) float64 {
+						runtime.GC()
+						start := time.Now()
+						if tune.Assess(server, []hive.Statement{s}, report.Goals{}.WithDefaults())[0].Tuned.FilesLeft == nil {
+							b.Fatal("no prediction")
+						}
+						return time.Since(start).Seconds()
 					}
-				}
-			})
+					few, many := copyOfDays(engine, format, table.layout, table.files), copyOfDays(engine, format, table.layout, 10*table.files)
+					var short, long float64
+					for b.Loop() {
+						short, long = short+timed(few), long+timed(many)
+					}
+					b.ReportMetric(0, "ns/op")
+					b.ReportMetric(1000*short/float64(b.N), "few-ms")
+					b.ReportMetric(1000*long/float64(b.N), "tenfold-ms")
+					b.ReportMetric(long/short, "tenfold/few")
+				})
+			}
 		}
 	}
 }

@@ -40,14 +40,14 @@ func setInputFormat(p *setPass) {
 	}
 	files := countText(p.search.lead().input.Files, "file")
 	p.propose(conf.InputFormat, conf.CombineInputFormat, because("packs the %s into splits, instead of a mapper or more for each", files))
-	if p.search.any(func(s *statement) bool { return slices.ContainsFunc(s.inputs(), hasCompressedText) }) {
+	if p.search.any(readsCompressedText) {
 		p.propose(conf.SplittableInput, "true", because("Hive 1 otherwise combines no files once one of them is compressed text"))
 	}
 	p.propose(conf.TezInputFormat, conf.PlainInputFormat, because("Tez groups the %s itself, and only under this format", files))
 }
 
-func hasCompressedText(input *hive.Input) bool {
-	return slices.ContainsFunc(input.Directories, func(d hive.Directory) bool { return len(d.Codecs) > 0 })
+func readsCompressedText(s *statement) bool {
+	return slices.ContainsFunc(s.inputs(), func(input *hive.Input) bool { return s.summary(input).compressedText })
 }
 
 func checkInputFormat(p *checkPass) {

@@ -46,13 +46,9 @@ func checkOneTask(p *checkPass) {
 func uncutFile(p *checkPass, stage hive.Stage, load sim.Load) note {
 	for _, scan := range stage.Scans {
 		input := p.forecast.job.Inputs[scan]
-		var largest hive.File
-		for _, directory := range input.Directories {
-			for _, file := range directory.List {
-				if file.Bytes() > largest.Bytes() && (!file.Splittable() || load.WholeFiles) {
-					largest = file
-				}
-			}
+		largest := p.statement.summary(input).largestUncut
+		if load.WholeFiles {
+			largest = p.statement.summary(input).largest
 		}
 		// Among many such files every mapper is as busy, and none holds up the others.
 		if largest.Bytes() <= max(LargeTaskBytes(*p.goals), load.Bytes/p.statement.basis.defaultMappers()) {
@@ -129,10 +125,11 @@ func starvedByStatistics(p *checkPass, shuffle *hive.Shuffle, load sim.Load) not
 			continue
 		}
 		input := f.job.Inputs[flow.Scans[0]]
-		_, bytes, _ := input.Totals()
+		listed := p.statement.summary(input)
+		bytes := listed.bytes
 		rows, recorded := input.Table.Recorded.Rows, input.Table.Recorded.RawBytes
-		if stale, isStale := input.Stale(); isStale || !input.Whole {
-			recorded = stale
+		if listed.stale || !input.Whole {
+			recorded = listed.recordedBytes
 		}
 		if recorded == 0 || recorded*understated > bytes {
 			continue

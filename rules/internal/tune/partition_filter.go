@@ -31,7 +31,7 @@ func checkPartitionFilter(p *checkPass) {
 		return
 	}
 	for input := range s.tableInputs {
-		_, bytes, _ := input.Totals()
+		bytes := s.summary(input).bytes
 		if partitions := input.PartitionCount(); input.Whole && (partitions >= manyPartitions || partitions >= somePartitions && bytes >= largeBytes) {
 			p.report(note{
 				severity: report.Warning, topic: input.Table.Name,

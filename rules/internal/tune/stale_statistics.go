@@ -13,16 +13,16 @@ var staleStatistics = &Rule{
 
 func checkStatistics(p *checkPass) {
 	for input := range p.statement.tableInputs {
-		_, bytes, origin := input.Totals()
+		listed := p.statement.summary(input)
 		n := note{severity: report.Info, topic: input.Table.Name, remedy: sprintf("run ANALYZE TABLE %s COMPUTE STATISTICS", input.Table.Name)}
 		if len(input.Table.PartitionColumns) > 0 {
 			n.remedy += ", with a PARTITION clause"
 		}
-		switch recorded, stale := input.Stale(); {
-		case stale:
+		switch {
+		case listed.stale:
 			n.message = sprintf("the metastore has %s for %s, but its files hold %s; Hive plans joins and Tez reducers by the former",
-				sizeText(recorded), input.Table.Name, sizeText(bytes))
-		case origin == hive.FromMetastore || origin == hive.FromSys:
+				sizeText(listed.recordedBytes), input.Table.Name, sizeText(listed.bytes))
+		case listed.origin == hive.FromMetastore || listed.origin == hive.FromSys:
 			n.message = sprintf("the files of %s could not be listed, so its sizes are the metastore's, which may be stale", input.Table.Name)
 		default:
 			continue

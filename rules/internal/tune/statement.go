@@ -25,6 +25,7 @@ type statement struct {
 	// input and simulator are nil where there is no plan, or an input of unknown size.
 	input     *report.Input
 	simulator *sim.Simulator
+	summaries map[*hive.Input]*inputSummary
 }
 
 // newStatement readies one of a script's statements, given the outcomes of those before it.

@@ -17,11 +17,8 @@ func checkSubdirectories(p *checkPass) {
 		switches += " and hive.mapred.supports.subdirectories=true"
 	}
 	for input := range p.statement.tableInputs {
-		var files, bytes int64
-		for _, directory := range input.Directories {
-			files, bytes = files+directory.Nested.Files, bytes+directory.Nested.Bytes
-		}
-		if bytes > 0 {
+		listed := p.statement.summary(input)
+		if files, bytes := listed.nestedFiles, listed.nestedBytes; bytes > 0 {
 			p.report(note{
 				severity: report.Warning, topic: input.Table.Name,
 				message: sprintf("%s has %s (%s) in subdirectories, which this job skips or fails on", input.Table.Name, countText(files, "file"), sizeText(bytes)),

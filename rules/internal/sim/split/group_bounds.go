@@ -1,6 +1,7 @@
 package split
 
 import (
+	"math"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
@@ -118,6 +119,7 @@ func (d *doubt) addDir(in input, finest, coarsest *cutter) {
 	if finest.byFooter {
 		lightest, heaviest = d.lightest, d.heaviest
 	}
+	limit := float64(max(d.lowLimit, 1))
 	// add notes files that make the given pieces, none of them over longest bytes.
 	add := func(pieces bounds, bytes, longest float64) {
 		d.pieces = d.pieces.plus(pieces)
@@ -125,7 +127,6 @@ func (d *doubt) addDir(in input, finest, coarsest *cutter) {
 		// A task closes when the next piece does not fit, and that piece is no
 		// longer than any in it. So a task is over half full, and lacks less than
 		// its longest piece.
-		limit := float64(max(d.lowLimit, 1))
 		d.most += min(float64(pieces.high), bytes*heaviest/max(limit/2, limit-longest*heaviest))
 	}
 	sums := in.sums
@@ -142,10 +143,30 @@ func (d *doubt) addDir(in input, finest, coarsest *cutter) {
 		add(exactly(sums.files-sums.empties), float64(sums.bytes), float64(sums.longest))
 		return
 	}
+	// Where each file is one piece that a task can hold, only the most tasks depend on the single sizes.
+	if uncut && in.List != nil && float64(sums.longest)*lightest <= float64(d.topLimit) {
+		d.pieces = d.pieces.plus(exactly(sums.files - sums.empties))
+		d.fewest += float64(sums.bytes) * lightest / float64(d.topLimit)
+		d.most += mostTasksOf(in.List, limit/heaviest)
+		return
+	}
 	in.eachFile(func(count int64, f hive.File) {
 		if f.Bytes() > 0 {
 			pieces := bounds{times(count, coarsest.pieces(f).low), times(count, finest.pieces(f).high)}
 			add(pieces, float64(count)*float64(f.Bytes()), float64(coarsest.longestPiece(f)))
 		}
 	})
+}
+
+// mostTasksOf is the hot loop. It sums what add would for each file, where a task takes so many bytes.
+func mostTasksOf(list []hive.File, limit float64) (tasks float64) {
+	half := truncate(math.Ceil(limit / 2))
+	for _, f := range list {
+		if size := f.Bytes(); size < half {
+			tasks += float64(size) / (limit - float64(size))
+		} else {
+			tasks++
+		}
+	}
+	return tasks
 }

@@ -22,6 +22,9 @@ type order struct {
 	stretches []stretch
 	batches   []batch
 	bytes     int64
+	// scale is what the stretches were weighed with, and weights the memory that they share.
+	scale   []float64
+	weights []uint64
 }
 
 // overflows reports that the sizes add up past an int64, so running tells nothing.
@@ -36,19 +39,24 @@ type equalPieces struct {
 // stretch is consecutive keys of one pool, or else some equal pieces. With
 // keys, equal is empty and names the first key's directory.
 type stretch struct {
-	keys, running []uint64
-	equal         equalPieces
+	keys []uint64
+	// weights is like running, for what Hive takes the keys to weigh. An empty piece adds nothing to either.
+	running, weights runningSum
+	equal            equalPieces
 }
 
-// bytes returns the size of keys[from:to].
-func (s *stretch) bytes(from, to int) int64 {
+// runningSum has, for each of some figures, their sum up to and with it.
+type runningSum []uint64
+
+// of returns the sum of the figures [from:to].
+func (r runningSum) of(from, to int) int64 {
 	switch {
 	case to == from:
 		return 0
 	case from == 0:
-		return int64(s.running[to-1])
+		return int64(r[to-1])
 	}
-	return int64(s.running[to-1] - s.running[from-1])
+	return int64(r[to-1] - r[from-1])
 }
 
 // batch is what Tez groups at a time. Hive starts a new one wherever the pool
@@ -98,7 +106,7 @@ func (o *order) update(inputs []input, cuts []cutter, byPath bool) {
 		slices.SortFunc(repeated, func(a, b equalPieces) int { return cmp.Or(cmp.Compare(b.size, a.size), cmp.Compare(a.dir, b.dir)) })
 	}
 
-	o.stretches, o.batches, o.bytes = nil, nil, 0
+	o.stretches, o.batches, o.bytes, o.scale = nil, nil, 0, nil
 	keys, running := o.keys, o.running
 	for _, equal := range repeated {
 		n := sort.Search(len(keys), func(i int) bool {
@@ -114,6 +122,39 @@ func (o *order) update(inputs []input, cuts []cutter, byPath bool) {
 		o.appendStretch(inputs, stretch{equal: equal}, sums)
 	}
 	o.appendKeys(inputs, keys, running)
+}
+
+// weigh brings the stretches' weights up to date with a packer's scale, which seldom changes.
+func (o *order) weigh(scale []float64) {
+	if slices.Equal(scale, o.scale) {
+		return
+	}
+	if o.scale = scale; scale != nil {
+		o.weights = slices.Grow(o.weights[:0], len(o.keys))[:len(o.keys)]
+	}
+	free := o.weights
+	for i := range o.stretches {
+		s := &o.stretches[i]
+		if s.weights = s.running; scale == nil {
+			continue
+		}
+		s.weights, free = free[:len(s.keys)], free[len(s.keys):]
+		var sum int64
+		for at, k := range s.keys {
+			if size, dir := o.piece(k); size > 0 {
+				sum = plus(sum, scaled(size, scale[dir]))
+			}
+			s.weights[at] = uint64(sum)
+		}
+	}
+}
+
+// scaled returns the weight of a piece that is not empty. A scale of 0 leaves its length.
+func scaled(size int64, scale float64) int64 {
+	if scale == 0 {
+		return size
+	}
+	return max(1, truncate(float64(size)*scale))
 }
 
 // cutFiles fills keys, and returns the pieces that are repeated or fit no key.
@@ -195,7 +236,7 @@ func (o *order) appendKeys(inputs []input, keys, running []uint64) {
 				sums.empties++
 			}
 		}
-		o.appendStretch(inputs, stretch{keys[:sums.pieces], running[:sums.pieces], equalPieces{dir: first}}, sums)
+		o.appendStretch(inputs, stretch{keys[:sums.pieces], running[:sums.pieces], running[:sums.pieces], equalPieces{dir: first}}, sums)
 		keys, running = keys[sums.pieces:], running[sums.pieces:]
 	}
 }

@@ -12,7 +12,7 @@ func (g Grouping) footerWeight() float64 {
 	return min(positiveOr(g.ColumnShare, 1), 1) * positiveOr(g.RawRatio, usualRawRatio)
 }
 
-// footerScale returns packer.scale, which is nil if Hive reads no footer.
+// footerScale returns what a byte weighs in each directory, or 0 where Hive reads no footer. It is nil if Hive reads none.
 func footerScale(cuts []cutter, g Grouping) (scale []float64) {
 	for i := range cuts {
 		if cuts[i].byFooter {
@@ -29,9 +29,8 @@ func footerScale(cuts []cutter, g Grouping) (scale []float64) {
 type packer struct {
 	*tally
 	order       *order
-	scale       []float64 // by directory; 0 where a piece weighs its length
-	limit       int64     // on the weight of a task with more than one piece
-	room        int64     // left in the open task
+	limit       int64 // on the weight of a task with more than one piece
+	room        int64 // left in the open task
 	emptyWeight int64
 	// lumped gives each task's keys to one of their directories.
 	lumped bool
@@ -44,8 +43,9 @@ type packer struct {
 type dirSum struct{ files, bytes int64 }
 
 func newPacker(t *tally, o *order, cuts []cutter, g Grouping) *packer {
+	o.weigh(footerScale(cuts, g))
 	return &packer{
-		tally: t, order: o, scale: footerScale(cuts, g), emptyWeight: g.emptyWeight(),
+		tally: t, order: o, emptyWeight: g.emptyWeight(),
 		sums: make([]dirSum, len(cuts)), seen: make([]int32, len(cuts)+1),
 	}
 }
@@ -54,20 +54,18 @@ func (p *packer) weight(size int64, dir int32) int64 {
 	switch {
 	case size == 0:
 		return p.emptyWeight
-	case p.scale == nil || p.scale[dir] == 0:
+	case p.order.scale == nil:
 		return size
 	}
-	return max(1, truncate(float64(size)*p.scale[dir]))
+	return scaled(size, p.order.scale[dir])
 }
 
-func (p *packer) weigh(b batch) (total int64) {
-	if p.scale == nil {
-		return plus(b.bytes, times(b.empties, p.emptyWeight))
-	}
+func (p *packer) weigh(b batch) int64 {
+	total := times(b.empties, p.emptyWeight)
 	for _, s := range p.order.stretches[b.from:b.to] {
-		total = plus(total, times(s.equal.count, p.weight(s.equal.size, s.equal.dir)))
-		for _, k := range s.keys {
-			total = plus(total, p.weight(p.order.piece(k)))
+		total = plus(total, s.weights.of(0, len(s.keys)))
+		if s.equal.size > 0 {
+			total = plus(total, times(s.equal.count, p.weight(s.equal.size, s.equal.dir)))
 		}
 	}
 	return total
@@ -86,7 +84,7 @@ func (p *packer) pack(b batch) {
 			to = p.leap(&s, from)
 			to += p.fitting(s.keys[to:])
 			if p.lumped {
-				p.add(dir, int64(to-from), s.bytes(from, to))
+				p.add(dir, int64(to-from), s.running.of(from, to))
 			} else {
 				p.addKeys(s.keys[from:to])
 			}
@@ -95,15 +93,15 @@ func (p *packer) pack(b batch) {
 	p.closeTask()
 }
 
-// leap takes room for keys that fit and weigh their length, without visiting
+// leap takes room for keys that fit and are not empty, without visiting
 // each. It returns the index that it reached.
 func (p *packer) leap(s *stretch, from int) int {
-	if p.scale != nil || p.order.overflows() {
+	if s.weights.of(0, len(s.keys)) == unlimited { // The sums have stopped at the largest int64.
 		return from
 	}
 	beyond := func(i int) bool {
 		size, _ := p.order.piece(s.keys[i])
-		return size == 0 || s.bytes(from, i+1) > p.room
+		return size == 0 || s.weights.of(from, i+1) > p.room
 	}
 	// Doubling keeps the search near at hand, and short when tasks are.
 	reach := 1
@@ -111,7 +109,7 @@ func (p *packer) leap(s *stretch, from int) int {
 		reach *= 2
 	}
 	to := from + sort.Search(min(reach, len(s.keys)-from), func(i int) bool { return beyond(from + i) })
-	p.room -= s.bytes(from, to)
+	p.room -= s.weights.of(from, to)
 	return to
 }
 
