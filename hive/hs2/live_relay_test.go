@@ -101,7 +101,7 @@ func TestOnHiveAStatementLeftOpenEndsWithItsSession(t *testing.T) {
 }
 
 // The server fills in the variable under the statement's own settings, so its job fails only with the overlay.
-func TestOnHiveAQueryThatFailsUnderItsOverlayGivesItsRowsWithout(t *testing.T) {
+func TestLiveAQueryThatFailsUnderItsOverlayGivesItsRowsWithout(t *testing.T) {
 	const query = "SELECT count(*) FROM (SELECT explode(array('a', 'red')) c) t WHERE assert_true(c <> '${hiveconf:colour}') IS NULL"
 	endings := make(chan hive.Ending, 2)
 	s := relayed(t, hivetest.Shared(t).URL(""), func(_ context.Context, sql string, _ func(context.Context) (*Session, error)) hive.Decision {
@@ -117,6 +117,8 @@ func TestOnHiveAQueryThatFailsUnderItsOverlayGivesItsRowsWithout(t *testing.T) {
 	got := rows(t, s, query)
 
 	// PyHive waits in its call.
+	must(t, s.takeTurn(t.Context()))
+	defer func() { <-s.turn }()
 	reply, err := call(s.link, time.Minute, s.link.client.ExecuteStatement, &hiveserver.TExecuteStatementReq{SessionHandle: s.handle, Statement: query})
 	if err != nil || reply.OperationHandle == nil || !reply.OperationHandle.HasResultSet {
 		t.Fatalf("%v, %v", reply, err)

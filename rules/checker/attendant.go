@@ -192,7 +192,8 @@ func (a *attendant) retries(s gate.Statement, watch *relay.Watch, ending hive.En
 		a.note("%s failed as tuned, and is not run again as written: %s", s.Place(), reason)
 		return false
 	}
-	a.note("%s failed as tuned before it had any effect, and runs again as written: %s", s.Place(), relay.Cause(ending, a.checker.config.Secrets))
+	cause := relay.Cause(ending, a.checker.config.Secrets)
+	a.note("%s failed as tuned before it had any effect, and runs again as written: %s", s.Place(), cause)
 	return true
 }
 

@@ -9,8 +9,10 @@ import (
 	"github.com/hiveset/hiveset/hive"
 )
 
+type operationStatus = hiveserver.TGetOperationStatusResp
+
 // statusOf asks how an operation stands.
-func (c *conversation) statusOf(ctx context.Context, op *operation) (*hiveserver.TGetOperationStatusResp, error) {
+func (c *conversation) statusOf(ctx context.Context, op *operation) (*operationStatus, error) {
 	args := &hiveserver.TCLIServiceGetOperationStatusArgs{Req: &hiveserver.TGetOperationStatusReq{OperationHandle: op.known}}
 	reply, err := c.forward(ctx, op, ownCall("GetOperationStatus", args))
 	if err != nil {
@@ -18,12 +20,17 @@ func (c *conversation) statusOf(ctx context.Context, op *operation) (*hiveserver
 	}
 	var result hiveserver.TCLIServiceGetOperationStatusResult
 	if !(message{raw: reply}).decode(&result) || result.Success == nil {
-		return &hiveserver.TGetOperationStatusResp{Status: errorStatus(lostState, "hiveset: the server does not say how the statement stands")}, nil
+		return &operationStatus{Status: errorStatus(lostState, "hiveset: the server does not say how the statement stands")}, nil
 	}
 	return result.Success, nil
 }
 
-func isRunning(status *hiveserver.TGetOperationStatusResp) bool {
+// hasFailed is false for an operation that was cancelled or has timed out.
+func hasFailed(status *operationStatus) bool {
+	return status != nil && succeeded(status.Status) && status.GetOperationState() == hiveserver.TOperationState_ERROR_STATE
+}
+
+func isRunning(status *operationStatus) bool {
 	if status == nil || !succeeded(status.Status) {
 		return false
 	}
@@ -48,7 +55,7 @@ func (c *conversation) endingOf(ctx context.Context, op *operation) (hive.Ending
 }
 
 // endingIn returns an ending without its log. An operation that is still running is about to be cancelled.
-func endingIn(status *hiveserver.TGetOperationStatusResp) hive.Ending {
+func endingIn(status *operationStatus) hive.Ending {
 	ending := hive.Ending{Outcome: hive.Cancelled}
 	switch status.GetOperationState() {
 	case hiveserver.TOperationState_FINISHED_STATE:

@@ -87,7 +87,11 @@ const slowestPoll = 250 * time.Millisecond
 func (c *conversation) await(ctx context.Context, op *operation, call message) ([]byte, error) {
 	status, err := c.statusOf(ctx, op)
 	for ; err == nil && isRunning(status); status, err = c.statusOf(ctx, op) {
-		time.Sleep(min(time.Since(op.sent)/10, slowestPoll))
+		select {
+		case <-time.After(min(time.Since(op.sent)/10, slowestPoll)):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -101,7 +105,7 @@ func (c *conversation) await(ctx context.Context, op *operation, call message) (
 	op.forgoRetry()
 	failure := status.Status
 	if succeeded(failure) {
-		if status.GetOperationState() != hiveserver.TOperationState_ERROR_STATE {
+		if !hasFailed(status) {
 			handle := *op.known
 			handle.HasResultSet = handle.HasResultSet || status.GetHasResultSet() // A server may compile in the background.
 			return executed(call, status.Status, &handle), nil

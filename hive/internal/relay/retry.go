@@ -38,7 +38,7 @@ func (r *Relay) forgoRetriesIn(session string) {
 }
 
 // retry sends an operation that has ended again under the client's handle, and reports whether it has.
-func (c *conversation) retry(ctx context.Context, op *operation, status *hiveserver.TGetOperationStatusResp) (bool, error) {
+func (c *conversation) retry(ctx context.Context, op *operation, status *operationStatus) (bool, error) {
 	op.mu.Lock()
 	defer op.mu.Unlock()
 	if again, err := c.closeForRetry(ctx, op, status); err != nil || !again {
@@ -58,10 +58,10 @@ func (c *conversation) retry(ctx context.Context, op *operation, status *hiveser
 
 // closeForRetry settles whether an operation that has ended is sent again, and if so closes its first try.
 // The two would else share the session's transaction and locks. The caller holds op.mu, or alone knows the handle.
-func (c *conversation) closeForRetry(ctx context.Context, op *operation, status *hiveserver.TGetOperationStatusResp) (again bool, err error) {
+func (c *conversation) closeForRetry(ctx context.Context, op *operation, status *operationStatus) (again bool, err error) {
 	mayRetry := op.mayRetry
 	op.mayRetry = false
-	if !mayRetry || status == nil || !succeeded(status.Status) || status.GetOperationState() != hiveserver.TOperationState_ERROR_STATE {
+	if !mayRetry || !hasFailed(status) {
 		return false, nil
 	}
 	ending := endingIn(status)
@@ -69,8 +69,11 @@ func (c *conversation) closeForRetry(ctx context.Context, op *operation, status 
 	if op.unread, err = c.logOf(ctx, op.handle, hiveserver.TFetchOrientation_FETCH_NEXT); err != nil {
 		return false, err
 	}
-	if ending.Log, err = c.logOf(ctx, op.handle, hiveserver.TFetchOrientation_FETCH_FIRST); err != nil || !c.agreesToRetry(ctx, op, ending) {
+	if ending.Log, err = c.logOf(ctx, op.handle, hiveserver.TFetchOrientation_FETCH_FIRST); err != nil {
 		return false, err
+	}
+	if !c.agreesToRetry(ctx, op, ending) {
+		return false, nil
 	}
 	_, err = c.server.Exchange(ctx, closing(op.handle).raw)
 	return err == nil, err

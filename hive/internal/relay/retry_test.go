@@ -46,6 +46,12 @@ type twoTries struct {
 
 func (s *twoTries) Resumes() bool { return true }
 
+func (s *twoTries) Leave(_ *hiveserver.TSessionHandle, open []*hiveserver.TOperationHandle) {
+	for _, handle := range open {
+		s.note(&s.seen, "left %s", keyOf(handle))
+	}
+}
+
 func (s *twoTries) note(list *[]string, format string, args ...any) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -76,6 +82,8 @@ func (s *twoTries) Exchange(_ context.Context, raw []byte) ([]byte, error) {
 	}
 	t := map[string]*try{"tuned": &s.tuned, "written": &s.written}[name]
 	switch {
+	case call.name == "OpenSession":
+		return call.answer(&hiveserver.TCLIServiceOpenSessionResult{Success: &hiveserver.TOpenSessionResp{Status: fine, SessionHandle: someSession}}), nil
 	case execute.Req != nil && t.refusal != "":
 		return refusal(call, refusedState, t.refusal), nil
 	case execute.Req != nil:
@@ -103,6 +111,7 @@ func handleOf(name string) *hiveserver.TOperationHandle {
 type user struct {
 	*testing.T
 	*hiveserver.TCLIServiceClient
+	conn   net.Conn
 	relay  *Relay
 	server *twoTries
 	handle *hiveserver.TOperationHandle
@@ -127,7 +136,7 @@ func newUser(t *testing.T, s *twoTries, agrees bool) *user {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &user{T: t, TCLIServiceClient: clientOver(conn), relay: r, server: s}
+	return &user{T: t, TCLIServiceClient: clientOver(conn), conn: conn, relay: r, server: s}
 }
 
 // elsewhere returns the same user on another connection.
@@ -333,6 +342,27 @@ func TestAClientThatWaitsGetsOneAnswer(t *testing.T) {
 			u.want(u.told(), c.told...)
 		})
 	}
+}
+
+func TestAClientThatHangsUpWhileItWaitsLeavesNothingRunning(t *testing.T) {
+	u := newUser(t, &twoTries{tuned: try{state: running}}, true)
+	polled := make(chan struct{})
+	notePoll := sync.OnceFunc(func() { close(polled) })
+	u.server.during = func(call string) {
+		if call == "GetOperationStatus tuned" {
+			notePoll()
+		}
+	}
+	if _, err := u.OpenSession(t.Context(), &hiveserver.TOpenSessionReq{}); err != nil {
+		t.Fatal(err)
+	}
+	var waiting sync.WaitGroup
+	waiting.Go(func() { u.execute(false) })
+	<-polled
+	_ = u.conn.Close()
+	waiting.Wait()
+	u.relay.Close()
+	u.want(u.seen(), "OpenSession", sentTuned, "left tuned")
 }
 
 func TestATaskHasBegunUnlessItHasOnlyBeenQueued(t *testing.T) {

@@ -12,7 +12,9 @@ var families = [][]*conf.Key{slices.Concat(formatKeys, splitKeys), reducerKeys, 
 // Suspects returns those of a failed run's keys that may have failed it. A higher limit
 // fails no job that runs under the lower, and the guard for object stores keeps rows from being lost.
 func Suspects(keys []*conf.Key) []*conf.Key {
-	return slices.DeleteFunc(slices.Clone(keys), func(key *conf.Key) bool { return slices.Contains(limits, key) || key == conf.StoreShortcut })
+	return slices.DeleteFunc(slices.Clone(keys), func(key *conf.Key) bool {
+		return slices.Contains(limits, key) || key == conf.StoreShortcut
+	})
 }
 
 // addForFailedRuns keeps from a job the settings under which it has failed, and without which it then finished.
