@@ -3,6 +3,7 @@
 //	lab accuracy   predictions against what Hive did
 //	lab safety     the rows with and without tuning or repair
 //	lab verdicts   `hiveset check` against Beeline
+//	lab worth      ordinary SQL as written, under the fixed recipe and tuned
 //	lab demo       record the snapshot of `hiveset --demo` again
 //	lab serve      run a test server until it is interrupted
 package main
@@ -27,6 +28,7 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/cmd/lab/internal/safety"
 	"github.com/hiveset/hiveset/cmd/lab/internal/verdicts"
+	"github.com/hiveset/hiveset/cmd/lab/internal/worth"
 	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
@@ -46,12 +48,13 @@ type run func(context.Context, bench.Options) error
 
 var subcommands = map[string]func(*flag.FlagSet, *bench.Options) run{
 	"accuracy": accuracyFlags, "safety": safetyFlags, "verdicts": verdictsFlags, "serve": serveFlags,
-	"demo": func(*flag.FlagSet, *bench.Options) run { return demo.Record },
+	"worth": worthFlags,
+	"demo":  func(*flag.FlagSet, *bench.Options) run { return demo.Record },
 }
 
 func command(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) == 0 || subcommands[args[0]] == nil {
-		return errors.New("want accuracy, safety, verdicts, demo or serve; each takes -h")
+		return errors.New("want accuracy, safety, verdicts, worth, demo or serve; each takes -h")
 	}
 	options := bench.Options{Stdout: stdout, Stderr: stderr}
 	flags := flag.NewFlagSet("lab "+args[0], flag.ContinueOnError)
@@ -96,6 +99,18 @@ func verdictsFlags(flags *flag.FlagSet, options *bench.Options) run {
 	hiveFlag(flags, options, hivetest.Hive4)
 	drawFlags(flags, options)
 	flags.UintVar(&s.Scripts, "scripts", 300, "compare `N` scripts")
+	return s.Run
+}
+
+func worthFlags(flags *flag.FlagSet, options *bench.Options) run {
+	s := &worth.Survey{Engines: []conf.Engine{conf.MR, conf.Tez}}
+	hiveFlag(flags, options, hivetest.Hive3, hivetest.Hive4)
+	drawFlags(flags, options)
+	flags.Func("engines", "the `engines` to run on (default mr,tez)", list(&s.Engines, conf.ParseEngine))
+	flags.UintVar(&s.Statements, "statements", 68, "compare `N` statements")
+	flags.StringVar(&s.Results, "results", "", "keep each run in `dir`, and repeat none that is there")
+	flags.BoolVar(&s.Untuned, "untuned", false, "run only as written and under the recipe")
+	flags.BoolVar(&s.Print, "print", false, "print the statements, and run nothing")
 	return s.Run
 }
 

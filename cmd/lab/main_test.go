@@ -8,8 +8,8 @@ import (
 
 func TestBadArgumentsAreRefused(t *testing.T) {
 	for args, want := range map[string]string{
-		"":                                      "accuracy, safety, verdicts, demo or serve",
-		"speed":                                 "accuracy, safety, verdicts, demo or serve",
+		"":                                      "accuracy, safety, verdicts, worth, demo or serve",
+		"speed":                                 "accuracy, safety, verdicts, worth, demo or serve",
 		"accuracy -hive 5":                      `unknown Hive version "5"`,
 		"accuracy -engines llap":                `unknown engine "llap"`,
 		"accuracy -engines spark":               "spark needs -hive 2",

@@ -58,11 +58,18 @@ func HadoopJava(t testing.TB, v Version) (java, classpath string) {
 func CompileJava(t testing.TB, v Version, sources fs.FS) (classDir string) {
 	t.Helper()
 	jvm.SkipIfShort(t)
-	tools, err := jvm.Resolve(v)
-	jvm.Require(t, err)
-	classDir, err = tools.Compile(sources)
+	classDir, err := Compile(v, sources)
 	jvm.Require(t, err)
 	return classDir
+}
+
+// Compile is CompileJava for callers that are not tests.
+func Compile(v Version, sources fs.FS) (classDir string, err error) {
+	tools, err := jvm.Resolve(v)
+	if err != nil {
+		return "", err
+	}
+	return tools.Compile(sources)
 }
 
 // BeelineFor returns the path of a beeline for that release: Hive 1's and 2's own, since they lack a call

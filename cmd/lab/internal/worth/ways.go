@@ -1,0 +1,93 @@
+package worth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script/hql"
+	"github.com/hiveset/hiveset/rules/checker"
+	"github.com/hiveset/hiveset/rules/report"
+)
+
+// recipe is the fixed recipe of hand tuning, with its oversized merge size as it is handed down.
+const recipe = `SET hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat;
+SET mapred.max.split.size=256000000;
+SET mapred.min.split.size.per.node=100000000;
+SET mapred.min.split.size.per.rack=100000000;
+SET hive.merge.mapfiles=true;
+SET hive.merge.mapredfiles=true;
+SET hive.merge.smallfiles.avgsize=16000000;
+SET hive.merge.size.per.task=25610001000;
+SET hive.exec.reducers.bytes.per.reducer=5120000000;
+`
+
+// withRecipe returns the script under the recipe, which also distributes each dynamic insert at random.
+func (s statement) withRecipe() (string, error) {
+	script, err := hql.Read([]byte(s.script))
+	if err != nil {
+		return "", err
+	}
+	clauses := map[int]string{}
+	for i, t := range s.targets {
+		if t.dynamic {
+			clauses[i] = "rand()"
+		}
+	}
+	return recipe + string(script.Apply([]hql.Edit{{Statement: len(script.Statements) - 1, DistributeBy: clauses}})), nil
+}
+
+// tuning is what hiveset makes of a statement.
+type tuning struct {
+	Script string
+	// Hold is why the splits stay as they are, or "".
+	Hold string `json:",omitempty"`
+	// Told is true where a finding tells the user of a hold.
+	Told bool `json:",omitempty"`
+}
+
+// tune does what `hiveset prepend` does with no flag but the session's settings.
+func (l *lab) tune(ctx context.Context, t trial) (tuning, error) {
+	database, err := l.prepare(ctx, t.statement)
+	if err != nil {
+		return tuning{}, err
+	}
+	config := checker.Config{
+		URL: l.bench.URL(database), User: bench.User, NoDiscovery: true, NoHistory: true,
+		Project: &checker.Project{}, LookupEnv: func(string) (string, bool) { return "", false },
+	}
+	for _, setting := range t.settings() {
+		key, value, _ := strings.Cut(setting, "=")
+		config.HiveConf = append(config.HiveConf, conf.Pair{Key: key, Value: value})
+	}
+	c, err := checker.Open(ctx, config)
+	if err != nil {
+		return tuning{}, err
+	}
+	script, verdicts, err := c.Prepend(ctx, bench.ScriptName, []byte(l.bench.Fill(t.script, database)))
+	if err := errors.Join(err, c.Close()); err != nil {
+		return tuning{}, fmt.Errorf("hiveset prepend: %w", err)
+	}
+	tuned := tuningOf(verdicts)
+	tuned.Script = strings.ReplaceAll(string(script), l.bench.Fill(jar, database), jar)
+	return tuned, nil
+}
+
+// splitKeys decide what one mapper reads. No drawn script sets one, so only a hold keeps them.
+var splitKeys = []*conf.Key{conf.InputFormat, conf.TezInputFormat, conf.MaxSplit, conf.GroupMaxSize}
+
+func tuningOf(verdicts report.Report) (t tuning) {
+	for _, verdict := range verdicts.Statements {
+		for _, kept := range verdict.Kept {
+			if slices.Contains(splitKeys, conf.Lookup(kept.Key)) {
+				t.Hold = kept.Reason
+			}
+		}
+		t.Told = t.Told || slices.ContainsFunc(verdict.Findings, func(f report.Finding) bool { return f.Rule == "left-alone" })
+	}
+	return t
+}
