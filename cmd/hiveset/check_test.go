@@ -43,12 +43,12 @@ func BenchmarkCheck500ScriptsOffline(b *testing.B) {
 }
 
 func TestAChangeStartsFromTheScriptsOwnValue(t *testing.T) {
-	// The block for the second load follows one that has set 1 GiB for the first, and an old one that set 5 MB.
+	// The block for the second load follows one that has combined splits for the first, and an old one that set a third format.
 	demo := string(demoText)
-	old := "-- hiveset:begin v1\nSET mapred.max.split.size=5000000;\n-- hiveset:end\n"
+	old := "-- hiveset:begin v1\nSET hive.input.format=org.apache.hadoop.hive.ql.io.BucketizedHiveInputFormat;\n-- hiveset:end\n"
 	out := hivesetWith(t, old+demo+demo, "check", "-", "--demo").finished(t)
-	if changes := regexp.MustCompile(`mapred.max.split.size +(\d+) ->`).FindAllStringSubmatch(out, -1); len(changes) == 0 ||
-		slices.ContainsFunc(changes, func(change []string) bool { return change[1] != "256000000" }) {
-		t.Errorf("want each change to start at the server's 256000000:\n%s", out)
+	if changes := regexp.MustCompile(`hive.input.format +(\w+) ->`).FindAllStringSubmatch(out, -1); len(changes) == 0 ||
+		slices.ContainsFunc(changes, func(change []string) bool { return change[1] != "HiveInputFormat" }) {
+		t.Errorf("want each change to start at the server's HiveInputFormat:\n%s", out)
 	}
 }

@@ -31,7 +31,7 @@ func Example() {
 	fmt.Println("fails as written:", result.FailsAsWritten(report.Error))
 	fmt.Println("fails after tuning:", result.FailsAfterTuning(report.Error))
 	// Output:
-	// line 5 creates 122160 files
+	// line 5 creates 144000 files
 	// fails as written: true
 	// fails after tuning: false
 }

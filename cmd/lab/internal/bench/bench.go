@@ -94,7 +94,7 @@ func (b *Bench) start(setup Setup) (err error) {
 	switch setup.Store {
 	case Mounted:
 		warehouse = filepath.Join(b.scratch, "warehouse")
-		options.Conf = map[string]string{"hive.metastore.warehouse.dir": "viewfs://demo/warehouse"}
+		options.Conf["hive.metastore.warehouse.dir"] = "viewfs://demo/warehouse"
 		options.CoreConf = map[string]string{"fs.viewfs.mounttable.demo.link./warehouse": "file://" + warehouse}
 		err = os.Mkdir(warehouse, 0o750)
 	case DiskAndS3:

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -31,6 +32,11 @@ var commands = [][]string{
 	{"audit"},
 }
 
+// site is that of a server that was set up for large files: a mapper for each, no merge, and no column statistics.
+var site = map[string]string{
+	conf.InputFormat.Name: conf.PlainInputFormat, conf.MergeMapFiles.Name: "false", "hive.stats.column.autogather": "false",
+}
+
 // Record writes the snapshot, from the top of the repository.
 func Record(ctx context.Context, _ bench.Options) error {
 	load, err := os.ReadFile(script)
@@ -38,7 +44,7 @@ func Record(ctx context.Context, _ bench.Options) error {
 		return err
 	}
 	// Unlike Hive 4, Hive 3 does not sort dynamic partitions by itself.
-	b, err := bench.Start(bench.Setup{Options: hivetest.Options{Version: hivetest.Hive3}, Store: bench.Mounted})
+	b, err := bench.Start(bench.Setup{Options: hivetest.Options{Version: hivetest.Hive3, Conf: site}, Store: bench.Mounted})
 	if err != nil {
 		return err
 	}

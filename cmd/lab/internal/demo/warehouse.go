@@ -82,7 +82,7 @@ func fewRows() draw.Files {
 
 // clicks returns an hour's files, whose sizes peak in the evening, and their sum.
 func clicks(dice draw.Dice, hour int) (files []sparseFile, total int) {
-	const medianBytes, peakHour = 185e6, 20
+	const medianBytes, peakHour = 1.2e6, 20
 	traffic := 1 + 0.7*math.Cos(2*math.Pi*float64(hour-peakHour)/hours)
 	for collector := range collectors {
 		bytes := dice.LogNormal(medianBytes*traffic, sizeSigma)
@@ -94,7 +94,7 @@ func clicks(dice draw.Dice, hour int) (files []sparseFile, total int) {
 
 // earlierRuns is what three nights' loads would leave, in which each of a few writers saw every country.
 func earlierRuns(dice draw.Dice) (files []sparseFile) {
-	const nights, writers, largestCountry = 3, 12, 12e9
+	const nights, writers, largestCountry = 3, 12, 180e6
 	for night := range nights {
 		loaded, traffic := midnight.AddDate(0, 0, night-nights), 0.9+0.2*dice.Float64()
 		for rank := range countries {
@@ -108,9 +108,9 @@ func earlierRuns(dice draw.Dice) (files []sparseFile) {
 	return files
 }
 
-// orders is what a week of inserts, one every five minutes, would leave: small files for the audit.
+// orders is what a week of inserts, one every four minutes, would leave: small files for the audit.
 func orders(dice draw.Dice) (files []sparseFile) {
-	const medianBytes, interval, week = 400e3, 5 * time.Minute, 7 * hours * time.Hour
+	const medianBytes, interval, week = 400e3, 4 * time.Minute, 7 * hours * time.Hour
 	for i := range int(week / interval) {
 		written := midnight.Add(time.Duration(i)*interval - week)
 		path := fmt.Sprintf("dw.db/orders/dt=%s/000000_0_copy_%d", written.Format(time.DateOnly), i)
