@@ -94,14 +94,19 @@ func wholeOrDay(text string) (int64, bool) {
 	return n, err == nil
 }
 
-// recorded returns the metastore's figures for one partition or, without values,
+// recorded returns the metastore's figures for one of an input's partitions, or for
 // an unpartitioned table. They are zero where there are none to be had.
-func (s *Statistics) recorded(ctx context.Context, table *hive.Table, values []string) (hive.Recorded, error) {
+func (s *Statistics) recorded(ctx context.Context, input *hive.Input, at int) (hive.Recorded, error) {
+	table, values := input.Table, input.Partitions[at].Values
 	if len(values) == 0 {
 		return table.Recorded, nil
 	}
 	name := table.Name + " " + build.Partition(table.PartitionColumns, values)
 	return optional(remember(s.asker, &s.known.Recorded, name, "the statistics of "+name, func() (hive.Recorded, error) {
+		// Before Hive 4 a plan shows them all. Without a listing they may come from sys, which gives only some.
+		if shown := input.Partitions[at].Recorded; shown.Bytes > 0 && input.Directories[at].Origin == hive.FromListing {
+			return shown, nil
+		}
 		d := description{table: &hive.Table{Storage: &hive.Storage{}}, properties: map[string]string{}}
 		err := s.session.Query(ctx, build.DescribePartition(table.Name, table.PartitionColumns, values), d.row)
 		return d.finish().Recorded, err
@@ -153,6 +158,6 @@ func (s *Statistics) Sample(ctx context.Context, input *hive.Input) ([]string, h
 	if slices.Contains(values, "") {
 		return nil, hive.Recorded{}, nil
 	}
-	recorded, err := s.recorded(ctx, input.Table, values)
+	recorded, err := s.recorded(ctx, input, largest)
 	return values, recorded, err
 }
