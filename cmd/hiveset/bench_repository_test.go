@@ -3,10 +3,15 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -18,24 +23,27 @@ import (
 
 // The benchmark's repository. Each fact table has three days, and each kind of target comes targetsOfAKind times.
 const (
-	repositoryScripts = 100
+	repositoryScripts = 40
 	factTables        = 12
 	dimensionTables   = 4
 	targetsOfAKind    = 6
 )
 
-// BenchmarkCheckBesideExplain checks a repository on one session, beside a bare client that only explains its inserts.
+// BenchmarkCheckBesideExplain checks a repository, as by default and on one session, beside a bare client that sends one
+// EXPLAIN for each statement but the SETs. It also shows what the one session spent on each kind of question.
 func BenchmarkCheckBesideExplain(b *testing.B) {
 	server := hivetest.New(b, hivetest.Options{})
 	createRepositoryTables(b, server)
-	dir, url := b.TempDir(), server.URL("repository")+"?hive.exec.dynamic.partition.mode=nonstrict"
+	dir, url := b.TempDir(), server.URL("repository")
 	random := rand.New(rand.NewPCG(1, 0))
-	var explains []string
+	explains, inserts := []string{"SET hive.exec.dynamic.partition.mode=nonstrict"}, 0
 	for n := range repositoryScripts {
-		text, inserts := repositoryScript(random, n)
-		saveAs(b, filepath.Join(dir, fmt.Sprintf("job_%03d.hql", n)), text)
-		for _, insert := range inserts {
-			explains = append(explains, "EXPLAIN EXTENDED "+insert)
+		statements := repositoryScript(random, n)
+		saveAs(b, filepath.Join(dir, fmt.Sprintf("job_%03d.hql", n)), strings.Join(statements, ";\n")+";\n")
+		for _, statement := range statements {
+			if !strings.HasPrefix(statement, "SET") {
+				explains, inserts = append(explains, "EXPLAIN "+statement), inserts+strings.Count(statement, "INSERT")
+			}
 		}
 	}
 	timeBare := func() time.Duration {
@@ -43,34 +51,56 @@ func BenchmarkCheckBesideExplain(b *testing.B) {
 		sendAll(b, url, explains...)
 		return time.Since(start)
 	}
-	timeBare()
-	timeCheck(b, url, dir, len(explains))
+	var trace strings.Builder
+	timeOurs := func(flags ...string) time.Duration {
+		trace.Reset()
+		return timeCheck(b, dir, inserts, &trace, append(flags, "-u", url+"?hive.exec.dynamic.partition.mode=nonstrict", "--verbose"))
+	}
+	timeOurs()
 
-	var bare, check time.Duration
+	var bare, check, alone time.Duration
 	for b.Loop() {
 		// The server still grows faster, so the bare client goes both before and after.
 		bare += timeBare() / 2
-		check += timeCheck(b, url, dir, len(explains))
+		check += timeOurs()
+		alone += timeOurs("--jobs", "1")
 		bare += timeBare() / 2
 	}
+	logQuestions(b, trace.String())
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(explains)), "inserts")
+	b.ReportMetric(float64(len(explains)-1), "statements")
 	b.ReportMetric(bare.Seconds()/float64(b.N), "bare-s")
 	b.ReportMetric(check.Seconds()/float64(b.N), "check-s")
 	b.ReportMetric(check.Seconds()/bare.Seconds(), "check/bare")
+	b.ReportMetric(alone.Seconds()/bare.Seconds(), "one-session/bare")
+}
+
+var tracedQuestion = regexp.MustCompile(`(\d+) ms  (\w+)`)
+
+// logQuestions sums up the output of --verbose.
+func logQuestions(b *testing.B, trace string) {
+	sent, milliseconds := map[string]int{}, map[string]int{}
+	for _, match := range tracedQuestion.FindAllStringSubmatch(trace, -1) {
+		took, _ := strconv.Atoi(match[1])
+		sent[match[2]]++
+		milliseconds[match[2]] += took
+	}
+	for _, verb := range slices.Sorted(maps.Keys(sent)) {
+		b.Logf("%-8s %4d times, %6d ms", verb, sent[verb], milliseconds[verb])
+	}
 }
 
 // timeCheck times a whole process, which must pass every script and predict the mappers of every insert.
-func timeCheck(b *testing.B, url, dir string, inserts int) time.Duration {
+func timeCheck(b *testing.B, dir string, inserts int, stderr io.Writer, flags []string) time.Duration {
 	b.Helper()
-	check := exec.CommandContext(b.Context(), "hiveset", "check", "-u", url, "--format", "json", ".")
-	check.Dir, check.Env, check.Stderr = dir, []string{"HOME=" + b.TempDir()}, b.Output()
+	check := exec.CommandContext(b.Context(), "hiveset", append([]string{"check", ".", "--format", "json"}, flags...)...)
+	check.Dir, check.Env, check.Stderr = dir, []string{"HOME=" + b.TempDir()}, stderr
 	start := time.Now()
 	output, failure := check.Output()
 	took := time.Since(start)
 	var result report.Report
 	if err := json.Unmarshal(output, &result); err != nil {
-		b.Fatal(failure, err)
+		b.Fatal(failure, err, stderr)
 	}
 	predicted := 0
 	for _, statement := range result.Statements {
@@ -176,7 +206,7 @@ var repositoryInserts = []string{
 }
 
 // repositoryScript draws a few SETs and one or two inserts, of which a quarter follow some DDL.
-func repositoryScript(random *rand.Rand, n int) (text string, inserts []string) {
+func repositoryScript(random *rand.Rand, n int) []string {
 	statements := []string{fmt.Sprint("SET mapreduce.job.name=job_", n)}
 	settings := []string{
 		"hive.exec.dynamic.partition=true", "hive.exec.dynamic.partition.mode=nonstrict", "hive.merge.mapredfiles=true",
@@ -197,8 +227,7 @@ func repositoryScript(random *rand.Rand, n int) (text string, inserts []string) 
 		if random.IntN(4) == 0 {
 			statements = append(statements, names.Replace(definitions[random.IntN(len(definitions))]))
 		}
-		inserts = append(inserts, names.Replace(repositoryInserts[random.IntN(len(repositoryInserts))]))
-		statements = append(statements, inserts[i])
+		statements = append(statements, names.Replace(repositoryInserts[random.IntN(len(repositoryInserts))]))
 	}
-	return fmt.Sprintf("-- Job %d\n%s;\n", n, strings.Join(statements, ";\n")), inserts
+	return statements
 }
