@@ -4,6 +4,9 @@ import (
 	"strings"
 )
 
+// WarehouseDir is the key of the directory under which databases lie.
+const WarehouseDir = "hive.metastore.warehouse.dir"
+
 // The input formats that Hive chooses between.
 const (
 	CombineInputFormat = "org.apache.hadoop.hive.ql.io.CombineHiveInputFormat"

@@ -107,3 +107,12 @@ func InstallBeeline(server Version) (string, error) {
 	})
 	return filepath.Join(dir, "beeline"), err
 }
+
+// YARNJava is HadoopJava for the classes of YARN's daemons.
+func YARNJava(t testing.TB) (java, classpath string) {
+	t.Helper()
+	jvm.SkipIfShort(t)
+	daemons, _, err := installYARN(Hive4)
+	jvm.Require(t, err)
+	return daemons.Java, daemons.Classpath
+}

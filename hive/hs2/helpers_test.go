@@ -94,6 +94,9 @@ func signsIn(t *testing.T, name, user, url string, options ...option) {
 		if got := rows(t, s, "SELECT logged_in_user()"); len(got) != 1 || got[0] != user {
 			t.Errorf("the server takes us for %q, want %q", got, user)
 		}
+		if byToken := s.server.token != nil || s.server.jwt != ""; !byToken && s.User() != user {
+			t.Errorf("we take ourselves for %q, want %q", s.User(), user)
+		}
 		must(t, s.Close())
 	})
 }

@@ -186,6 +186,22 @@ func (s *Session) lose(cause error) error {
 // Product returns what the server calls itself, such as "Apache Hive" and "4.0.1".
 func (s *Session) Product() (name, version string) { return s.name, s.version }
 
+// User returns the short name of the user whom the session acts for, or "" where only a token tells.
+func (s *Session) User() string {
+	name, _ := s.server.login()
+	switch proxyUser := s.server.parts.get(partProxyUser); {
+	case proxyUser != "":
+		name = proxyUser
+	case s.server.token != nil || s.server.jwt != "":
+		return ""
+	case s.server.ticket != nil:
+		name = s.server.ticket.Client().Credentials.UserName()
+	}
+	// Hive drops a principal's host and realm, and LDAP's domain.
+	short, _, _ := strings.Cut(strings.ReplaceAll(name, "@", "/"), "/")
+	return short
+}
+
 // Close cancels a running statement and ends the session, within a few seconds whatever the server does.
 func (s *Session) Close() error {
 	s.closeOnce.Do(func() { s.closeErr = s.close() })

@@ -153,7 +153,7 @@ func (c *Checker) discover(ctx context.Context, known hive.Cluster) error {
 		return nil
 	}
 	d := c.config.discovery()
-	d.Known, d.ServerHosts = known, c.address.URL.Hosts
+	d.Known, d.ServerHosts, d.User = known, c.address.URL.Hosts, c.session.User()
 	return c.source.Discover(ctx, d)
 }
 

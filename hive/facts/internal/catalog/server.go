@@ -122,6 +122,8 @@ type Discovery struct {
 	Known hive.Cluster
 	// ServerHosts are HiveServer2's, as host:port.
 	ServerHosts []string
+	// User is the one whom the server takes the session's for, or "".
+	User string
 	// Getenv reads the KRB5 variables, and Note is told once if a service gives no answer.
 	Getenv func(string) string
 	Note   func(string)
@@ -139,7 +141,7 @@ func (d Discovery) request(settings map[string]string) (cluster.Request, error) 
 		return !cluster.IsLoopback(host)
 	})
 	request := cluster.Request{
-		Settings: settings, Getenv: d.Getenv,
+		Settings: settings, Getenv: d.Getenv, User: cluster.Settings(settings).Submitter(d.User),
 		ResourceManagers: cluster.ResourceManagers(settings, local), NameNodes: cluster.NameNodes(settings, local),
 	}
 	for _, given := range []struct {
@@ -176,11 +178,15 @@ func (s *Settings) Discover(ctx context.Context, d Discovery) error {
 	}
 	answers := make(chan cluster.Result, 1)
 	go func() { answers <- cluster.Ask(ctx, request) }()
+	var unasked []string
+	if request.NameNodes == nil && d.Known.Nodes == 0 && request.Settings.MountsNoHDFS() {
+		unasked = []string{"the server's settings show no HDFS under its viewfs"}
+	}
 	s.discovered = sync.OnceFunc(func() {
 		result := <-answers
 		s.known.Server.Cluster, s.known.Server.Queues = result.Cluster, result.Scheduler
-		if len(result.Failures) > 0 && ctx.Err() == nil {
-			d.Note("ranges are wider, since the cluster's size is not known: " + strings.Join(result.Failures, "; ") +
+		if failures := append(result.Failures, unasked...); len(failures) > 0 && ctx.Err() == nil {
+			d.Note("ranges are wider, since the cluster's size is not known: " + strings.Join(failures, "; ") +
 				" (give --slots, --nodes and --racks, or --no-discovery)")
 		}
 	})

@@ -34,6 +34,23 @@ func (s Settings) list(key string) []string {
 	return strings.Fields(strings.ReplaceAll(s.get(key), ",", " "))
 }
 
+func (s Settings) number(key string) float64 {
+	x, _ := strconv.ParseFloat(s.get(key), 32)
+	return x
+}
+
+// Submitter returns the user for whom the server submits the jobs of a session's user.
+func (s Settings) Submitter(sessionUser string) string {
+	if !strings.EqualFold(s.get("hive.server2.enable.doAs"), "false") {
+		return sessionUser
+	}
+	if strings.EqualFold(s.get("hadoop.security.authentication"), "kerberos") {
+		name, _, _ := strings.Cut(strings.ReplaceAll(s.get("hive.server2.authentication.kerberos.principal"), "@", "/"), "/")
+		return name
+	}
+	return s.get("env:HADOOP_USER_NAME", "system:HADOOP_USER_NAME", "system:user.name")
+}
+
 func (s Settings) containerStep() int64 {
 	keys := []string{"yarn.scheduler.minimum-allocation-mb"}
 	if strings.HasSuffix(s.get("yarn.resourcemanager.scheduler.class"), "FairScheduler") {
@@ -61,13 +78,18 @@ func ResourceManagers(s Settings, serverIsLocal bool) (bases []string) {
 	return usable(scheme, addresses, serverIsLocal)
 }
 
-// NameNodes is ResourceManagers for the default file system's NameNodes.
+// NameNodes is ResourceManagers for the NameNodes of the default file system, or of the one that it mounts.
 func NameNodes(s Settings, serverIsLocal bool) []string {
-	fileSystem, err := url.Parse(s.get("fs.defaultFS"))
-	if err != nil || fileSystem.Scheme != "hdfs" {
+	fileSystem := s.hdfs()
+	if fileSystem == nil {
 		return nil
 	}
 	scheme, key, service := "http", "dfs.namenode.http-address", fileSystem.Hostname()
+	for _, name := range s.list("dfs.nameservices") { // A federation's members may go by their addresses.
+		if s.get("dfs.namenode.rpc-address."+name) == fileSystem.Host {
+			service = name
+		}
+	}
 	if strings.EqualFold(s.get("dfs.http.policy"), "HTTPS_ONLY") {
 		scheme, key = "https", "dfs.namenode.https-address"
 	}

@@ -16,7 +16,7 @@ func site(pairs string) map[string]string {
 		"dfs.namenode.https-address":                "0.0.0.0:9871",
 		"fs.defaultFS":                              "hdfs://nn.example:8020",
 	}
-	for pair := range strings.FieldsSeq(strings.ReplaceAll(pairs, "rm:", "yarn.resourcemanager.")) {
+	for pair := range strings.FieldsSeq(strings.NewReplacer("rm:", "yarn.resourcemanager.", "cs:", "yarn.scheduler.capacity.").Replace(pairs)) {
 		key, value, _ := strings.Cut(pair, "=")
 		all[key] = value
 	}
@@ -85,6 +85,37 @@ func TestAddressesThatAUserGives(t *testing.T) {
 		}
 		if !strings.Contains(got, want) || err == nil && got != want || strings.Contains(got, "s3cret") {
 			t.Errorf("%s gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestViewfsLeadsToTheWarehousesNameNode(t *testing.T) {
+	const federation = "hive.metastore.warehouse.dir=/user/hive/warehouse dfs.nameservices=a,b dfs.namenode.rpc-address.b=b.test:8020 " +
+		"dfs.namenode.http-address.a=a.test:1 dfs.namenode.http-address.b=b.test:1 fs.defaultFS=viewfs://c "
+	for table, want := range map[string]string{
+		"c.link./data=hdfs://a/data c.link./user=hdfs://b/user":           "http://b.test:1",
+		"c.link./use=hdfs://a/use c.linkFallback=hdfs://b.test:8020/":     "http://b.test:1",
+		"c.link./user/hive/warehouse=hdfs://a/w c.linkFallback=hdfs://b/": "http://a.test:1",
+		"c.link./user=s3a://bucket/user c.link./tmp=hdfs://a/tmp":         "http://a.test:1",
+		"c.link./user=s3a://bucket/user other.link./user=hdfs://a/user":   "",
+	} {
+		settings := Settings(site(federation + strings.ReplaceAll(" "+table, " ", " fs.viewfs.mounttable.")))
+		if got := strings.Join(NameNodes(settings, false), " "); got != want || settings.MountsNoHDFS() != (want == "") {
+			t.Errorf("%s: would ask %q, want %q; has no HDFS: %t", table, got, want, settings.MountsNoHDFS())
+		}
+	}
+}
+
+func TestWhoSubmitsASessionsJobs(t *testing.T) {
+	const process = "system:user.name=daemon hive.server2.authentication.kerberos.principal=hive/_HOST@CLUSTER.TEST "
+	for pairs, want := range map[string]string{
+		"hive.server2.enable.doAs=true":                                          "ann",
+		"hive.server2.enable.doAs=false":                                         "daemon",
+		"hive.server2.enable.doAs=false env:HADOOP_USER_NAME=etl":                "etl",
+		"hive.server2.enable.doAs=false hadoop.security.authentication=kerberos": "hive",
+	} {
+		if got := Settings(site(process + pairs)).Submitter("ann"); got != want {
+			t.Errorf("%s: %q, want %q", pairs, got, want)
 		}
 	}
 }

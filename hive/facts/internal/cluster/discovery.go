@@ -32,6 +32,8 @@ type Request struct {
 	Settings Settings
 	// ResourceManagers and NameNodes are base URLs, of which any one may answer.
 	ResourceManagers, NameNodes []string
+	// User is the one for whom the server submits jobs to YARN, or "" if that is not known.
+	User string
 	// Getenv reads the KRB5 variables.
 	Getenv func(string) string
 }
@@ -53,13 +55,11 @@ func Ask(ctx context.Context, request Request) (result Result) {
 
 	var wait sync.WaitGroup
 	var managerErr, nameNodeErr error
-	wait.Go(func() { result.Scheduler, managerErr = firstAnswer(ctx, request.ResourceManagers, c.scheduler) })
+	scheduler := func(ctx context.Context, base string) (*Scheduler, error) { return c.scheduler(ctx, base, request) }
+	wait.Go(func() { result.Scheduler, managerErr = firstAnswer(ctx, request.ResourceManagers, scheduler) })
 	wait.Go(func() { result.Cluster, nameNodeErr = firstAnswer(ctx, request.NameNodes, c.topology) })
 	wait.Wait()
 
-	if result.Scheduler != nil {
-		result.Scheduler.StepMB = request.Settings.containerStep()
-	}
 	if managerErr != nil {
 		result.Failures = append(result.Failures, "the ResourceManager at "+managerErr.Error())
 	}

@@ -59,8 +59,8 @@ func TestCapacitySchedulerAndNameNode(t *testing.T) {
 		ResourceManagers: []string{standby, "http://" + yarn.Web}, NameNodes: []string{"http://" + yarn.HDFS.Web}, Getenv: noEnvironment,
 	})
 	want := Result{Cluster: hive.Cluster{Nodes: 4, Racks: 2}, Scheduler: &Scheduler{Whole: idleCluster, StepMB: 1024, Queues: []Queue{
-		// One user gets a queue's capacity times its factor, up to the parent's maximum.
-		idleQueue("root.default", 1536), idleQueue("root.etl.nightly", 4608), idleQueue("root.etl.hourly", 2304),
+		// One user starts with a queue's capacity in whole containers, and grows by its factor up to the parent's maximum.
+		idleQueue("root.default", 2048), {Path: "root.etl.nightly", FreeMB: 3072, IdleMB: 4608}, idleQueue("root.etl.hourly", 3072),
 	}}}
 	if diff := cmp.Diff(want, got); diff != "" || followed.Load() {
 		t.Errorf("followed a redirect: %t; (-want +got):\n%s", followed.Load(), diff)

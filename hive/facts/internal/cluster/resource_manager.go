@@ -1,15 +1,12 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"slices"
 	"strings"
-
-	"github.com/hiveset/hiveset/hive"
+	"time"
 )
 
 type memory struct{ Memory int64 }
@@ -18,117 +15,141 @@ type memory struct{ Memory int64 }
 type queueInfo struct {
 	QueueName string
 
-	// The capacity scheduler gives percentages of the cluster.
-	AbsoluteCapacity, AbsoluteMaxCapacity, UserLimitFactor float64
-	ResourcesUsed                                          memory
-	Queues                                                 children
+	// The capacity scheduler gives percentages of the default partition, and since Hadoop 3.1 sizes in each.
+	AbsoluteCapacity, AbsoluteMaxCapacity float64
+	Capacities                            struct{ QueueCapacitiesByPartition list[partitionInfo] }
+	DefaultNodeLabelExpression            string
+	usageInfo
+	UserLimit, UserLimitFactor float64
+	Users                      struct{ User list[userInfo] }
+	Queues                     children
+	// A parent may make a queue for each user.
+	AutoCreateChildQueueEnabled bool
 
 	// The fair scheduler gives sizes.
-	RootQueue                   *queueInfo
-	MaxResources, UsedResources memory
-	ChildQueues                 children
+	RootQueue                                 *queueInfo
+	MinResources, MaxResources, UsedResources memory
+	FairResources, SteadyFairResources        memory
+	ChildQueues                               children
 }
 
-// children is {"queue": [...]}. Hadoop 2.7 and before may leave out the object, or the list around one queue.
+type partitionInfo struct {
+	PartitionName                              string
+	AbsoluteMaxCapacity                        float64
+	EffectiveMinResource, EffectiveMaxResource memory
+}
+
+type usageInfo struct {
+	ResourcesUsed memory
+	Resources     struct {
+		ResourceUsagesByPartition list[struct {
+			PartitionName string
+			Used          memory
+		}]
+	}
+}
+
+type userInfo struct {
+	Username string
+	usageInfo
+	UserResourceLimit memory
+	UserWeight        float64
+}
+
+// list is a JSON array, which Hadoop 2.7 and before leave out around one element.
+type list[T any] []T
+
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	if data[0] == '{' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]T)(l))
+}
+
+// children is {"queue": [...]}, or in those releases just the list.
 type children []queueInfo
 
 func (c *children) UnmarshalJSON(data []byte) error {
-	if data[0] == '[' {
-		return json.Unmarshal(data, (*[]queueInfo)(c))
+	var wrapper struct{ Queue list[queueInfo] }
+	if data[0] != '[' {
+		if err := json.Unmarshal(data, &wrapper); err != nil || wrapper.Queue != nil {
+			*c = children(wrapper.Queue)
+			return err
+		}
 	}
-	var wrapper struct{ Queue children }
-	if err := json.Unmarshal(data, &wrapper); err != nil || wrapper.Queue != nil {
-		*c = wrapper.Queue
-		return err
-	}
-	*c = make(children, 1)
-	return json.Unmarshal(data, &(*c)[0])
+	return json.Unmarshal(data, (*list[queueInfo])(c))
 }
 
-func (c *client) scheduler(ctx context.Context, base string) (*Scheduler, error) {
-	metrics, err := getJSON[struct {
-		ClusterMetrics struct{ TotalMB, AvailableMB int64 }
-	}](ctx, c, base+"/ws/v1/cluster/metrics")
-	if err != nil {
-		return nil, err
+// lineage is a queue with those above it, from the root down.
+type lineage []*queueInfo
+
+func (l lineage) queue() *queueInfo { return l[len(l)-1] }
+
+func (l lineage) path() string {
+	path := "root"
+	for _, q := range l[1:] {
+		path += "." + q.QueueName[strings.LastIndexByte(q.QueueName, '.')+1:]
 	}
-	whole := Queue{FreeMB: max(metrics.ClusterMetrics.AvailableMB, 0), IdleMB: metrics.ClusterMetrics.TotalMB}
-	if whole.IdleMB <= 0 {
-		return nil, errors.New("it reports no memory")
-	}
-	answer, err := getJSON[struct {
-		Scheduler struct{ SchedulerInfo queueInfo }
-	}](ctx, c, base+"/ws/v1/cluster/scheduler")
-	if err != nil {
-		return nil, err
-	}
-	root, above := answer.Scheduler.SchedulerInfo, whole
-	if root.RootQueue != nil {
-		root = *root.RootQueue
-	}
-	above.Path = "root"
-	return &Scheduler{Whole: whole, Queues: root.leaves(above, whole.IdleMB)}, nil
+	return path
 }
 
-// leaves returns the queues under one that has these limits.
-func (q queueInfo) leaves(limits Queue, clusterMB int64) (found []Queue) {
-	share := func(percent float64) int64 { return int64(math.Round(percent / 100 * float64(clusterMB))) }
-	for _, child := range slices.Concat(q.Queues, q.ChildQueues) {
-		own := limits
-		own.Path += "." + child.QueueName[strings.LastIndexByte(child.QueueName, '.')+1:]
-		if most := cmp.Or(child.MaxResources.Memory, share(child.AbsoluteMaxCapacity)); most > 0 {
-			used := child.ResourcesUsed.Memory + child.UsedResources.Memory
-			own.FreeMB, own.IdleMB = min(own.FreeMB, max(most-used, 0)), min(own.IdleMB, most)
+// leaves returns the queues at or under this one that take jobs.
+func (l lineage) leaves() (found []lineage) {
+	for _, child := range slices.Concat(l.queue().Queues, l.queue().ChildQueues) {
+		if child.QueueName != "" {
+			found = append(found, append(slices.Clip(l), &child).leaves()...)
 		}
-		if ofOneUser := share(child.AbsoluteCapacity * child.UserLimitFactor); ofOneUser > 0 {
-			own.FreeMB, own.IdleMB = min(own.FreeMB, ofOneUser), min(own.IdleMB, ofOneUser)
-		}
-		if below := child.leaves(own, clusterMB); below != nil {
-			found = append(found, below...)
-		} else if child.QueueName != "" {
-			found = append(found, own)
-		}
+	}
+	if found == nil && len(l) > 1 {
+		return []lineage{l}
 	}
 	return found
 }
 
-// Scheduler is what YARN's ResourceManager said of its memory, in MB.
-type Scheduler struct {
-	// Whole is the cluster, which stands in for a queue that is not known.
-	Whole  Queue   `json:"whole"`
-	Queues []Queue `json:"queues,omitempty"`
-	// StepMB is what each container's size is rounded up to.
-	StepMB int64 `json:"step_mb"`
-}
-
-// Queue is the memory that one user's job can get in a queue: now, and if nothing else ran.
-type Queue struct {
-	// Path is such as root.etl.nightly.
-	Path   string `json:"path,omitempty"`
-	FreeMB int64  `json:"free_mb"`
-	IdleMB int64  `json:"idle_mb"`
-}
-
-// Slots returns how many of a job's tasks fit beside its application master.
-// Like Hive, it divides by the task's size as asked for, not as rounded.
-func (s *Scheduler) Slots(job hive.Submission) hive.Cluster {
-	if job.TaskMB <= 0 {
-		return hive.Cluster{}
+// scheduler asks a ResourceManager what the request's user can get in each queue.
+func (c *client) scheduler(ctx context.Context, base string, request Request) (*Scheduler, error) {
+	base += "/ws/v1/cluster/"
+	metrics, err := getJSON[struct {
+		ClusterMetrics struct{ TotalMB, AvailableMB int64 }
+	}](ctx, c, base+"metrics")
+	if err != nil {
+		return nil, err
 	}
-	queue, step := s.find(cmp.Or(job.Queue, "default")), max(s.StepMB, 1)
-	master := (job.MasterMB + step - 1) / step * step
-	fitting := func(megabytes int64) int { return int(min(max((megabytes-master)/job.TaskMB, 1), math.MaxInt32)) }
-	return hive.Cluster{Slots: fitting(queue.FreeMB), IdleSlots: fitting(queue.IdleMB)}
+	answer, err := getJSON[struct {
+		Scheduler struct{ SchedulerInfo queueInfo }
+	}](ctx, c, base+"scheduler")
+	if err != nil {
+		return nil, err
+	}
+	s := &Scheduler{
+		Whole:  Queue{FreeMB: max(metrics.ClusterMetrics.AvailableMB, 0), IdleMB: max(metrics.ClusterMetrics.TotalMB, 0)},
+		StepMB: request.Settings.containerStep(),
+	}
+	if root := &answer.Scheduler.SchedulerInfo; root.RootQueue != nil {
+		s.addFair(root.RootQueue, request)
+	} else {
+		s.addCapacity(root, request.User, c.schedulerSettings(ctx, base+"scheduler-conf"))
+	}
+	if s.Whole.IdleMB == 0 && !slices.ContainsFunc(s.Queues, func(q Queue) bool { return q.IdleMB > 0 }) {
+		return nil, errors.New("it reports no memory")
+	}
+	return s, nil
 }
 
-func (s *Scheduler) find(name string) Queue {
-	for _, matches := range []func(path string) bool{
-		func(path string) bool { return path == name || path == "root."+name },
-		func(path string) bool { return strings.HasSuffix(path, "."+name) },
-	} {
-		if at := slices.IndexFunc(s.Queues, func(q Queue) bool { return matches(q.Path) }); at >= 0 {
-			return s.Queues[at]
-		}
+// schedulerSettings returns nil where they are not shown: to anyone but an administrator, and on Hadoop 3.3 if they are in a file.
+func (c *client) schedulerSettings(ctx context.Context, address string) Settings {
+	end, _ := ctx.Deadline()
+	ctx, cancel := context.WithTimeout(ctx, time.Until(end)/2) // The other answers are of use without this one.
+	defer cancel()
+	answer, err := getJSON[struct {
+		Property list[struct{ Name, Value string }]
+	}](ctx, c, address)
+	if err != nil {
+		return nil
 	}
-	return s.Whole
+	settings := Settings{}
+	for _, property := range answer.Property {
+		settings[property.Name] = property.Value
+	}
+	return settings
 }

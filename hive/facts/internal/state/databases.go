@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 )
 
@@ -78,7 +79,7 @@ func (d *Databases) homeOf(ctx context.Context, table string) (string, error) {
 	if !d.catalog.IsOffline() && !d.emptied(table) {
 		return d.catalog.Tables.DatabaseLocation(ctx, database)
 	}
-	home := cmp.Or(d.homes[database], d.session.Value(ctx, "hive.metastore.warehouse.dir"))
+	home := cmp.Or(d.homes[database], d.session.Value(ctx, conf.WarehouseDir))
 	if strings.HasPrefix(home, "/") {
 		return d.session.Value(ctx, "fs.defaultFS"), nil
 	}
