@@ -169,14 +169,7 @@ func (d *description) finish() *hive.Table {
 	for key, value := range d.properties {
 		d.table.Storage.Note(key, value)
 	}
-	d.table.Recorded = hive.Recorded{
-		Partitions: number(d.properties["numPartitions"]),
-		Files:      number(d.properties["numFiles"]),
-		Bytes:      number(d.properties["totalSize"]),
-		Rows:       number(d.properties["numRows"]),
-		RawBytes:   number(d.properties["rawDataSize"]),
-		Accurate:   strings.Contains(strings.ReplaceAll(d.properties["COLUMN_STATS_ACCURATE"], `\`, ""), `"BASIC_STATS":"true"`),
-	}
+	d.table.Recorded = schema.RecordedIn(func(key string) string { return d.properties[key] })
 	return d.table
 }
 

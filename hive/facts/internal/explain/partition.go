@@ -35,12 +35,7 @@ func (r *Reader) describe(n *node) *described {
 	}
 	d := &described{table: r.tables[name]}
 	d.partition.Location = strings.Clone(properties.after("location "))
-	d.partition.Recorded = hive.Recorded{
-		Files:    count(properties.after("numFiles ")),
-		Bytes:    count(properties.after("totalSize ")),
-		Rows:     count(properties.after("numRows ")),
-		RawBytes: count(properties.after("rawDataSize ")),
-	}
+	d.partition.Recorded = schema.RecordedIn(func(key string) string { return properties.after(key + " ") })
 	for _, column := range d.table.PartitionColumns {
 		d.partition.Values = append(d.partition.Values, strings.Clone(n.child("partition values:").after(column+" ")))
 	}

@@ -3,6 +3,7 @@ package schema
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
@@ -83,4 +84,17 @@ type Extent struct {
 	Dates bool  `json:"dates,omitempty"`
 	// HasNull is true where some row has no value.
 	HasNull bool `json:"has_null,omitempty"`
+}
+
+// RecordedIn returns the metastore's figures among a table's or a partition's properties.
+func RecordedIn(property func(key string) string) hive.Recorded {
+	figure := func(key string) int64 {
+		n, _ := strconv.ParseInt(strings.TrimSpace(property(key)), 10, 64)
+		return max(n, 0) // Hive writes -1 for none.
+	}
+	return hive.Recorded{
+		Partitions: figure("numPartitions"), Files: figure("numFiles"), Bytes: figure("totalSize"),
+		Rows: figure("numRows"), RawBytes: figure("rawDataSize"),
+		Accurate: strings.Contains(strings.ReplaceAll(property("COLUMN_STATS_ACCURATE"), `\`, ""), `"BASIC_STATS":"true"`),
+	}
 }
