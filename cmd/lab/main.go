@@ -99,6 +99,9 @@ func verdictsFlags(flags *flag.FlagSet, options *bench.Options) run {
 	hiveFlag(flags, options, hivetest.Hive4)
 	drawFlags(flags, options)
 	flags.UintVar(&s.Scripts, "scripts", 300, "compare `N` scripts")
+	flags.BoolVar(&s.Limits, "limits", false, "leave out the scripts with a fault in their text, and run the others without Beeline")
+	flags.StringVar(&s.Save, "save", "", "keep each script's snapshot and outcome in `DIR`")
+	flags.StringVar(&s.Replay, "replay", "", "check against the records in `DIR`, without a server")
 	return s.Run
 }
 

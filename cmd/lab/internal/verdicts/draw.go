@@ -12,10 +12,14 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
-// script is one case. It touches no database but its own two, and reads src.
+// script is one case. It touches no database but its own two, and reads src or landing.
 type script struct {
 	draw.Job
-	index int
+	version hivetest.Version
+	seed    uint64
+	index   int
+	// unanalyzed is true where it reads landing, which has the tables of src without their statistics.
+	unanalyzed bool
 	// fault is what was done to it, and margin how near it comes to a limit, if anything.
 	fault, margin string
 	// urlTail is the database and the settings that the URL carries.
@@ -57,22 +61,34 @@ type draft struct {
 
 // drawScript gives the same script for the same arguments, whatever else is drawn.
 func drawScript(version hivetest.Version, seed uint64, index int) script {
-	dice := draw.New(seed, index)
+	return script{version: version, seed: seed, index: index}.in(fmt.Sprintf("mart_%d", index))
+}
+
+// again returns the same script in databases that its first run has not touched.
+func (s script) again() script { return s.in(fmt.Sprintf("again_%d", s.index)) }
+
+var sourceDatabase = regexp.MustCompile(`(?i)\bsrc\b`)
+
+func (s script) in(database string) script {
+	dice := draw.New(s.seed, s.index)
 	f := drawFault(dice)
 	for {
-		d := &draft{Dice: dice, version: version, database: fmt.Sprintf("mart_%d", index)}
+		d := &draft{Dice: dice, version: s.version, database: database}
 		d.tables.Files = draw.Files{}
 		d.open()
 		d.chores()
 		d.work()
 		d.chores()
-		if f.apply(d) {
-			return script{
-				Job:   draw.Job{Sources: []draw.Source{{Name: "src", Draw: sharedFixture}}, Tables: d.tables, Script: d.layOut()},
-				index: index, margin: d.margin, fault: f.name,
-				urlTail: d.urlDatabase + "?" + strings.Join(d.urlSettings, ";"),
-			}
+		if !f.apply(d) {
+			continue
 		}
+		s.Job = draw.Job{Sources: []draw.Source{{Name: "src", Draw: analyzedFixture}}, Tables: d.tables, Script: d.layOut()}
+		s.margin, s.fault, s.urlTail = d.margin, f.name, d.urlDatabase+"?"+strings.Join(d.urlSettings, ";")
+		if s.unanalyzed = d.OneIn(3); s.unanalyzed {
+			s.Sources = append(s.Sources, draw.Source{Name: "landing", Draw: unanalyzedFixture})
+			s.Script = sourceDatabase.ReplaceAllString(s.Script, "landing")
+		}
+		return s
 	}
 }
 

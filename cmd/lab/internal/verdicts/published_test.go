@@ -11,7 +11,7 @@ import (
 // Published figures rest on every statement and file that these seeds draw.
 func TestSeedsDrawThePublishedScripts(t *testing.T) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, sharedFixture())
+	fmt.Fprintln(digest, analyzedFixture(), unanalyzedFixture())
 	for _, version := range []hivetest.Version{hivetest.Hive2, hivetest.Hive3, hivetest.Hive4} {
 		for _, seed := range []uint64{1, 2} {
 			for index := range 300 {

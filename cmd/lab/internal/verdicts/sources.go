@@ -3,6 +3,8 @@ package verdicts
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
@@ -66,27 +68,36 @@ func newSource(s source, firstID, rows int) source {
 
 const commaSeparated = " ROW FORMAT DELIMITED FIELDS TERMINATED BY ','"
 
-// sharedFixture makes the database src, which scripts only read.
-func sharedFixture() draw.Fixture {
+func analyzedFixture() draw.Fixture { return sharedFixture("src") }
+
+func unanalyzedFixture() draw.Fixture {
+	f := sharedFixture("landing")
+	f.After = slices.DeleteFunc(f.After, func(statement string) bool { return strings.HasPrefix(statement, "ANALYZE") })
+	return f
+}
+
+// sharedFixture makes a database that scripts only read.
+func sharedFixture(database string) draw.Fixture {
 	f := sourceCard.Fixture(draw.Files{})
+	f.Before = slices.Concat([]string{"CREATE DATABASE " + database, "USE " + database}, f.Before)
 	line := func(r row) string {
 		return fmt.Sprintf("%d,%d,%d,%d,%s,%s,%s", r.id, r.customer, r.amount, r.hour, r.region, r.status, cmp.Or(r.coupon, `\N`))
 	}
 	for i, r := range orders.rows {
-		f.Files[fmt.Sprint("src.db/orders/part-", i%orders.files)] += line(r) + "," + r.day + "\n"
+		f.Files[fmt.Sprint(database, ".db/orders/part-", i%orders.files)] += line(r) + "," + r.day + "\n"
 	}
 	for _, r := range events.rows {
-		f.Files["src.db/events/dt="+r.day+"/part-0"] += line(r) + "\n"
+		f.Files[database+".db/events/dt="+r.day+"/part-0"] += line(r) + "\n"
 	}
 	for id := range customerCount {
-		f.Files["src.db/customers/part-0"] += fmt.Sprintf("%d,t%d,%s\n", id, id%3, customerRegion(id))
+		f.Files[database+".db/customers/part-0"] += fmt.Sprintf("%d,t%d,%s\n", id, id%3, customerRegion(id))
 	}
 	for n := range calendarDays {
-		f.Files["src.db/calendar/part-0"] += fmt.Sprintf("%s,%d\n", day(n), n/3)
+		f.Files[database+".db/calendar/part-0"] += fmt.Sprintf("%s,%d\n", day(n), n/3)
 	}
 	for _, sites := range feedSites {
 		for id := range sites * 5 {
-			f.Files[fmt.Sprintf("src.db/feed_%d/part-0", sites)] += fmt.Sprintf("%d,%d,s%d\n", id, 100+id, id%sites)
+			f.Files[fmt.Sprintf("%s.db/feed_%d/part-0", database, sites)] += fmt.Sprintf("%d,%d,s%d\n", id, 100+id, id%sites)
 		}
 	}
 	return f

@@ -1,8 +1,6 @@
--- The database that scripts only read. sources.go writes its files.
+-- The tables that scripts only read. sources.go makes their database, and writes their files.
 
 -- name: src
-CREATE DATABASE src;
-USE src;
 CREATE TABLE orders (id INT, customer_id INT, amount INT, hr INT, region STRING, status STRING, coupon STRING, order_day STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
 CREATE TABLE events (id INT, customer_id INT, amount INT, hr INT, region STRING, status STRING, coupon STRING) PARTITIONED BY (dt STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
 CREATE TABLE customers (id INT, tier STRING, region STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';

@@ -1,36 +1,61 @@
-// Package verdicts checks on a real Hive that `hiveset check` fails what Hive fails, and passes what it runs.
-// It draws valid and broken scripts from a seed, and gives each to the hiveset binary and then to Beeline.
+// Package verdicts checks on a real Hive that `hiveset check` fails what Hive fails, and passes what it runs, and that
+// `hiveset beeline` stops no script for want of a count. It draws valid and broken scripts from a seed.
 package verdicts
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/hive/hs2"
+	"github.com/hiveset/hiveset/rules/report"
 )
 
 // Survey is one run of the comparison.
-type Survey struct{ Scripts uint }
+type Survey struct {
+	Scripts uint
+	// Limits leaves out the scripts with a fault in their text. The others need no Beeline to judge them.
+	Limits bool
+	// Save and Replay are directories of records.
+	Save, Replay string
+}
 
 type result struct {
 	script script
-	class  class
-	reason string
-	check  bench.Output
+	outcome
+	// status and report are those of check.
+	status int
+	report report.Report
 }
 
-func (r result) String() string { return string(r.class) }
+// outcome is what became of a script on the server.
+type outcome struct {
+	Class  class  `json:"class"`
+	Reason string `json:"reason,omitempty"`
+	// Relayed is how it ended under `hiveset beeline`, or "" if it was not given to that.
+	Relayed     class  `json:"relayed,omitempty"`
+	RelayReason string `json:"relay_reason,omitempty"`
+}
 
-// Run prints how the two verdicts meet on each version, and fails if check breaks a bound.
+func (r result) String() string { return string(r.Class) }
+
+// Run prints how the verdicts meet on each version, and fails if hiveset breaks a bound.
 func (s *Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 	if s.Scripts == 0 {
 		return errors.New("-scripts takes a positive number")
 	}
+	run := s.runOn
+	if s.Replay != "" {
+		run = s.replay
+	}
 	for _, version := range o.Versions {
-		results, err := s.runOn(ctx, o, version)
+		results, err := run(ctx, o, version)
 		if len(o.Only) > 0 {
 			for _, r := range results {
 				fmt.Fprint(o.Stdout, r.explain())
@@ -43,37 +68,110 @@ func (s *Survey) Run(ctx context.Context, o bench.Options) (faults error) {
 	return faults
 }
 
+func (s *Survey) draw(o bench.Options, version hivetest.Version) (scripts []script) {
+	for _, index := range o.Only {
+		scripts = append(scripts, drawScript(version, o.Seed, index))
+	}
+	for index := 0; len(o.Only) == 0 && len(scripts) < int(s.Scripts); index++ {
+		if drawn := drawScript(version, o.Seed, index); !s.Limits || drawn.fault == "" || drawn.fault == brokenLimit {
+			scripts = append(scripts, drawn)
+		}
+	}
+	return scripts
+}
+
 // runOn returns the results that it has, even with an error.
 func (s *Survey) runOn(ctx context.Context, o bench.Options, version hivetest.Version) ([]result, error) {
 	setup := bench.Setup{Options: hivetest.Options{Version: version, Conf: map[string]string{
 		"hive.execution.engine":        "mr",
 		"hive.stats.column.autogather": "false",
 	}}}
-	var scripts []script
-	for _, index := range o.Only {
-		scripts = append(scripts, drawScript(version, o.Seed, index))
+	if s.Save != "" {
+		if err := os.MkdirAll(s.Save, 0o750); err != nil {
+			return nil, err
+		}
 	}
-	for len(o.Only) == 0 && len(scripts) < int(s.Scripts) {
-		scripts = append(scripts, drawScript(version, o.Seed, len(scripts)))
-	}
-	return bench.Each(ctx, o.Stderr, setup, slices.Values(scripts), compare)
+	return bench.Each(ctx, o.Stderr, setup, slices.Values(s.draw(o, version)), s.compare)
 }
 
-func compare(ctx context.Context, b *bench.Bench, drawn script) (result, error) {
-	r := result{script: drawn}
-	_, err := b.Prepare(ctx, drawn.Job)
-	if err := errors.Join(err, b.Save(bench.ScriptName, drawn.Script)); err != nil {
+func (s *Survey) compare(ctx context.Context, b *bench.Bench, drawn script) (r result, err error) {
+	r.script = drawn
+	if _, err = b.Prepare(ctx, drawn.Job); err != nil {
 		return r, err
 	}
-	url := b.URL("") + drawn.urlTail
-	if r.check, err = b.Hiveset(ctx, url, "check", bench.ScriptName); err != nil {
+	if r.status, r.report, err = s.check(ctx, b, drawn); err != nil {
 		return r, err
+	}
+	if r.Class, r.Reason, err = s.runAsWritten(ctx, b, drawn); err != nil {
+		return r, err
+	}
+	if ran.of(r) && r.onlyUncounted() {
+		if r.Relayed, r.RelayReason, err = relay(ctx, b, drawn.again()); err != nil {
+			return r, err
+		}
+	}
+	return r, s.save(r)
+}
+
+func (s *Survey) check(ctx context.Context, b *bench.Bench, drawn script) (status int, found report.Report, err error) {
+	args := []string{bench.ScriptName, "--format", "json"}
+	if s.Save != "" {
+		args = append(args, "--record", snapshotOf(s.Save, drawn))
+	}
+	if err := b.Save(bench.ScriptName, drawn.Script); err != nil {
+		return 0, found, err
+	}
+	out, err := b.Hiveset(ctx, b.URL("")+drawn.urlTail, "check", args...)
+	if err == nil && out.Stdout != "" {
+		err = json.Unmarshal([]byte(out.Stdout), &found)
+	}
+	return out.Status, found, err
+}
+
+func (s *Survey) runAsWritten(ctx context.Context, b *bench.Bench, drawn script) (end class, reason string, err error) {
+	url, offset := b.URL("")+drawn.urlTail, b.LogOffset()
+	var out bench.Output
+	if !s.Limits {
+		out, err = b.Beeline(ctx, url, drawn.Script)
+	} else if err = runInSession(ctx, url, drawn.Script); err != nil {
+		out.Stderr = "Error: " + err.Error()
+	}
+	if err != nil && !bench.Refused(err) {
+		return "", "", err
+	}
+	end, reason = classify(drawn, err == nil, out.Stdout+out.Stderr, b.LogSince(offset))
+	return end, reason, nil
+}
+
+func runInSession(ctx context.Context, address, script string) error {
+	url, err := hs2.ParseURL(address)
+	if err != nil {
+		return err
+	}
+	session, err := hs2.Dial(ctx, hs2.Config{URL: url, User: bench.User})
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	_, err = bench.Session{Session: session}.Run(ctx, script)
+	return err
+}
+
+var stopLine = regexp.MustCompile(`(?m)\bError: hiveset: .*|^hiveset: Beeline was not started`)
+
+// relay runs a script through `hiveset beeline`.
+func relay(ctx context.Context, b *bench.Bench, drawn script) (end class, reason string, err error) {
+	if _, err := b.Prepare(ctx, drawn.Job); err != nil {
+		return "", "", err
 	}
 	offset := b.LogOffset()
-	out, err := b.Beeline(ctx, url, drawn.Script)
+	out, err := b.Beeline(ctx, b.URL("")+drawn.urlTail, drawn.Script, "--no-history")
 	if err != nil && !bench.Refused(err) {
-		return r, err
+		return "", "", err
 	}
-	r.class, r.reason = classify(drawn, err == nil, out.Stdout+out.Stderr, b.LogSince(offset))
-	return r, nil
+	if stopLine.MatchString(out.Stdout + out.Stderr) {
+		return stopped, out.Stderr, nil
+	}
+	end, reason = classify(drawn, err == nil, out.Stdout+out.Stderr, b.LogSince(offset))
+	return end, reason, nil
 }
