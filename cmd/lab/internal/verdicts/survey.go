@@ -153,7 +153,7 @@ func runInSession(ctx context.Context, address, script string) error {
 		return err
 	}
 	defer session.Close()
-	_, err = bench.Session{Session: session}.Run(ctx, script)
+	_, err = bench.Session{Session: session}.Run(ctx, "USE "+url.Database+";\n"+script)
 	return err
 }
 
