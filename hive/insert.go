@@ -84,7 +84,7 @@ type History struct {
 	// Watched is true where they are the statement's own.
 	Watched bool
 	// Bytes is how much today's run writes, and GroupedBytes that for an aggregate, whose output need not grow with
-	// its input. Each is nil unless the runs were watched, or several agree.
+	// its input. Each is nil unless the runs tell it.
 	Bytes, GroupedBytes *Range
 }
 

@@ -72,6 +72,8 @@ type Recorded struct {
 	RawBytes   int64 `json:"raw_bytes,omitempty"`
 	// Accurate is true where the metastore vouches for Rows. LOAD DATA renews Bytes without it.
 	Accurate bool `json:"accurate,omitempty"`
+	// OldColumns is true where it vouches for no column's statistics, as after any write that gathers none.
+	OldColumns bool `json:"old_columns,omitempty"`
 }
 
 // Partition is one directory of a table. An unpartitioned table has one,

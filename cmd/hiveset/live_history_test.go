@@ -41,6 +41,37 @@ func TestOnHiveTheTargetRemembersItsRuns(t *testing.T) {
 	l.wantExpected("partitions under the flag", l.check(0, "job.hql", "--partitions", "7").AsWritten.Partitions, 7)
 }
 
+func TestLiveTheSecondDayGoesByTheFirstWhateverItIsCalled(t *testing.T) {
+	l := newStandInLab(t, unsorted(), "hive.stats.column.autogather=false", "hive.merge.smallfiles.avgsize=2000",
+		"mapreduce.input.fileinputformat.split.maxsize=11000")
+	l.sql("CREATE TABLE raw (id STRING, region STRING) PARTITIONED BY (day STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ','",
+		"CREATE TABLE daily (id STRING) PARTITIONED BY (day STRING, region STRING)")
+	// Each of three mappers writes 5,940 bytes to r00, which stay apart, and 60 to each of 11 other regions, which are merged.
+	rows := strings.Repeat("00000,r00\n", 990)
+	for region := range 110 {
+		rows += fmt.Sprintf("00000,r%02d\n", 1+region%11)
+	}
+	for _, day := range []string{"d1", "d2", "next"} {
+		for file := range 3 {
+			l.write(l.stored("raw", "day="+day, fmt.Sprint("part-", file)), rows)
+		}
+	}
+	load := func(day string) string {
+		return fmt.Sprintf("INSERT OVERWRITE TABLE daily PARTITION (day='%s', region) SELECT id, region FROM raw WHERE day='%[1]s';", day)
+	}
+	l.sql("MSCK REPAIR TABLE raw")
+	l.runInSession(load("d1"))
+	for day, origin := range map[string]hive.Evidence{"d2": hive.ByHistory, "next": "hint: the target's present partitions"} {
+		got := l.check(0, "-e", load(day))
+		l.same("origin for "+day, got.Inserts[0].PartitionsOrigin, origin)
+		l.same("partitions for "+day, got.AsWritten.Partitions, &hive.Range{Low: 8, Expected: 12, High: 19})
+		if left := got.AsWritten.FilesLeft; left.Expected != 14 || left.High > 3*left.Low {
+			t.Errorf("%s: %v files left", day, left)
+		}
+	}
+	l.same("files that a day leaves", len(l.glob("daily", "day=d1", "*", "[^._]*")), 14)
+}
+
 func TestOnHivePartitionsWrittenTogetherAreOneRun(t *testing.T) {
 	l := newReplayLab(t, "hive.exec.dynamic.partition.mode=nonstrict")
 	l.createDays("region STRING", func(day, region int) string { return fmt.Sprintf("region=b%d%d", day, region) })

@@ -37,6 +37,8 @@ func TestLiveAFewRowsNeedNoCountWhileTheMetastoreVouchesForThem(t *testing.T) {
 	l.write("load.hql", loadByRegion)
 	l.same("partitions", l.check(0, "load.hql", "--fail-on", "warning").AsWritten.Partitions, &hive.Range{Low: 1, Expected: 3, High: 5})
 
-	l.sql("SET hive.stats.autogather=false", "INSERT INTO sales VALUES ('6', 'd')")
-	l.same("the bound", l.check(1, "load.hql", "--fail-on", "warning").Inserts[0].MostPartitions, int64(0))
+	// This write renews the recorded size, but neither the rows nor the columns' statistics.
+	l.sql("ANALYZE TABLE sales COMPUTE STATISTICS FOR COLUMNS", "SET hive.stats.autogather=false", "INSERT INTO sales VALUES ('6', 'd')")
+	got := l.check(1, "load.hql", "--fail-on", "warning").Inserts[0]
+	l.same("the origin and the bound", []any{got.PartitionsOrigin, got.MostPartitions}, []any{hive.ByOldStatistics, int64(0)})
 }

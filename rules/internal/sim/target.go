@@ -68,7 +68,7 @@ func newTarget(job *hive.Job, index int, insert hive.Insert) *target {
 	t.recurs = t.pastBytes() != nil
 	switch {
 	case insert.Evidence == hive.ByProbe && t.placeProbed(groups):
-	case insert.Evidence == hive.ByHistory && len(insert.History.Runs) > 0:
+	case (insert.Evidence == hive.ByHistory || insert.Evidence.Hint()) && len(insert.History.Runs) > 0:
 		t.spreadAsBefore()
 	default:
 		t.spreadEvenly()

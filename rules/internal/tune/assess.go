@@ -91,7 +91,7 @@ func verdict(before, after *forecast, block report.Block, distributions map[int]
 		if insert.Dynamic() {
 			described.PartitionsOrigin = insert.Evidence
 		}
-		if uncounted(insert) {
+		if uncounted(insert) && insert.Bound.Partitions <= mostPartitions {
 			described.MostPartitions, described.MostPartitionsOrigin = insert.Bound.Partitions, insert.Bound.Evidence
 		}
 		if s.counted(i) {

@@ -33,14 +33,15 @@ func raisePartitionsPerTask(p *setPass) {
 		case overall <= settings.Int(conf.MaxPartitionsPerTask):
 		case s.mayPassTaskLimit(settings):
 			p.propose(conf.MaxPartitionsPerTask, intText(overall), because("with no count of the partitions, one task may write as many as the whole insert may"))
-		case respread && slices.ContainsFunc(s.Inserts, countedByWatching):
-			p.propose(conf.MaxPartitionsPerTask, intText(overall), because("the tasks are changed, and other literals may give more partitions than earlier runs had"))
+		case respread && slices.ContainsFunc(s.Inserts, mayOutgrowRuns):
+			p.propose(conf.MaxPartitionsPerTask, intText(overall), because("the tasks are changed, and this run may have more partitions than earlier ones"))
 		}
 	}
 }
 
-func countedByWatching(in hive.Insert) bool {
-	return in.Evidence == hive.ByHistory && in.History.Watched
+// mayOutgrowRuns reports a count from runs that may have had other literals, or that do not agree with any other.
+func mayOutgrowRuns(in hive.Insert) bool {
+	return in.Evidence == hive.ByHistory && (in.History.Watched || in.Rough)
 }
 
 // partitionsThatPass is one over the limit, which Hive tests before it adds a partition.

@@ -10,10 +10,10 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive/hivetest"
-	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -133,7 +133,7 @@ func (s *Survey) runAsWritten(ctx context.Context, b *bench.Bench, drawn script)
 	var out bench.Output
 	if !s.Limits {
 		out, err = b.Beeline(ctx, url, drawn.Script)
-	} else if err = runInSession(ctx, url, drawn.Script); err != nil {
+	} else if err = runInSession(ctx, b, drawn); err != nil {
 		out.Stderr = "Error: " + err.Error()
 	}
 	if err != nil && !bench.Refused(err) {
@@ -143,17 +143,9 @@ func (s *Survey) runAsWritten(ctx context.Context, b *bench.Bench, drawn script)
 	return end, reason, nil
 }
 
-func runInSession(ctx context.Context, address, script string) error {
-	url, err := hs2.ParseURL(address)
-	if err != nil {
-		return err
-	}
-	session, err := hs2.Dial(ctx, hs2.Config{URL: url, User: bench.User})
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	_, err = bench.Session{Session: session}.Run(ctx, "USE "+url.Database+";\n"+script)
+func runInSession(ctx context.Context, b *bench.Bench, drawn script) error {
+	database, settings, _ := strings.Cut(drawn.urlTail, "?")
+	_, err := b.Execute(ctx, database, "SET "+strings.ReplaceAll(settings, ";", ";\nSET ")+";\n"+drawn.Script)
 	return err
 }
 

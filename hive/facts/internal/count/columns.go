@@ -115,7 +115,15 @@ func (cs *columns) fromStatistics(ctx context.Context, input *hive.Input, column
 
 	described := *input
 	described.Table = table
-	if _, stale := described.Stale(); stale {
+	_, stale := described.Stale()
+	// A write through Hive renews the recorded size, so only the metastore's own mark shows it. Of many partitions it gives none.
+	if !stale && len(input.Partitions) == 1 {
+		_, recorded, err := cs.Catalog.Statistics.Sample(ctx, &described)
+		if stale = recorded.OldColumns; err != nil {
+			return d, err
+		}
+	}
+	if stale {
 		d.Count.Low, d.Count.High, d.Evidence = 1, 2*d.Count.High, hive.ByOldStatistics
 		return d, nil
 	}

@@ -20,15 +20,43 @@ func (co *Counter) recall(ctx context.Context, s *hive.Statement, i int) (histor
 }
 
 func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i int) (history, error) {
-	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
+	insert := &s.Inserts[i]
 	target := insert.Table
 	if target == nil || target.Recorded.Partitions == 0 || target.Format == hive.Iceberg ||
 		insert.UnknownSpec || co.Tables.Own(target.Name).UnknownToServer() {
 		return history{}, nil
 	}
 	groups := s.Job.Groups(i, len(insert.DynamicColumns))
-	q := recurrenceOf(insert, groups)
-	past := history{Units: int64(groups.Count())}
+	first := recurrenceOf(insert, groups, nil)
+	past, err := co.recallBy(ctx, s, i, first)
+	// Where no earlier run has today's values, one of them is what tells the runs apart, though it is no date.
+	for _, moving := range mayMove(target, first.Same) {
+		serial := !slices.ContainsFunc(moving, func(column string) bool { return !serialValue.MatchString(first.Same[column]) })
+		if err == nil && len(past.Runs) == 0 && (serial || insert.Dynamic()) {
+			past, err = co.recallBy(ctx, s, i, recurrenceOf(insert, groups, moving))
+			past.Others = !serial
+		}
+	}
+	return past, err
+}
+
+// mayMove lists the sets of columns to try as the clock: each one, from the last, and then all.
+func mayMove(target *hive.Table, same map[string]string) (sets [][]string) {
+	var all []string
+	for _, column := range slices.Backward(target.PartitionColumns) {
+		if _, ok := same[column]; ok {
+			sets, all = append(sets, []string{column}), append(all, column)
+		}
+	}
+	if len(all) > 1 {
+		sets = append(sets, all)
+	}
+	return sets
+}
+
+func (co *Counter) recallBy(ctx context.Context, s *hive.Statement, i int, q catalog.Recurrence) (history, error) {
+	insert, feeds := &s.Inserts[i], s.Job.Plan.Feeds(i)
+	past := history{Units: int64(len(q.Today))}
 	if len(q.Clock) == 0 {
 		past.Units = 1
 	}
@@ -52,12 +80,16 @@ func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i in
 	return past, err
 }
 
-// clockValue matches a date, an hour or a serial number.
-var clockValue = regexp.MustCompile(`^\d[\d T:./_-]*$`)
+var (
+	// clockValue matches a date, an hour or a serial number.
+	clockValue = regexp.MustCompile(`^\d[\d T:./_-]*$`)
+	// serialValue matches a name that may count runs, such as d2, 2026-W05 or batch_17.
+	serialValue = regexp.MustCompile(`\d`)
+)
 
 // recurrenceOf sorts the columns whose values are known into those that a
-// run's successor will share, and those that it will move on.
-func recurrenceOf(insert *hive.Insert, groups *hive.Groups) catalog.Recurrence {
+// run's successor will share, and those that it will move on: dates, and the moving ones.
+func recurrenceOf(insert *hive.Insert, groups *hive.Groups, moving []string) catalog.Recurrence {
 	var rows [][]string
 	for _, fixed := range groups.Values() {
 		rows = append(rows, slices.Concat(insert.Static, fixed))
@@ -71,7 +103,7 @@ func recurrenceOf(insert *hive.Insert, groups *hive.Groups) catalog.Recurrence {
 	q := catalog.Recurrence{Target: insert.Table, Same: map[string]string{}, Today: make([][]string, len(rows))}
 	for at := 0; at < len(columns) && len(rows) > 0; at++ {
 		varies := slices.ContainsFunc(rows, func(row []string) bool { return row[at] != rows[0][at] })
-		if !varies && !clockValue.MatchString(rows[0][at]) {
+		if !varies && !clockValue.MatchString(rows[0][at]) && !slices.Contains(moving, columns[at]) {
 			q.Same[columns[at]] = rows[0][at]
 			continue
 		}

@@ -17,6 +17,8 @@ type history struct {
 	InputBytes int64
 	// Watched is true where Runs are the statement's own, and PlanChanged where they ran under another plan.
 	Watched, PlanChanged bool
+	// Others is true where Runs wrote under other names than today's, such as another country's, and may be of other data.
+	Others bool
 	// Kill is the write of the last watched run, if a limit killed that.
 	Kill *hive.RunWrite
 }
@@ -37,7 +39,7 @@ func (h history) Partitions() (hive.Range, bool) {
 		return h.scaled(func(run hive.PastRun) int64 { return int64(len(run.Partitions)) }, partitionGrowth), true
 	}
 	counts := h.counts()
-	if len(counts) < 2 || slices.Max(counts) > countsAgree*slices.Min(counts)+1 {
+	if len(counts) < 2 || h.Others || slices.Max(counts) > countsAgree*slices.Min(counts)+1 {
 		return hive.Range{}, false
 	}
 	each := around(counts)
@@ -46,14 +48,14 @@ func (h history) Partitions() (hive.Range, bool) {
 }
 
 // roughPartitions is Partitions for one run, or for several that differ: as
-// many as the greatest had, or as many more as runs that agree may have.
+// many as the greatest had, and as many fewer or more as a run that agrees with one of them may have.
 func (h history) roughPartitions() (hive.Range, bool) {
 	counts := h.counts()
 	if len(counts) == 0 {
 		return hive.Range{}, false
 	}
-	most := slices.Max(counts)
-	return hive.Range{Low: 1, Expected: int64(most) * h.Units, High: int64(countsAgree*most+1) * h.Units}, true
+	least, most := max(math.Ceil((slices.Min(counts)-1)/countsAgree), 1), slices.Max(counts)
+	return hive.Range{Low: int64(least) * h.Units, Expected: int64(most) * h.Units, High: int64(countsAgree*most+1) * h.Units}, true
 }
 
 // counts returns each run's partitions, or nil if today's input is far larger than theirs.
@@ -68,13 +70,13 @@ func (h history) counts() (counts []float64) {
 	return counts
 }
 
-// Bytes returns how much today's run writes, or false unless the runs were watched or several agree.
+// Bytes returns how much today's run writes, or false unless the runs were watched, several agree, or the input of a lone one is known.
 // With aggregates set, the output need not grow with the input.
 func (h history) Bytes(aggregates bool) (hive.Range, bool) {
-	switch {
-	case h.Watched && aggregates:
+	switch scalable := h.Watched || len(h.Runs) == 1 && h.measuresInput(); {
+	case scalable && aggregates:
 		return h.scaled(hive.PastRun.Bytes, groupGrowth), true
-	case h.Watched:
+	case scalable:
 		return h.scaled(hive.PastRun.Bytes, rowGrowth), true
 	}
 	var same, scaled []float64
@@ -83,7 +85,7 @@ func (h history) Bytes(aggregates bool) (hive.Range, bool) {
 		scaled = append(scaled, float64(run.Bytes())*float64(h.InputBytes)/float64(max(run.InputBytes, 1)))
 	}
 	switch {
-	case len(h.Runs) < 2:
+	case len(h.Runs) < 2, h.Others && !h.measuresInput():
 		return hive.Range{}, false
 	case !h.measuresInput():
 		return around(same), spread(same) <= sizesAgree

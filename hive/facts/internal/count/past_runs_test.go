@@ -56,7 +56,11 @@ func TestBytesOfPastRuns(t *testing.T) {
 		"as before, if no input is known": {today(2, 0, steady...), false, between(180, 200, 220)},
 		// Scaled by the input they give 1,000, 500 and 800, which spread by 500.
 		"groups that stay may yet grow": {today(1, 4000, steady...), true, between(90, 100, 1500)},
-		"ratios that disagree":          {today(1, 4000, pastRun(400, 100), pastRun(400, 300)), false, hive.Range{}},
+		// Twice the input, to a power of 0.8 to 1.2, and a quarter either way.
+		"one run of known input":     {today(1, 800, pastRun(400, 1000)), false, between(1393, 2000, 2872)},
+		"but not of unknown":         {today(1, 800, pastRun(0, 1000)), false, hive.Range{}},
+		"nor runs under other names": {history{Units: 1, Runs: steady, Others: true}, false, hive.Range{}},
+		"ratios that disagree":       {today(1, 4000, pastRun(400, 100), pastRun(400, 300)), false, hive.Range{}},
 	} {
 		got, agree := test.Bytes(test.aggregates)
 		if agree != (test.want != hive.Range{}) || agree && got != test.want {

@@ -92,9 +92,12 @@ func RecordedIn(property func(key string) string) hive.Recorded {
 		n, _ := strconv.ParseInt(strings.TrimSpace(property(key)), 10, 64)
 		return max(n, 0) // Hive writes -1 for none.
 	}
+	vouched := strings.ReplaceAll(property("COLUMN_STATS_ACCURATE"), `\`, "") // Hive 1 has only true or false.
 	return hive.Recorded{
 		Partitions: figure("numPartitions"), Files: figure("numFiles"), Bytes: figure("totalSize"),
 		Rows: figure("numRows"), RawBytes: figure("rawDataSize"),
-		Accurate: strings.Contains(strings.ReplaceAll(property("COLUMN_STATS_ACCURATE"), `\`, ""), `"BASIC_STATS":"true"`),
+		Accurate: strings.Contains(vouched, `"BASIC_STATS":"true"`),
+		OldColumns: property("totalSize") != "" && property("numPartitions") == "" &&
+			vouched != "true" && !strings.Contains(vouched, `"COLUMN_STATS"`),
 	}
 }
