@@ -70,6 +70,12 @@ func TestLiveTheSecondDayGoesByTheFirstWhateverItIsCalled(t *testing.T) {
 		}
 	}
 	l.same("files that a day leaves", len(l.glob("daily", "day=d1", "*", "[^._]*")), 14)
+
+	// With no files to see, the names of the partitions still tell a day's share of them.
+	l.sql("CREATE TABLE emptied LIKE daily", "ALTER TABLE emptied ADD PARTITION (day='d0', region='a') PARTITION (day='d0', region='b') "+
+		"PARTITION (day='d1', region='a') PARTITION (day='d1', region='b')")
+	got := l.check(0, "-e", strings.Replace(load("d2"), "daily", "emptied", 1))
+	l.same("partitions by their names", got.AsWritten.Partitions, &hive.Range{Low: 1, Expected: 2, High: 4})
 }
 
 func TestOnHivePartitionsWrittenTogetherAreOneRun(t *testing.T) {

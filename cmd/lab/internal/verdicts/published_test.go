@@ -20,7 +20,7 @@ func TestSeedsDrawThePublishedScripts(t *testing.T) {
 			}
 		}
 	}
-	if got, want := fmt.Sprintf("%.12x", digest.Sum(nil)), "d3173e90b77656dd335adad8"; got != want {
+	if got, want := fmt.Sprintf("%.12x", digest.Sum(nil)), "5dbe50fbe4d58cf001c88884"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

@@ -68,6 +68,19 @@ func (h *History) InTarget(ctx context.Context, q Recurrence) ([]hive.PastRun, e
 	}))
 }
 
+// GroupSizes returns how many partitions a target has under each of the last few values of some columns. It needs no dfs.
+func (h *History) GroupSizes(ctx context.Context, target *hive.Table, columns []string) ([]int64, error) {
+	key := target.Name + " " + strings.Join(columns, ",")
+	return optional(remember(h.asker, &h.known.GroupSizes, key, "the partitions of "+target.Name, func() (sizes []int64, _ error) {
+		names, err := h.tables.partitionNames(ctx, target.Name)
+		groups := byClock(names, columns)
+		for _, tick := range slices.Sorted(maps.Keys(groups))[max(len(groups)-mostPastRuns, 0):] {
+			sizes = append(sizes, int64(len(groups[tick])))
+		}
+		return sizes, err
+	}))
+}
+
 func matches(name string, test func(column, value string) bool) bool {
 	values := valuesInName(name)
 	for i, column := range columnsInName(name) {

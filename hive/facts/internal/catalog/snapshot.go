@@ -49,6 +49,7 @@ type snapshot struct {
 	Recorded        map[string]answer[hive.Recorded]          `json:"recorded,omitempty"`
 	Columns         map[string]answer[hive.ColumnStatistics]  `json:"columns,omitempty"`
 	Histories       map[string]answer[[]hive.PastRun]         `json:"histories,omitempty"`
+	GroupSizes      map[string]answer[[]int64]                `json:"group_sizes,omitempty"`
 	Compiled        map[string]answer[bool]                   `json:"compiled,omitempty"`
 	Extents         map[string]answer[schema.Extent]          `json:"extents,omitempty"`
 	HotKeys         map[string]answer[hive.HotKey]            `json:"hot_keys,omitempty"`

@@ -224,7 +224,7 @@ func (co *Counter) countFromTarget(insert *hive.Insert, past history) {
 	switch rough, like := past.roughPartitions(); {
 	case insert.Implied && insert.Action != hql.Inserts && !co.Tables.Own(insert.Table.Name).Gains():
 		insert.Partitions, insert.Evidence = hive.Range{Expected: present, High: present}, formula.BySource
-	case like && past.Others:
+	case like && (past.Others || past.Named != nil):
 		insert.Partitions, insert.Evidence = rough, ByTarget
 	case like:
 		insert.Partitions, insert.Evidence, insert.Rough = rough, hive.ByHistory, true

@@ -64,6 +64,7 @@ func TestTodaysFactsAgainstEarlierRuns(t *testing.T) {
 		"no filter, so all the source":  {watched, by(source, 300, 300, 300), true, false, "300 300 300 source partitions"},
 		"one run, half as many again":   {today(2, 200, of(20)), none, false, false, "26 40 62 history, rough"},
 		"runs under other names":        {history{Units: 1, Runs: []hive.PastRun{of(14), of(14)}, Others: true}, none, false, false, "9 14 22 hint: the target's present partitions"},
+		"days whose files are hidden":   {history{Units: 2, Named: []int64{13, 14}}, none, false, false, "16 28 44 hint: the target's present partitions"},
 		"runs on far less input":        {today(2, 900, of(3), of(5)), none, false, false, "1 10 20 hint: the target's present partitions"},
 		"the target alone":              {history{}, none, false, false, "1 7 14 hint: the target's present partitions"},
 	} {

@@ -2,6 +2,7 @@ package count
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -36,6 +37,11 @@ func (co *Counter) recallFromTarget(ctx context.Context, s *hive.Statement, i in
 			past, err = co.recallBy(ctx, s, i, recurrenceOf(insert, groups, moving))
 			past.Others = !serial
 		}
+	}
+	if known := slices.Concat(first.Clock, slices.Sorted(maps.Keys(first.Same))); err == nil && len(past.Runs) == 0 &&
+		len(known) > 0 && slices.Contains(groups.Fixed, false) {
+		past = history{Units: int64(groups.Count())}
+		past.Named, err = co.Catalog.History.GroupSizes(ctx, target, known)
 	}
 	return past, err
 }

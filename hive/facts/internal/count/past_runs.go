@@ -19,6 +19,8 @@ type history struct {
 	Watched, PlanChanged bool
 	// Others is true where Runs wrote under other names than today's, such as another country's, and may be of other data.
 	Others bool
+	// Named counts the partitions of the last few days, or whatever stands for days, where their files cannot be seen.
+	Named []int64
 	// Kill is the write of the last watched run, if a limit killed that.
 	Kill *hive.RunWrite
 }
@@ -51,6 +53,9 @@ func (h history) Partitions() (hive.Range, bool) {
 // many as the greatest had, and as many fewer or more as a run that agrees with one of them may have.
 func (h history) roughPartitions() (hive.Range, bool) {
 	counts := h.counts()
+	for _, count := range h.Named {
+		counts = append(counts, float64(count))
+	}
 	if len(counts) == 0 {
 		return hive.Range{}, false
 	}
