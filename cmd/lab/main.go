@@ -110,7 +110,7 @@ func worthFlags(flags *flag.FlagSet, options *bench.Options) run {
 	hiveFlag(flags, options, hivetest.Hive3, hivetest.Hive4)
 	drawFlags(flags, options)
 	flags.Func("engines", "the `engines` to run on (default mr,tez)", list(&s.Engines, conf.ParseEngine))
-	flags.UintVar(&s.Statements, "statements", 68, "compare `N` statements")
+	flags.UintVar(&s.Statements, "statements", worth.DefaultStatements, "compare `N` statements")
 	flags.StringVar(&s.Results, "results", "", "keep each run in `dir`, and repeat none that is there")
 	flags.BoolVar(&s.Untuned, "untuned", false, "run only as written and under the recipe")
 	flags.BoolVar(&s.Print, "print", false, "print the statements, and run nothing")

@@ -65,10 +65,33 @@ func servesLike(c, full *candidate) bool {
 			return false
 		}
 	}
+	if sparesSmallSplits(other, f) {
+		return false
+	}
 	costly := func(own, least, margin float64) bool { return own > max(worthwhileFactor*least, least+margin) }
 	return !(saves(full, c) && costly(f.outcome.Work.CPUSeconds, other.outcome.Work.CPUSeconds, worthwhileSeconds)) &&
 		!costly(float64(f.outcome.Tasks), float64(other.outcome.Tasks), worthwhileTasks) &&
 		!costly(float64(f.outcome.Mappers.High), 2*float64(other.outcome.Mappers.High), worthwhileMappers)
+}
+
+// smallSplitBytes is Hive's own bound for a small file. A mapper takes longer to start than to read that.
+const smallSplitBytes = 16_000_000
+
+// sparesSmallSplits reports whether a forecast has fewer mappers than another, whose mappers have little to read.
+func sparesSmallSplits(f, than *forecast) bool {
+	fewer, _ := mapLoad(f)
+	mappers, bytes := mapLoad(than)
+	return mappers > worthwhileFactor*fewer && bytes < mappers*smallSplitBytes
+}
+
+// mapLoad sums the map stages, those that read an earlier stage's files included.
+func mapLoad(f *forecast) (mappers, bytes float64) {
+	for at, load := range f.outcome.Loads {
+		if f.job.Plan.Stages[at].Shuffle == nil {
+			mappers, bytes = mappers+float64(load.Tasks.Expected), bytes+float64(load.Bytes)
+		}
+	}
+	return mappers, bytes
 }
 
 // mayLeaveSmallFiles reports whether the most files are too many for the fewest bytes.

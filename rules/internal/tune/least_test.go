@@ -31,6 +31,14 @@ func TestABlockHoldsOnlyWhatHelps(t *testing.T) {
 	}
 }
 
+func TestEvenAFewSmallFilesShareAMapper(t *testing.T) {
+	for fileBytes, want := range map[int64][]string{mB: {"hive.input.format=" + conf.CombineInputFormat}, 30 * mB: nil} {
+		s := newSite("least", plainFormat)
+		s.own = map[string]*hive.Input{"pair": source("pair", 0, 2, fileBytes)}
+		wantChanges(t, s.last(t, "SELECT id FROM pair"), want...)
+	}
+}
+
 func TestAKeyStaysToGuardTheTopOfARange(t *testing.T) {
 	// On HDFS each node may keep a split of its own, so up to 40 mappers write where one is expected.
 	s := newSite("least", "hive.merge.mapfiles=false", "keep=hive.merge.mapfiles")

@@ -17,16 +17,20 @@ type statement struct {
 	start []string
 	// setup makes its targets. The script ends with the statement.
 	setup, script string
+	// distributed is the script with the recipe's clause after each dynamic insert.
+	distributed string
 	// widest is the script that writes every row that Hive may choose, or "" where it has no choice.
 	widest  string
 	targets []target
 }
 
 type target struct {
-	table   string
-	dynamic bool
-	open    same.Open
+	table string
+	open  same.Open
 }
+
+// placeOfClause marks the end of a dynamic insert while a statement is drawn.
+const placeOfClause = "{distribute}"
 
 // drawStatement composes a source, a few steps, perhaps an ending, and a way to write the rows.
 func drawStatement(seed uint64, number int) statement {
@@ -57,9 +61,12 @@ func drawStatement(seed uint64, number int) statement {
 		}
 		insert, widest = s.insert(d, q)
 	}
-	preamble := terminated(d.preamble...)
-	if s.features, s.script = d.features, preamble+terminated(insert); widest != "" {
-		s.widest = preamble + terminated(widest)
+	script := func(insert, clause string) string {
+		return terminated(d.preamble...) + terminated(strings.ReplaceAll(insert, placeOfClause, clause))
+	}
+	s.features, s.script, s.distributed = d.features, script(insert, ""), script(insert, "\nDISTRIBUTE BY rand()")
+	if widest != "" {
+		s.widest = script(widest, "")
 	}
 	return s
 }
@@ -72,19 +79,19 @@ func terminated(statements ...string) (script string) {
 }
 
 func (s *statement) insert(d *draft, q query) (insert, widest string) {
-	var head string
+	var head, end string
 	if d.OneIn(6) {
 		d.feature("CTAS")
 		q = d.narrowed(q)
-		head = "CREATE TABLE " + s.addTarget(q, false) + " STORED AS " + d.format() + " AS\n" + d.with()
+		head = "CREATE TABLE " + s.addTarget(q) + " STORED AS " + d.format() + " AS\n" + d.with()
 	} else {
-		head, q = s.clause(d, q)
+		head, q, end = s.clause(d, q)
 		head = d.with() + head + "\n"
 	}
 	if q.widest != nil {
 		widest = head + q.widest.String()
 	}
-	return head + q.String(), widest
+	return head + q.String() + end, widest
 }
 
 func (s *statement) multiInsert(d *draft, q query) string {
@@ -94,23 +101,23 @@ func (s *statement) multiInsert(d *draft, q query) string {
 	for range d.Between(2, 3) {
 		branch := draw.Pick(d.Dice, filter, aggregate)(d, q)
 		branch.from = ""
-		head, branch := s.clause(d, branch)
-		insert += "\n" + head + "\n" + branch.String()
+		head, branch, end := s.clause(d, branch)
+		insert += "\n" + head + "\n" + branch.String() + end
 	}
 	return d.with() + insert
 }
 
-// clause makes a target for the query. It returns the INSERT clause, and the query with the target's columns.
-func (s *statement) clause(d *draft, q query) (string, query) {
+// clause makes a target for the query. It returns the query with the target's columns, and the text around it.
+func (s *statement) clause(d *draft, q query) (head string, fitted query, end string) {
 	q = d.narrowed(q)
 	stored, partitioning, partition := q.columns, "", ""
 	key := slices.IndexFunc(q.columns, func(c column) bool { return c.role == day && c.open == exact })
 	if key < 0 {
 		key = slices.IndexFunc(q.columns, func(c column) bool { return c.role == category && c.open == exact })
 	}
-	dynamic := key >= 0 && !q.ordered && d.IntN(5) < 2
 	switch {
-	case dynamic:
+	case key >= 0 && !q.ordered && d.IntN(5) < 2:
+		end = placeOfClause
 		d.feature("dynamic partitions")
 		d.before("SET hive.exec.dynamic.partition.mode=nonstrict")
 		q = q.projected(append(slices.Delete(places(q), key, key+1), key))
@@ -120,7 +127,7 @@ func (s *statement) clause(d *draft, q query) (string, query) {
 		d.feature("static partition")
 		partitioning, partition = "load_dt STRING", "load_dt='"+days[2]+"'"
 	}
-	table := s.addTarget(q, dynamic)
+	table := s.addTarget(q)
 	if partition != "" {
 		partitioning, partition = " PARTITIONED BY ("+partitioning+")", " PARTITION ("+partition+")"
 	}
@@ -128,7 +135,7 @@ func (s *statement) clause(d *draft, q query) (string, query) {
 	if d.OneIn(12) {
 		d.before("ALTER TABLE " + table + " SET TBLPROPERTIES ('owner_team'='sales')")
 	}
-	return "INSERT " + d.OneOf("OVERWRITE", "OVERWRITE", "OVERWRITE", "INTO") + " TABLE " + table + partition, q
+	return "INSERT " + d.OneOf("OVERWRITE", "OVERWRITE", "OVERWRITE", "INTO") + " TABLE " + table + partition, q, end
 }
 
 func (d *draft) format() string {
@@ -151,8 +158,8 @@ func (d *draft) narrowed(q query) query {
 	}))
 }
 
-func (s *statement) addTarget(q query, dynamic bool) string {
-	t := target{table: fmt.Sprint("target", len(s.targets)+1), dynamic: dynamic}
+func (s *statement) addTarget(q query) string {
+	t := target{table: fmt.Sprint("target", len(s.targets)+1)}
 	settled := []int{}
 	for at, c := range q.columns {
 		switch c.open {

@@ -15,6 +15,9 @@ import (
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
+// DefaultStatements is how many the published figures draw from the default seed.
+const DefaultStatements = 68
+
 // mostFaults in a row end the run on a server, since it is then likely to be gone.
 const mostFaults = 5
 
@@ -146,11 +149,7 @@ func (c comparer) compare(ctx context.Context, t trial) (o outcome, err error) {
 			return o, errors.New("listing the rows that Hive may choose: " + o.widest.Failure)
 		}
 	}
-	script, err := t.withRecipe()
-	if err != nil {
-		return o, err
-	}
-	if o.runs[underRecipe], err = c.run(ctx, t, script); err != nil || c.Untuned {
+	if o.runs[underRecipe], err = c.run(ctx, t, recipe+t.distributed); err != nil || c.Untuned {
 		return o, err
 	}
 	o.tuning, err = saved(c.Results, c.inputs(t, c.program, t.script), func() (tuning, error) { return c.lab.tune(ctx, t) })

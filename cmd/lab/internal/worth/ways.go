@@ -9,7 +9,6 @@ import (
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/checker"
 	"github.com/hiveset/hiveset/rules/report"
 )
@@ -25,21 +24,6 @@ SET hive.merge.smallfiles.avgsize=16000000;
 SET hive.merge.size.per.task=25610001000;
 SET hive.exec.reducers.bytes.per.reducer=5120000000;
 `
-
-// withRecipe returns the script under the recipe, which also distributes each dynamic insert at random.
-func (s statement) withRecipe() (string, error) {
-	script, err := hql.Read([]byte(s.script))
-	if err != nil {
-		return "", err
-	}
-	clauses := map[int]string{}
-	for i, t := range s.targets {
-		if t.dynamic {
-			clauses[i] = "rand()"
-		}
-	}
-	return recipe + string(script.Apply([]hql.Edit{{Statement: len(script.Statements) - 1, DistributeBy: clauses}})), nil
-}
 
 // tuning is what hiveset makes of a statement.
 type tuning struct {
