@@ -33,8 +33,8 @@ type Insert struct {
 	Bound Bound
 	// Pruned is true where the count has taken the filters into account, though the job is sketched.
 	Pruned bool
-	// Probed holds each partition's share, after a probe.
-	Probed  []ProbedPartition
+	// Probed is zero without a probe.
+	Probed  Probe
 	History History
 	// Rows has one entry for each feed, or is nil where statistics say nothing of some.
 	Rows []Rows
@@ -59,6 +59,8 @@ type ProbedPartition struct {
 	Rows   int64    `json:"rows"`
 	// Files counts the source files that hold its rows; 0 is unknown.
 	Files int64 `json:"files,omitempty"`
+	// Bytes is the size of its rows as plain text; 0 is unknown.
+	Bytes int64 `json:"bytes,omitempty"`
 }
 
 // Evidence says how the number of partitions written is known.
@@ -117,6 +119,8 @@ type ColumnStatistics struct {
 	MeanLength float64 `json:"mean_length,omitempty"`
 	// NullShare is the fraction of rows that have no value.
 	NullShare float64 `json:"null_share,omitempty"`
+	// NewShare is the fraction of a string column's text that repeats nothing, which only a probe tells; 0 is unknown.
+	NewShare float64 `json:"new_share,omitempty"`
 }
 
 // Rows is what statistics say of the rows in one feed of a write.
@@ -135,6 +139,8 @@ type Rows struct {
 	Limit int64
 	// Columns has one entry for each column that is stored.
 	Columns []ColumnStatistics
+	// Guesses holds, by place, those that have no statistics and may be of any length.
+	Guesses map[int]Guess
 }
 
 // SizeOrigin says how the size of a write's output is known.

@@ -69,6 +69,8 @@ type Flow struct {
 type Lineage struct {
 	// Stored holds, for each column that is written, the column that it copies, or the zero Column.
 	Stored []Column `json:"stored"`
+	// Computed holds the length of the others, by place. An older snapshot has none.
+	Computed map[int]Length `json:"computed,omitempty"`
 	// Kept is the fraction of rows expected to pass the filters before any aggregate.
 	Kept float64 `json:"kept"`
 	// Filtered is true after a filter that tests for more than NULL.

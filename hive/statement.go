@@ -146,6 +146,25 @@ type Resources struct {
 	Tasks []TaskMemory
 	// SplitMetadata is the most bytes that may describe a MapReduce job's splits.
 	SplitMetadata Sized
+	Writers       WriterMemory
+}
+
+// WriterMemory is what the tasks have for their open files, whoever has set it.
+type WriterMemory struct {
+	Map, Reduce Heap
+	// ParquetShare is the part of a heap that its open Parquet files share, and
+	// ParquetChunkBytes the least that each must get of that; 0 is no least.
+	ParquetShare      float64
+	ParquetChunkBytes int64
+}
+
+// Heap is that of the JVM in which a task runs.
+type Heap struct {
+	// MB is 0 where it is not known. Key names the setting that gives it: JVM options, or else a container's size.
+	MB  int64
+	Key string
+	// InServer is true in local mode, where the JVM is HiveServer2's own.
+	InServer bool
 }
 
 // TaskMemory is how one kind of task's memory is shared out, in MB.

@@ -68,7 +68,7 @@ func TestOnHiveWeakerEvidence(t *testing.T) {
 }
 
 func probed(s hive.Statement) (shares []string) {
-	for _, p := range s.Inserts[0].Probed {
+	for _, p := range s.Inserts[0].Probed.Partitions {
 		shares = append(shares, fmt.Sprintf("%s: %d rows, %d files", strings.Join(p.Values, "/"), p.Rows, p.Files))
 	}
 	slices.Sort(shares)

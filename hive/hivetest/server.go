@@ -129,6 +129,8 @@ func (s *Server) launch(tools jvm.Toolchain, metastore string, options Options) 
 		}
 	}
 	cmd := tools.Command(s.Dir, slices.Concat(flags, options.JVMArgs, []string{"hiveset.HiveServer"})...)
+	// Hive's start script leaves the heap in the environment, where a session can read it.
+	cmd.Env = append(cmd.Env, "HADOOP_HEAPSIZE="+strconv.Itoa(heapMB))
 	registered := options.Access.registration(s.Port, s.HTTPPort)
 	s.jvm, err = jvm.StartDaemon(cmd, func() bool {
 		// Hive registers in ZooKeeper after it has begun to listen.

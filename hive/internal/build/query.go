@@ -49,18 +49,6 @@ func (q Query) Selecting(column string) string {
 	return q.With + " SELECT " + column + " FROM (" + q.Body + ") x"
 }
 
-// FileItem is the select item that tells Probe each row's file.
-const FileItem = "INPUT__FILE__NAME AS hiveset_file"
-
-// Probe counts the rows for each value of some columns, and their files if the query has FileItem.
-func (q Query) Probe(columns []string, byFile bool) string {
-	keys, files := quotedNames(columns), "0"
-	if byFile {
-		files = "count(DISTINCT hiveset_file)"
-	}
-	return q.Selecting(keys+", count(*), "+files) + " GROUP BY " + keys
-}
-
 // Commonest selects a column's commonest value, its rows, and all the rows.
 func Commonest(table, column string, f Filter) string {
 	key := hql.QuoteName(column)

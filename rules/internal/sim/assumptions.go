@@ -43,6 +43,11 @@ type Assumptions struct {
 	ORCStringDensity, ParquetCompression Factor
 	// ComputedColumnBytes is the text of a value that no statistics describe.
 	ComputedColumnBytes Factor
+	// NewTextDensity and RepeatedTextDensity take the place of ORCStringDensity where a probe has told the two apart.
+	NewTextDensity, RepeatedTextDensity, BinaryDensity Factor
+	// ProbedText, GuessedLength and CopiedRow are the true bytes over those of a probe, over those
+	// that a long value without statistics is taken to have, and over those of the same row in its source.
+	ProbedText, GuessedLength, CopiedRow Factor
 	// ColumnSummaryBytes is what one task gathers of one column's statistics in one partition.
 	ColumnSummaryBytes Factor
 	// ScatteredWriters is the fraction of writers that see a partition, where in the last run nearly all did.
@@ -116,9 +121,15 @@ func DefaultAssumptions() Assumptions {
 		TextColumn:          Factor{0.8, 1, 1.1, "judgement: strings' lengths are measured, and numbers lean to the short end of their range"},
 		ORCColumn:           Factor{0.5, 0.8, 1.3, "Expected is fitted to the ORC loads on YARN: runs of equal values, which statistics do not show, shrink a column"},
 		ParquetColumn:       Factor{0.6, 1, 1.3, "judgement: as for ORC"},
-		ORCStringDensity:    exactFactor(0.25, "judgement: zlib on text that has some structure"),
+		ORCStringDensity:    Factor{0.2, 0.25, 0.5, "judgement: zlib on text that has some structure; High is for digests in hexadecimal"},
 		ParquetCompression:  Factor{0.3, 0.6, 1, "judgement: a codec finds little in dictionary indexes, and much in strings"},
 		ComputedColumnBytes: Factor{2, 8, 20, "judgement: from a small count to a timestamp"},
+		NewTextDensity:      exactFactor(0.65, "with ORCColumn, what ORC keeps of digests in hexadecimal"),
+		RepeatedTextDensity: Factor{0.02, 0.1, 0.3, "judgement: zlib takes two or three bytes for each run that it has seen"},
+		BinaryDensity:       Factor{0.3, 0.9, 1, "judgement: binary values are often digests, or compressed already"},
+		ProbedText:          Factor{0.9, 1, 1.1, "judgement: escapes are not counted, and one element of an array stands for all"},
+		GuessedLength:       Factor{0.25, 1, 2, "judgement: a function may cut its argument, and one column may take most of a row"},
+		CopiedRow:           Factor{0.5, 1, 1.5, "judgement: the rows are grouped in another way, and the codec may differ"},
 		ColumnSummaryBytes:  Factor{20, 700, 1500, "judgement: Hive's sketch of distinct values has 1,024 registers of about five bits"},
 		ScatteredWriters:    Factor{0.7, 1, 1, "judgement: a little under the four in five that the last run must show"},
 

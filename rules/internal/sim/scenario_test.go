@@ -107,7 +107,7 @@ func probedRegions(files int64) change {
 		write := &s.writes[0]
 		write.Evidence = hive.ByProbe
 		for region := range 5 {
-			write.Probed = append(write.Probed, hive.ProbedPartition{Values: []string{fmt.Sprint(region)}, Rows: 1_000_000, Files: files})
+			write.Probed.Partitions = append(write.Probed.Partitions, hive.ProbedPartition{Values: []string{fmt.Sprint(region)}, Rows: 1_000_000, Files: files})
 		}
 	}
 }

@@ -35,6 +35,41 @@ func snappy(s *scenario) {
 	s.writes[0].Table.Storage = &hive.Storage{Properties: map[string]string{"parquet.compression": "snappy"}}
 }
 
+func binary(rows *hive.Rows) { rows.Columns[0] = hive.ColumnStatistics{Type: "binary", MeanLength: 18} }
+
+func withGuess(rows *hive.Rows, guess hive.Guess) {
+	rows.Columns, rows.Guesses = append(rows.Columns, hive.ColumnStatistics{}), map[int]hive.Guess{1: guess}
+}
+
+func withArray(rows *hive.Rows) {
+	row := &hive.SourceRow{Rows: rows.Scanned, Unmeasured: 1, Others: rows.Columns}
+	withGuess(rows, hive.Guess{Parts: []hive.GuessPart{{Times: 1, Row: row}}})
+}
+
+func withComputed(rows *hive.Rows) {
+	withGuess(rows, hive.Guess{Bytes: 2, Parts: []hive.GuessPart{{Times: 3, Column: rows.Columns[0]}}})
+}
+
+func unanalyzed(s *scenario) {
+	s.writes[0].Rows = []hive.Rows{{Kept: 1, Columns: make([]hive.ColumnStatistics, 2)}}
+}
+
+// measured has a probe find five million strings of 99 letters, none twice, and so much of their text new.
+func measured(newShare float64) change {
+	return func(s *scenario) {
+		probedRegions(0)(s)
+		s.job.Plan.Stages[0].Sinks[0].Feeds[0].Reshaped = true
+		probe := &s.writes[0].Probed
+		probe.TypicalRows = 1_000_000
+		probe.Columns = []hive.ColumnStatistics{{Type: "string", Distinct: 1_000_000, MeanLength: 99, NewShare: newShare}}
+	}
+}
+
+func copiesRows(s *scenario) {
+	s.job.Inputs[0].Table.Columns = []string{"url"}
+	s.job.Plan.Stages[0].Sinks[0].Feeds[0].Lineage = &hive.Lineage{Stored: []hive.Column{{Name: "url"}}}
+}
+
 var sizeCases = []struct {
 	name    string
 	changes []change
@@ -48,9 +83,28 @@ var sizeCases = []struct {
 	{"ORC", []change{described(), storedAs(hive.ORC)}, sim.FromStatistics, between(5, 8, 13)},
 	{"Parquet", []change{described(), storedAs(hive.Parquet)}, sim.FromStatistics, between(6, 10, 13)},
 	{"Parquet with a codec", []change{described(), storedAs(hive.Parquet), snappy}, sim.FromStatistics, between(2, 6, 13)},
-	// A quarter of 19 bytes.
+	// A quarter of 19 bytes, from a fifth to a half.
 	{"ORC strings that never repeat", []change{described(func(r *hive.Rows) { r.Columns[0].Distinct = r.Scanned }), storedAs(hive.ORC)},
-		sim.FromStatistics, between(24, 38, 62)},
+		sim.FromStatistics, between(19, 38, 124)},
+	// Base64 makes 18 bytes 24.
+	{"binary as text", []change{described(binary)}, sim.FromStatistics, between(200, 250, 275)},
+	// 18 bytes x 0.9 x 0.8, though Hive counts no distinct values.
+	{"binary as ORC", []change{described(binary), storedAs(hive.ORC)}, sim.FromStatistics, between(27, 130, 234)},
+	// The source's row has 60 bytes, of which the string leaves 40. With a delimiter that is 41, from a quarter to twice.
+	{"an array without statistics", []change{described(withArray)}, hive.SizeAssumed, between(263, 610, 1040)},
+	// 3 x 19 letters, 2 more and a delimiter.
+	{"a string that is computed", []change{described(withComputed)}, hive.SizeAssumed, between(310, 800, 1420)},
+	{"a probe that only counted", []change{probedRegions(0), flowing(hive.Flow{Rows: 1, Width: 0.5, Reshaped: true}), unanalyzed},
+		hive.SizeAssumed, between(75, 375, 900)},
+	// Five million rows of 100 bytes.
+	{"a probe that measured", []change{measured(1)}, sim.FromProbe, between(450, 500, 550)},
+	{"it beats past runs", []change{measured(1), ranThrice(hive.Contents{Files: 1, Bytes: 50 * mB})}, sim.FromProbe, between(450, 500, 550)},
+	// Each value has its length in front: 103 bytes.
+	{"a probe, for Parquet", []change{measured(1), storedAs(hive.Parquet)}, sim.FromProbe, between(309, 515, 670)},
+	// 99 bytes x (0.2 x 0.65 + 0.8 x 0.1) x 0.8.
+	{"a probe, for ORC", []change{measured(0.2), storedAs(hive.ORC)}, sim.FromProbedText, between(36, 83, 238)},
+	{"a probe of whole ORC rows", []change{measured(0.2), storedAs(hive.ORC), reading(hive.ORC), copiesRows},
+		sim.FromProbedText, between(300, 600, 900)},
 	{"a filter", []change{described(func(r *hive.Rows) { r.Filtered, r.Kept = true, 0.1 })}, sim.FromStatistics, between(8, 20, 44)},
 	{"a lookup", []change{described(func(r *hive.Rows) { r.Joined = true })}, sim.FromStatistics, between(80, 200, 220)},
 	// 2, 8 or 20 bytes more.
@@ -66,6 +120,17 @@ func TestSizesComeFromTheBestEvidence(t *testing.T) {
 		if got := between(nearestMB(w.Bytes.Low), nearestMB(w.Bytes.Expected), nearestMB(w.Bytes.High)); got != test.want || w.SizeOrigin != test.origin {
 			t.Errorf("%s: %v MB from %s, want %v from %s", test.name, got, w.SizeOrigin, test.want, test.origin)
 		}
+	}
+}
+
+func TestAPartitionOfLongRowsIsALargeOne(t *testing.T) {
+	w := simulate(nil, measured(1), func(s *scenario) {
+		for region, bytes := range []int64{400 * mB, 25 * mB, 25 * mB, 25 * mB, 25 * mB} {
+			s.writes[0].Probed.Partitions[region].Bytes = bytes
+		}
+	}).Writes[0]
+	if w.LargestPartition.Expected != 400*mB {
+		t.Errorf("the largest partition has %v bytes, want 400 MB", w.LargestPartition)
 	}
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hiveset/hiveset/hive"
@@ -119,9 +120,11 @@ func (t *target) mostGroups() (groups float64) {
 // placeProbed gives each probed partition a class of its own, and reports
 // whether each one's group was found.
 func (t *target) placeProbed(groups *hive.Groups) bool {
-	rows := make([]float64, len(t.groups))
-	for i := range t.Probed {
-		probed := &t.Probed[i]
+	// A partition's share follows its bytes, where the probe has measured those.
+	weight := func(probed *hive.ProbedPartition) float64 { return float64(cmp.Or(probed.Bytes, probed.Rows)) }
+	weights := make([]float64, len(t.groups))
+	for i := range t.Probed.Partitions {
+		probed := &t.Probed.Partitions[i]
 		if len(probed.Values) != len(groups.Fixed) {
 			return false
 		}
@@ -131,12 +134,12 @@ func (t *target) placeProbed(groups *hive.Groups) bool {
 		}
 		g := &t.groups[at]
 		g.partitions, g.classes = g.partitions.plus(exactly(1)), append(g.classes, class{count: exactly(1), measured: true, probed: probed})
-		rows[at] += float64(probed.Rows)
+		weights[at] += weight(probed)
 	}
 	for at, g := range t.groups {
 		for i := range g.classes {
-			g.classes[i].share = float64(g.classes[i].probed.Rows) / max(rows[at], 1)
+			g.classes[i].share = weight(g.classes[i].probed) / max(weights[at], 1)
 		}
 	}
-	return len(t.Probed) > 0 || t.Partitions.High == 0
+	return len(t.Probed.Partitions) > 0 || t.Partitions.High == 0
 }

@@ -39,13 +39,12 @@ func (s *simulation) write(insert int) Write {
 		w.Sorted, w.Keyed = w.Sorted && sink.Sorted, w.Keyed && fanout > 0
 		writers, bytes = writers.plus(writes[i].spread.tasks), bytes.plus(writes[i].bytes)
 	}
-	if size, origin := s.sizeOf(t, bytes); origin != hive.SizeAssumed && bytes.expected > 0 {
-		for i := range writes {
-			writes[i].bytes = size.scaled(writes[i].bytes.expected / bytes.expected)
+	if w.SizeOrigin = hive.SizeAssumed; bytes.expected > 0 {
+		byRatios := bytes
+		bytes, w.SizeOrigin = s.sizeOf(t, byRatios)
+		for i := 0; i < len(writes) && bytes != byRatios; i++ {
+			writes[i].bytes = bytes.scaled(writes[i].bytes.expected / byRatios.expected)
 		}
-		bytes, w.SizeOrigin = size, origin
-	} else {
-		w.SizeOrigin = hive.SizeAssumed
 	}
 	for i := range writes {
 		writes[i].leastFiles = s.leastBusy(t, writes[i], w.SizeOrigin)

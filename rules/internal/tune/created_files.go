@@ -66,7 +66,13 @@ func checkCreatedFiles(p *checkPass) {
 		remedy: p.orDistribute(worst, "let hiveset change the sizes that are kept (--override), load fewer partitions at a time, or "+
 			p.howToRaise(conf.MaxCreatedFiles, withMargin(counter.High))),
 	}
-	creates := sprintf("the insert into %s creates %s%s", s.target(worst), figureText(counter, limit, "file"), whereFilesComeFrom(f, worst))
+	// The insert's own files come first, since a report shows those.
+	others := max(counter.Expected-f.outcome.Writes[worst].Created.Expected, 0)
+	own := hive.Range{Expected: counter.Expected - others, High: counter.High - others}
+	creates := sprintf("the insert into %s creates %s (%s)", s.target(worst), figureText(own, limit-others, "file"), whereFilesComeFrom(f, worst))
+	if others > 0 {
+		creates += sprintf(", and %s more for statistics or other outputs", humanize.Comma(others))
+	}
 	switch before := s.Untuned.Int(conf.MaxCreatedFiles); {
 	case !s.uses(conf.MaxCreatedFiles) && counter.Expected > limit:
 		n.severity, n.remedy = report.Warning, p.orDistribute(worst, "load fewer partitions at a time")
@@ -92,15 +98,11 @@ func whereFilesComeFrom(f *forecast, i int) string {
 		writer = "reducer"
 	}
 	writers, partitions := countText(write.Writers.Expected, writer), insert.Partitions.Expected
-	var others string
-	if n := f.outcome.Counter.Expected - write.Created.Expected; n > 0 {
-		others = sprintf(", and %s for statistics or other outputs", humanize.Comma(n))
-	}
 	switch {
 	case !insert.Dynamic():
-		return sprintf(" (%s%s)", writers, others)
+		return writers
 	case write.Created.Expected == write.Writers.Expected*partitions:
-		return sprintf(" (%s x %s%s)", writers, countText(partitions, "partition"), others)
+		return sprintf("%s x %s", writers, countText(partitions, "partition"))
 	}
-	return sprintf(" (%s, each with some of %s%s)", writers, countText(partitions, "partition"), others)
+	return sprintf("%s, each with some of %s", writers, countText(partitions, "partition"))
 }

@@ -17,6 +17,8 @@ type forecast struct {
 	// job and outcome are nil where nothing can be predicted.
 	job     *hive.Job
 	outcome *sim.Outcome
+	// parquetFiles is worked out when first needed.
+	parquetFiles []hive.Range
 }
 
 // writes yields the predicted writes, leaving out those that rest on a guess.

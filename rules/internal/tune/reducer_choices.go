@@ -1,11 +1,13 @@
 package tune
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // firstReducerBytes gives a reducer one target file's worth. Where reducers
@@ -66,9 +68,8 @@ func otherReducers(c *candidate) (others []choice) {
 	}
 	// Under a limit that stays, only more reducers give each fewer partitions.
 	for _, f := range c.forecasts {
-		limit := partitionsThatPass(f.settings)
 		for i, write := range f.writes {
-			if write.Keyed && write.PerTask.Expected > limit && c.search.pinned(f.statement, conf.MaxPartitionsPerTask) {
+			if limit := fixedPerTask(c.search, f, i, write); write.Keyed && write.PerTask.Expected > limit {
 				other := c.choice
 				other.reducers = min(primeFrom(4*f.statement.Inserts[i].Partitions.Expected/max(limit, 1)), most)
 				others = append(others, other)
@@ -76,6 +77,18 @@ func otherReducers(c *candidate) (others []choice) {
 		}
 	}
 	return others
+}
+
+// fixedPerTask returns the most partitions that one task may write, under the limits that no block can raise.
+func fixedPerTask(search *search, f *forecast, insert int, w sim.Write) int64 {
+	limit := int64(math.MaxInt64)
+	if search.pinned(f.statement, conf.MaxPartitionsPerTask) {
+		limit = partitionsThatPass(f.settings)
+	}
+	if pool, bounded := parquetPoolOf(f, insert, w); bounded {
+		limit = min(limit, pool.surely)
+	}
+	return limit
 }
 
 // primeFrom spreads keys that rise in equal steps, as dates do, over all reducers.

@@ -100,8 +100,7 @@ func scoreOfWrite(search *search, f *forecast, insert int, w sim.Write) (s score
 	if limit := partitionsThatPass(f.settings); search.pinned(f.statement, conf.MaxPartitionsPerTask) {
 		s[killed], s[mayBeKilled] = excess(w.PerTask.Expected, float64(limit)), oneIf(w.PerTask.High > limit)
 	}
-	need, have := writerBytes(f, insert, w)
-	s[outOfMemory] = oneIf(need > have)
+	s = s.plus(scoreOfWriters(f, insert, w))
 	largest := fileSizeSlack * target
 	s[wrongFileSizes] = excess(w.Left.Expected, fileCountSlack*float64(w.Ideal)) + excess(w.LargestFile.Expected, largest)
 	s[crowded] = oneIf(w.Created.Expected > crowdedFiles && w.Created.Expected > 4*w.Left.Expected)

@@ -15,18 +15,22 @@ type setPass struct {
 	goals     *report.Goals
 }
 
-// propose puts a key into the block, if it acts on any of the statements. It
-// panics at a key that no block prints, which would count in the forecast and never reach Hive.
+// propose is insist, unless the candidate leaves the key as the session has it.
 func (p *setPass) propose(key *conf.Key, value string, reason func() string) {
+	if c := p.candidate; slices.Contains(conf.Tunable, key) && c.choice.stay.has(key) && !c.raised {
+		value, reason = p.search.inSession(key), because("stays, since another value would not improve the prediction")
+	}
+	p.insist(key, value, reason)
+}
+
+// insist puts a key into the block, if it acts on any of the statements. It
+// panics at a key that no block prints, which would count in the forecast and never reach Hive.
+func (p *setPass) insist(key *conf.Key, value string, reason func() string) {
 	if !slices.Contains(conf.Tunable, key) {
 		panic(sprintf("the rule %s proposes %s, which is not in conf.Tunable", p.rule.Name, key.Name))
 	}
-	c := p.candidate
-	if c.choice.stay.has(key) && !c.raised {
-		value, reason = p.search.inSession(key), because("stays, since another value would not improve the prediction")
-	}
 	exists := p.search.basis.server.Has(key)
 	if exists && p.search.any(func(s *statement) bool { return s.uses(key) }) {
-		c.proposals[key] = proposal{p.rule, value, reason}
+		p.candidate.proposals[key] = proposal{p.rule, value, reason}
 	}
 }

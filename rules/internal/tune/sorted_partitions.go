@@ -26,9 +26,7 @@ func sortings(search *search) []bool {
 		if s.lacksCount() && s.sortsAlready() {
 			return []bool{true}
 		}
-		// Before Hive 4, sorting on top of the user's own shuffle can crash the compiler (HIVE-18284).
-		distributes := slices.ContainsFunc(s.Command.Inserts, func(clause hql.Insert) bool { return clause.DistributeBy })
-		if distributes && s.dynamic() && s.major < 4 && !s.Command.RandomDistribute && !s.sortsAlready() {
+		if sortingMayCrash(s) {
 			return []bool{false}
 		}
 	}
@@ -38,6 +36,12 @@ func sortings(search *search) []bool {
 	return []bool{false}
 }
 
+// sortingMayCrash reports a shuffle of the user's own, on top of which sorting can crash the compiler before Hive 4 (HIVE-18284).
+func sortingMayCrash(s *statement) bool {
+	distributes := slices.ContainsFunc(s.Command.Inserts, func(clause hql.Insert) bool { return clause.DistributeBy })
+	return distributes && s.dynamic() && s.major < 4 && !s.Command.RandomDistribute && !s.sortsAlready()
+}
+
 func setSorting(p *setPass) {
 	if !p.search.any(func(s *statement) bool { return s.simulator != nil && s.dynamic() }) {
 		return
@@ -45,6 +49,9 @@ func setSorting(p *setPass) {
 	key, on, value := p.search.basis.server.SortKey()
 	if p.candidate.choice.sorted {
 		value = on
+	} else if p.search.inSession(key) == on && p.search.any(sortingMayCrash) {
+		p.insist(key, value, because("sorting on top of a DISTRIBUTE BY can crash Hive's compiler"))
+		return
 	}
 	p.propose(key, value, func() string { return sortingReason(p.candidate) })
 }

@@ -123,6 +123,8 @@ func target(name string) *hive.Table {
 		table.Format, table.Columns = hive.ORC, make([]string, 13)
 	case "narrow_parquet":
 		table.Format, table.Columns = hive.Parquet, make([]string, 13)
+	case "parquet":
+		table.Format, table.Columns = hive.Parquet, make([]string, 1)
 	case "rc":
 		table.Format = hive.RCFile
 	case "insert_only":

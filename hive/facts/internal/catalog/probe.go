@@ -40,34 +40,51 @@ var errEnough = errors.New("enough rows")
 // values, its count of rows and its count of source files.
 func (p *Plans) Probe(ctx context.Context, scope Scope, sql, what string) ([]hive.ProbedPartition, error) {
 	return remember(p.asker, &p.known.Probes, scope.key(sql), "the probe of "+what, func() ([]hive.ProbedPartition, error) {
-		var found []hive.ProbedPartition
-		places := map[string]int{}
-		err := p.runJob(ctx, scope, sql, func(row []string) error {
-			if len(found) == mostProbedPartitions {
-				return errEnough
-			}
-			n := max(len(row)-2, 0)
-			values := make([]string, n)
-			for i := range values {
-				values[i] = cmp.Or(row[i], hive.DefaultPartition) // NULL and "" share a partition.
-			}
-			at, ok := places[strings.Join(values, "\x00")]
-			if !ok {
-				at, places[strings.Join(values, "\x00")] = len(found), len(found)
-				for i := range values {
-					values[i] = p.secrets.Mask(values[i])
-				}
-				found = append(found, hive.ProbedPartition{Values: values})
-			}
-			found[at].Rows += number(row[n])
-			found[at].Files = max(found[at].Files, number(row[len(row)-1]))
-			return nil
-		})
-		if errors.Is(err, errEnough) {
-			err = nil
-		}
-		return found, err
+		return p.probe(ctx, scope, sql, &widths{})
 	})
+}
+
+// Measure is Probe for a query that measures some columns too. The target has so many more, which stay NULL.
+func (p *Plans) Measure(ctx context.Context, scope Scope, sql, what string, stored []build.Measured, omitted int) (hive.Probe, error) {
+	return remember(p.asker, &p.known.Measures, scope.key(sql), "the probe of "+what, func() (hive.Probe, error) {
+		w := newWidths(stored, omitted)
+		partitions, err := p.probe(ctx, scope, sql, w)
+		return hive.Probe{Partitions: partitions, Columns: w.statistics(), TypicalRows: w.typical(w.logRows)}, err
+	})
+}
+
+func (p *Plans) probe(ctx context.Context, scope Scope, sql string, w *widths) ([]hive.ProbedPartition, error) {
+	var found []hive.ProbedPartition
+	places := map[string]int{}
+	err := p.runJob(ctx, scope, sql, func(row []string) error {
+		if len(found) == mostProbedPartitions {
+			return errEnough
+		}
+		n := len(row) - 2 - build.FiguresPerColumn*len(w.columns)
+		if n < 0 {
+			return Refuse("the probe's answer has only %d columns", len(row))
+		}
+		values := make([]string, n)
+		for i := range values {
+			values[i] = cmp.Or(row[i], hive.DefaultPartition) // NULL and "" share a partition.
+		}
+		at, ok := places[strings.Join(values, "\x00")]
+		if !ok {
+			at, places[strings.Join(values, "\x00")] = len(found), len(found)
+			for i := range values {
+				values[i] = p.secrets.Mask(values[i])
+			}
+			found = append(found, hive.ProbedPartition{Values: values})
+		}
+		found[at].Rows += number(row[n])
+		found[at].Files = max(found[at].Files, number(row[n+1]))
+		found[at].Bytes += w.add(number(row[n]), row[n+2:])
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return found, err
 }
 
 func (p *Plans) runJob(ctx context.Context, scope Scope, sql string, row func([]string) error) error {

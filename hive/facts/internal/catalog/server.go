@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net"
@@ -61,6 +62,23 @@ func (s *Settings) NearestKey(name string) string {
 func (s *Settings) HeapMB(name string) int64 {
 	if s.session != nil {
 		s.known.Heaps[name] = HeapMB(s.session.fresh[name])
+	}
+	return s.known.Heaps[name]
+}
+
+// ServerHeapMB returns HiveServer2's own heap, as the environment of its start script gives it, or 0.
+func (s *Settings) ServerHeapMB() int64 {
+	const name = "the server"
+	if s.session != nil {
+		env := func(variable string) string { return s.session.fresh["env:"+variable] }
+		size := cmp.Or(env("HADOOP_HEAPSIZE_MAX"), env("HADOOP_HEAPSIZE"))
+		if size != "" && strings.Trim(size, "0123456789") == "" {
+			size += "m"
+		}
+		// They are in the order in which the JVM gets them.
+		s.known.Heaps[name] = HeapMB(strings.Join([]string{
+			env("JAVA_TOOL_OPTIONS"), "-Xmx" + size, env("HADOOP_OPTS"), env("HADOOP_CLIENT_OPTS"), env("_JAVA_OPTIONS"),
+		}, " "))
 	}
 	return s.known.Heaps[name]
 }

@@ -58,6 +58,7 @@ type snapshot struct {
 	Runs            map[string][]hive.Run                     `json:"runs,omitempty"`
 	Databases       map[string]answer[string]                 `json:"databases,omitempty"`
 	Functions       map[string]answer[[]string]               `json:"functions,omitempty"`
+	Measures        map[string]answer[hive.Probe]             `json:"measures,omitempty"`
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
 
 	lacks Lacks

@@ -16,6 +16,13 @@ type columns struct {
 	*state.State
 	// unanalyzed holds the tables that were found to lack column statistics.
 	unanalyzed map[string]bool
+	// found holds the statistics that have been asked for.
+	found map[columnOf]hive.ColumnStatistics
+}
+
+type columnOf struct {
+	input *hive.Input
+	name  string
 }
 
 // feedValues counts values in one feed of a job, and keeps the first error in err.

@@ -55,7 +55,7 @@ type Counter struct {
 
 // New returns a counter.
 func New(s *state.State, planner Planner, given Given) *Counter {
-	return &Counter{State: s, planner: planner, columns: &columns{s, map[string]bool{}}, given: given}
+	return &Counter{State: s, planner: planner, columns: &columns{s, map[string]bool{}, map[columnOf]hive.ColumnStatistics{}}, given: given}
 }
 
 // ProbeAs gives the insert that a statement without a script stands for.

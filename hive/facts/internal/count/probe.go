@@ -57,7 +57,7 @@ func readsTransactional(job *hive.Job) bool {
 	return slices.ContainsFunc(job.Inputs, func(input *hive.Input) bool { return input.Table.Transactions != "" })
 }
 
-// probe counts each target partition's rows by running the insert's query.
+// probe counts each target partition's rows and bytes by running the insert's query.
 func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Command, i int) error {
 	insert := &s.Inserts[i]
 	if len(command.Inserts) == 0 {
@@ -70,44 +70,97 @@ func (co *Counter) probe(ctx context.Context, s *hive.Statement, command hql.Com
 	scope.Transactional = readsTransactional(s.Job)
 	// Where the query reads a table directly, each partition's source files can be counted too.
 	with, body, ok := build.QueryWithItem(command, i, build.FileItem)
-	var sql string
+	var q probeQuery
 	var err error
 	if ok && len(s.Job.Inputs) == 1 && len(s.Job.Inputs[0].Fills) == 0 {
-		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, true)
+		q, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], build.Query{With: with, Body: body}, true)
 	}
-	if sql == "" && (err == nil || catalog.Refused(err) != nil) {
+	if q.keys == nil && (err == nil || catalog.Refused(err) != nil) {
 		with, body = build.QueryOf(command, i)
-		sql, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], with, body, false)
+		q, err = co.probeQuery(ctx, scope, *insert, command.Inserts[i], build.Query{With: with, Body: body}, false)
 	}
 	if err == nil {
-		insert.Probed, err = co.Catalog.Plans.Probe(ctx, scope, sql, insert.Target)
+		insert.Probed, err = co.runProbe(ctx, scope, q, insert.Target)
 	}
 	if refusal := catalog.Refused(err); refusal != nil {
 		return fmt.Errorf("--probe failed: %s", refusal.Message)
 	}
-	insert.Partitions, insert.Evidence, insert.Pruned = hive.Exactly(int64(len(insert.Probed))), hive.ByProbe, true
+	insert.Partitions, insert.Evidence, insert.Pruned = hive.Exactly(int64(len(insert.Probed.Partitions))), hive.ByProbe, true
 	return err
 }
 
-// probeQuery groups a query by the columns that an insert partitions by. With
-// byFile, the query has the name of each row's file in front of its own columns.
-func (co *Counter) probeQuery(ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, with, body string, byFile bool) (string, error) {
-	names, err := co.Catalog.Plans.OutputNames(ctx, scope, with, body, insert.Target)
+// probeQuery is an insert's query, with the columns that it is partitioned by and those that it stores.
+type probeQuery struct {
+	build.Query
+	keys []string
+	// byFile is true where it has the name of each row's file in front of its own columns.
+	byFile bool
+	// stored is nil unless each can be measured. The target has so many more, which the insert leaves NULL.
+	stored  []build.Measured
+	omitted int
+}
+
+func (co *Counter) probeQuery(
+	ctx context.Context, scope catalog.Scope, insert hive.Insert, clause hql.Insert, query build.Query, byFile bool,
+) (probeQuery, error) {
+	names, err := co.Catalog.Plans.OutputNames(ctx, scope, query.With, query.Body, insert.Target)
 	if err != nil {
-		return "", err
+		return probeQuery{}, err
 	}
-	if byFile = byFile && len(names) > 0; byFile {
+	q := probeQuery{Query: query, byFile: byFile && len(names) > 0}
+	if q.byFile {
 		names = names[1:]
 	}
-	var columns []string
 	for n, name := range insert.DynamicColumns {
 		at := placeOf(clause, insert.DynamicColumns, n, len(names))
 		if at < 0 {
-			return "", catalog.Refuse("the query has no column for %s", name)
+			return probeQuery{}, catalog.Refuse("the query has no column for %s", name)
 		}
-		columns = append(columns, names[at])
+		q.keys = append(q.keys, names[at])
 	}
-	return build.Query{With: with, Body: body}.Probe(columns, byFile), nil
+	// Without a script, the query has the partition columns alone.
+	if insert.Table != nil && len(names) > len(q.keys) {
+		q.stored = measured(insert.Table, clause, names)
+		q.omitted = len(insert.Table.Columns) - len(q.stored)
+	}
+	return q, nil
+}
+
+// mostSketches bounds the memory that a probe takes for each partition.
+const mostSketches = 64
+
+// measured pairs a query's columns with those of the table that store them. It returns nil unless all can be measured.
+func measured(table *hive.Table, clause hql.Insert, names []string) (stored []build.Measured) {
+	targets := table.Columns
+	if clause.Columns != nil {
+		targets = clause.Columns
+	}
+	for at, target := range targets {
+		if table.IsPartitionColumn(target) {
+			continue
+		}
+		kind := table.Types[target]
+		if at >= len(names) || !build.Measurable(kind) {
+			return nil
+		}
+		// Only a dictionary cares how often a value repeats.
+		column := build.Measured{Name: names[at], Type: kind, Sketched: table.Format.Columnar() && len(stored) < mostSketches}
+		column.Sampled = column.Sketched && table.Format == hive.ORC && hive.VariesInLength(kind) && !hive.Nested(kind) && kind != "binary"
+		stored = append(stored, column)
+	}
+	return stored
+}
+
+// runProbe measures the rows too. Where Hive refuses that, or a snapshot is from before it, the counts must do.
+func (co *Counter) runProbe(ctx context.Context, scope catalog.Scope, q probeQuery, what string) (hive.Probe, error) {
+	if q.stored != nil {
+		found, err := co.Catalog.Plans.Measure(ctx, scope, q.Probe(q.keys, q.byFile, q.stored), what, q.stored, q.omitted)
+		if !catalog.Unanswered(err) {
+			return found, err
+		}
+	}
+	partitions, err := co.Catalog.Plans.Probe(ctx, scope, q.Probe(q.keys, q.byFile, nil), what)
+	return hive.Probe{Partitions: partitions}, err
 }
 
 // aheadOf returns a write as it was known before the script began, or nil.

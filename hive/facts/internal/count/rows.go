@@ -9,17 +9,21 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
 )
 
-// mostColumnsAsked bounds the statements for one write. The other columns count as like these.
+// mostColumnsAsked bounds the statements for one write. The other columns count as having no statistics.
 const mostColumnsAsked = 24
 
 // describeRows gathers what statistics say of the rows that a write stores.
 func (cs *columns) describeRows(ctx context.Context, s *hive.Statement, i int) error {
 	var all []hive.Rows
+	types := storedTypes(s, i)
 	for _, feed := range s.Job.Plan.Feeds(i) {
 		if feed.Lineage == nil || len(feed.Scans) == 0 {
 			return nil
 		}
 		rows, err := cs.rowsOf(ctx, s.Job, feed)
+		if err == nil && (rows.Scanned > 0 || rows.Groups.High > 0) {
+			err = cs.guessLengths(ctx, s.Job, feed, types, &rows)
+		}
 		if err != nil {
 			return err
 		}
@@ -83,6 +87,7 @@ func (cs *columns) columnStatistics(ctx context.Context, input *hive.Input, colu
 		return hive.ColumnStatistics{}, err
 	}
 	found, err := cs.Catalog.Statistics.ColumnStatistics(ctx, table, column, values, recorded.Rows)
+	cs.found[columnOf{input, column}] = found
 	cs.unanalyzed[table.Name] = found.Type == "" && (table.Storage == nil || !table.Storage.NestedOrBinary)
 	return found, err
 }

@@ -127,6 +127,11 @@ func Consistent(p *hive.Plan) bool {
 				}
 				if l := feed.Lineage; l != nil {
 					values = slices.Concat(values, l.GroupKeys, []hive.Expr{{Columns: l.Lookups}, {Columns: slices.DeleteFunc(slices.Clone(l.Stored), func(c hive.Column) bool { return c == hive.Column{} })}})
+					for _, length := range l.Computed {
+						for _, part := range length.Parts {
+							scans = append(scans, part.Scan)
+						}
+					}
 				}
 				scans = append(scans, scansOf(values)...)
 			}

@@ -169,7 +169,14 @@ func (r row) storing(values []hive.Expr) *hive.Lineage {
 	l := r.lineage
 	l.Stored = make([]hive.Column, len(values))
 	for i, value := range values {
-		l.Stored[i], _ = expr.Plain(value)
+		var copied bool
+		if l.Stored[i], copied = expr.Plain(value); copied {
+			continue
+		}
+		if l.Computed == nil {
+			l.Computed = map[int]hive.Length{}
+		}
+		l.Computed[i] = expr.LengthOf(value)
 	}
 	return &l
 }

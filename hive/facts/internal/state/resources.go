@@ -25,11 +25,9 @@ func (s *Session) Submission(ctx context.Context, settings conf.Values) hive.Sub
 	taskMB := cmp.Or(max(settings.Int(conf.MapMemory), 0), conf.Values{}.Int(conf.MapMemory))
 	queue := s.Value(ctx, "mapreduce.job.queuename", "mapred.job.queue.name")
 	if settings.Engine() != conf.Tez {
-		is := func(name, value string) bool { return strings.EqualFold(s.Value(ctx, name), value) }
 		return hive.Submission{
 			Queue: queue, MasterMB: cmp.Or(megabytes("yarn.app.mapreduce.am.resource.mb"), mapReduceMasterMB), TaskMB: taskMB,
-			OwnJVMs: settings.Engine() == conf.MR && is("mapreduce.framework.name", "yarn") &&
-				!is("hive.exec.mode.local.auto", "true") && !is("mapreduce.job.ubertask.enable", "true"),
+			OwnJVMs: settings.Engine() == conf.MR && s.is(ctx, framework, "yarn") && !s.maySpareContainers(ctx),
 		}
 	}
 	return hive.Submission{
@@ -38,7 +36,19 @@ func (s *Session) Submission(ctx context.Context, settings conf.Values) hive.Sub
 	}
 }
 
-// Resources returns how the script has shared out its tasks' memory. What only the server sets is its administrator's affair.
+const framework = "mapreduce.framework.name"
+
+func (s *Session) is(ctx context.Context, name, value string) bool {
+	return strings.EqualFold(s.Value(ctx, name), value)
+}
+
+// maySpareContainers reports whether a small MapReduce job may run in the server, or in its application master.
+func (s *Session) maySpareContainers(ctx context.Context) bool {
+	return s.is(ctx, "hive.exec.mode.local.auto", "true") || s.is(ctx, "mapreduce.job.ubertask.enable", "true")
+}
+
+// Resources returns how the script has shared out its tasks' memory, and what their writers have.
+// How the server alone shares it out is its administrator's affair.
 func (s *Session) Resources(ctx context.Context, settings conf.Values) (found hive.Resources) {
 	add := func(container *conf.Key, options, buffer []string) {
 		if !slices.ContainsFunc(slices.Concat([]string{container.Name}, options, buffer), func(name string) bool { return s.untuned[name] != "" }) {
@@ -49,6 +59,7 @@ func (s *Session) Resources(ctx context.Context, settings conf.Values) (found hi
 			Heap:      s.heap(options), SortBuffer: s.sized(ctx, buffer), Reduces: container == conf.ReduceMemory,
 		})
 	}
+	found.Writers = s.writerMemory(ctx, settings)
 	switch {
 	case settings.Engine() == conf.Spark: // Its tasks share an executor, which none of these keys sizes.
 	case settings.Engine() != conf.Tez:

@@ -7,7 +7,7 @@ INSERT INTO t PARTITION (brand) SELECT id, url, brand FROM clicks; -- want `crea
 -- A hint cannot make an error of a limit.
 INSERT INTO t PARTITION (hinted) SELECT id, url, hinted FROM clicks; -- want `created-files warning>none` `unassessed warning>warning` `partitions-per-task warning>none`
 -- One counter serves both inserts: 2,000 x (50 + 4).
-FROM clicks -- want `created-files error>none: .* 108,000 files` `small-files warning>none: .*8,000 files of about 64 MB in second`
+FROM clicks -- want `created-files error>none: .* 100,000 files .*, and 8,000 more` `small-files warning>none: .*8,000 files of about 64 MB in second`
 INSERT INTO first PARTITION (state) SELECT id, url, state
 INSERT INTO second PARTITION (region) SELECT id, url, region;
 
