@@ -51,7 +51,7 @@ func (a *Assumptions) probedRow(probe hive.Probe, to encoding, table *hive.Table
 }
 
 // describedRow returns the size of one of so many rows, from statistics and from guesses where there are none.
-func (s *simulation) describedRow(rows hive.Rows, t *target, count float64) (width rowWidth) {
+func (s *simulation) describedRow(rows hive.Rows, feed hive.Feed, t *target, count float64) (width rowWidth) {
 	a, to := s.assumed, s.encodingOfTarget(t)
 	// A number's type bounds its length, but says little where most columns have nothing else.
 	described := 0
@@ -69,6 +69,8 @@ func (s *simulation) describedRow(rows hive.Rows, t *target, count float64) (wid
 			width.add(s.guessedBytes(guess, to).scaled(max(float64(rows.Scanned)*rows.Kept/max(count, 1), 1)), false)
 		case long:
 			width.add(s.guessedBytes(guess, to), false)
+		case rows.Scanned > 0 && copiesCarrier(feed, at):
+			width.add(s.shortCopyBytes(feed.Scans[0], rows.Scanned, to), bounded)
 		default:
 			width.add(a.shortBytes(to), bounded)
 		}
@@ -79,6 +81,20 @@ func (s *simulation) describedRow(rows hive.Rows, t *target, count float64) (wid
 // shortBytes returns the stored size of a value of which nothing is known but that it is short.
 func (a *Assumptions) shortBytes(to encoding) span {
 	return a.ComputedColumnBytes.span().scaled(a.density(to).expected)
+}
+
+func copiesCarrier(feed hive.Feed, at int) bool {
+	l := feed.Lineage
+	return l != nil && at < len(l.Stored) && l.Stored[at].Name != "" && l.Stored[at].Scan == feed.Scans[0]
+}
+
+// shortCopyBytes is shortBytes for a column of a table of so many rows, which is expected to be no longer than its mean one.
+func (s *simulation) shortCopyBytes(scan int, rows int64, to encoding) span {
+	input, short := s.job.Inputs[scan], s.assumed.shortBytes(to)
+	mean := s.shape.scanBytes[scan].expected / float64(rows) / float64(max(len(input.Table.Columns), 1))
+	short.expected = min(short.expected, mean*s.assumed.recoded(encodingOf(input), to).expected)
+	short.low = min(short.low, short.expected/2)
+	return short
 }
 
 func (s *simulation) guessedBytes(guess hive.Guess, to encoding) span {
@@ -104,7 +120,7 @@ func (s *simulation) unmeasuredBytes(row *hive.SourceRow, to encoding) span {
 	left := whole.expected
 	for _, column := range row.Others {
 		if column.Type == "" {
-			left -= a.shortBytes(from).expected
+			left -= s.shortCopyBytes(row.Scan, row.Rows, from).expected
 		} else {
 			left -= a.columnBytes(column, from, input.Table, float64(row.Rows)).expected
 		}

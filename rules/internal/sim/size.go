@@ -41,11 +41,15 @@ func (s *simulation) sizeOf(t *target, byRatios span) (span, hive.SizeOrigin) {
 	if past != nil {
 		return spanOf(*past), FromHistory
 	}
-	if len(t.Rows) == 0 {
+	var feeds []hive.Feed
+	for _, sink := range t.sinks {
+		feeds = append(feeds, sink.Feeds...)
+	}
+	if len(t.Rows) == 0 || len(t.Rows) > len(feeds) {
 		return byRatios, hive.SizeAssumed
 	}
 	var size rowWidth
-	for _, rows := range t.Rows {
+	for i, rows := range t.Rows {
 		count, counted := s.assumed.rowCount(rows)
 		if t.Evidence == hive.ByProbe && len(t.Rows) == 1 && (counted || rows.Scanned > 0) {
 			count, counted = exactly(probed), true
@@ -53,7 +57,7 @@ func (s *simulation) sizeOf(t *target, byRatios span) (span, hive.SizeOrigin) {
 		if !counted {
 			return byRatios, hive.SizeAssumed
 		}
-		width := s.describedRow(rows, t, count.expected)
+		width := s.describedRow(rows, feeds[i], t, count.expected)
 		if asInSource, copied := s.copiedRow(t, 0); copied {
 			width.all = asInSource
 		}

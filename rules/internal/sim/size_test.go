@@ -65,6 +65,12 @@ func measured(newShare float64) change {
 	}
 }
 
+func copiesTwoOfTwenty(s *scenario) {
+	described(func(r *hive.Rows) { r.Columns = make([]hive.ColumnStatistics, 2) })(s)
+	s.job.Inputs[0].Table.Columns = make([]string, 20)
+	s.job.Plan.Stages[0].Sinks[0].Feeds[0].Lineage = &hive.Lineage{Stored: []hive.Column{{Name: "a"}, {Name: "b"}}}
+}
+
 func copiesRows(s *scenario) {
 	s.job.Inputs[0].Table.Columns = []string{"url"}
 	s.job.Plan.Stages[0].Sinks[0].Feeds[0].Lineage = &hive.Lineage{Stored: []hive.Column{{Name: "url"}}}
@@ -96,6 +102,8 @@ var sizeCases = []struct {
 	{"a string that is computed", []change{described(withComputed)}, hive.SizeAssumed, between(310, 800, 1420)},
 	{"a probe that only counted", []change{probedRegions(0), flowing(hive.Flow{Rows: 1, Width: 0.5, Reshaped: true}), unanalyzed},
 		hive.SizeAssumed, between(75, 375, 900)},
+	// The source's 20 columns share 60 bytes, so each of the two has 3 and not 8.
+	{"short numbers without statistics", []change{copiesTwoOfTwenty}, hive.SizeAssumed, between(30, 60, 400)},
 	// Five million rows of 100 bytes.
 	{"a probe that measured", []change{measured(1)}, sim.FromProbe, between(450, 500, 550)},
 	{"it beats past runs", []change{measured(1), ranThrice(hive.Contents{Files: 1, Bytes: 50 * mB})}, sim.FromProbe, between(450, 500, 550)},
