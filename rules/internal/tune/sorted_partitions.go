@@ -67,6 +67,8 @@ func sortingReason(c *candidate) string {
 		return "one writer for each partition, since their number is unknown"
 	case !known:
 		return "few enough writers to need no extra shuffle"
+	case sorted && here >= there && other.score[outOfMemory]+other.score[mayBeKilled] > c.score[outOfMemory]+c.score[mayBeKilled]:
+		return "a task then has one file open at a time, and not more than its memory holds"
 	case sorted:
 		return sprintf("one writer for each partition: %s instead of %s", countText(here, "file"), humanize.Comma(there))
 	case other.score[wrongFileSizes] > c.score[wrongFileSizes] || other.score[exposedToSkew] > c.score[exposedToSkew]:
