@@ -29,6 +29,8 @@ type Insert struct {
 	Evidence   Evidence
 	// Rough is true where the count may well be anywhere up to its high end.
 	Rough bool
+	// AtMost is true where a function may have made any fewer values of those that were counted.
+	AtMost bool
 	// Bound is looked for where the count is missing, a hint or rough.
 	Bound Bound
 	// Pruned is true where the count has taken the filters into account, though the job is sketched.

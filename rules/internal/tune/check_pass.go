@@ -108,7 +108,7 @@ func (p *checkPass) breach(figure hive.Range, most int64, counted *hive.Insert) 
 	// A sketched job takes no account of what a filter leaves out, though its count of partitions may.
 	guessed := p.statement.Job.Sketched && p.statement.Command.HasWhere
 	if counted != nil {
-		guessed = guessed && !counted.Pruned || counted.Evidence.Hint()
+		guessed = guessed && !counted.Pruned || counted.Evidence.Hint() || counted.AtMost
 	}
 	switch {
 	case figure.Expected > most && !guessed:

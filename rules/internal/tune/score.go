@@ -89,7 +89,7 @@ func scoreOf(search *search, f *forecast) (s score) {
 	// The application master holds a container for as long as the job runs, so a second of waiting costs as much as one of work.
 	s[cost] = o.Work.CPUSeconds + max(o.Work.WallSeconds-unnoticedSeconds, 0)
 	for i, write := range o.Writes {
-		s = s.plus(scoreOfWrite(search, f, i, write))
+		s = s.plus(scoreOfWrite(search, f, i, write)).plus(scoreAtAnyCount(f, i, write))
 	}
 	return s
 }

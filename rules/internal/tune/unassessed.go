@@ -113,7 +113,7 @@ func checkCounts(p *checkPass) {
 			n.message = sprintf("the figures rest on %s of %s (%s), which is no count",
 				countText(insert.Partitions.Expected, "partition"), s.target(i), insert.Evidence)
 			// Such statistics were true of the source, whereas the target may hold the work of any number of runs.
-			if insert.Evidence == hive.ByOldStatistics && !p.tuned && meetsLimit(p, i, expectedPast) {
+			if insert.Evidence == hive.ByOldStatistics && !insert.AtMost && !p.tuned && meetsLimit(p, i, expectedPast) {
 				n.severity, n.message = report.Error, n.message+", but points past a limit"
 			}
 		case tooCloseToCall(p, i):

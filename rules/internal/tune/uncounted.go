@@ -5,6 +5,7 @@ import (
 
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
 // uncounted reports a dynamic insert that has no count of its partitions, or only a hint.
@@ -49,17 +50,35 @@ func (s *statement) mayPassTaskLimit(settings conf.Values) bool {
 // safeAtBound reports whether no limit would stop the statement, were each insert that has a bound to reach it.
 func (f *forecast) safeAtBound(insert int) bool {
 	s := f.statement
-	most, write := s.Inserts[insert].Bound.Partitions, f.outcome.Writes[insert]
-	write.PerTask = hive.Exactly(most)
-	if write.Sorted {
-		write.PerTask = hive.Exactly(most * bucketsOf(s.Inserts[insert])) // A sorting task counts each bucket as a partition.
+	most := s.Inserts[insert].Bound.Partitions
+	perTask := most
+	if f.outcome.Writes[insert].Sorted {
+		perTask *= bucketsOf(s.Inserts[insert]) // A sorting task counts each bucket as a partition.
 	}
-	need, have := writerBytes(f, insert, write)
 	if most == 0 || most > min(f.settings.Int(conf.MaxPartitions), mostPartitions) ||
-		write.PerTask.High > partitionsThatPass(f.settings) || need > have {
+		perTask > partitionsThatPass(f.settings) || f.lacksMemoryFor(insert, most) {
 		return false
 	}
 	return !s.uses(conf.MaxCreatedFiles) || f.filesAtBound() <= float64(f.settings.Int(conf.MaxCreatedFiles))
+}
+
+// lacksMemoryFor reports whether a task's open files may not fit, were it to write so many of an insert's partitions.
+func (f *forecast) lacksMemoryFor(insert int, partitions int64) bool {
+	outcome := *f.outcome
+	outcome.Writes = slices.Clone(outcome.Writes)
+	outcome.Writes[insert].PerTask = hive.Exactly(partitions)
+	worst := &forecast{statement: f.statement, settings: f.settings, job: f.job, outcome: &outcome}
+	need, have := writerBytes(worst, insert, outcome.Writes[insert])
+	return need > have
+}
+
+// scoreAtAnyCount holds a write of unknown partitions against its task's memory at the top of their range.
+func scoreAtAnyCount(f *forecast, insert int, w sim.Write) (s score) {
+	in := f.statement.Inserts[insert]
+	if in.Dynamic() && in.Evidence == hive.NoEvidence && in.Table != nil && in.Table.Format.Columnar() {
+		s[outOfMemory] = oneIf(f.lacksMemoryFor(insert, w.PerTask.High))
+	}
+	return s
 }
 
 // filesAtBound returns the most files that count toward the cap, with a file from each writer in each partition.

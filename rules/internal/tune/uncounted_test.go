@@ -50,8 +50,17 @@ func TestAHintIsAnErrorOnlyWhereTheSourceHasHadTooManyValues(t *testing.T) {
 	})
 }
 
+func TestTheMostThatAFunctionMayLeaveIsNoError(t *testing.T) {
+	checkSides(t, "dynamic-partitions", []side{
+		{site: overallLimit + "=3", script: into("t"), want: report.Error},
+		{site: overallLimit + "=3", script: into("t"), edit: func(s *hive.Statement) { s.Inserts[0].AtMost = true }, want: report.Warning},
+	})
+}
+
 func TestAnUncountedInsertGetsWhatIsSafeAtAnyCount(t *testing.T) {
 	const sortKey, never = "hive.optimize.sort.dynamic.partition", "(none)"
+	// The table has two columns, so that a task has room for 100 of its files and not for 1,000.
+	const intoORC = "INSERT INTO acid PARTITION (agent) SELECT id, url, agent FROM orders"
 	for name, c := range map[string]struct {
 		script string
 		edit   edit
@@ -64,6 +73,8 @@ func TestAnUncountedInsertGetsWhatIsSafeAtAnyCount(t *testing.T) {
 		"the limit on all stays":         {load("orders", "agent"), atMost(5000, 0), overallLimit, never},
 		// 120 GB make over 100 mappers at any split size, and 1,000 files from each would break the cap.
 		"many writers are sorted":   {load("heavy_30", "agent"), nil, sortKey, "true"},
+		"so are open ORC files":     {intoORC, nil, sortKey, "true"},
+		"unless those are few":      {intoORC, atMost(100, 0), sortKey, never},
 		"few need no extra shuffle": {load("orders", "agent"), nil, sortKey, never},
 		// The script's own limit for a task is no obstacle where the other comes first.
 		"a high limit holds no split": {"SET " + perTaskLimit + "=1000;" + load("forty", "agent"), nil, "hive.input.format", "Combine"},

@@ -203,7 +203,7 @@ func (co *Counter) weigh(insert *hive.Insert, runs history, d formula.Domain, se
 		count.Low = 0
 	}
 	if evidence != hive.NoEvidence {
-		insert.Partitions, insert.Evidence = count, evidence
+		insert.Partitions, insert.Evidence, insert.AtMost = count, evidence, d.AtMost
 	} else if insert.Table != nil {
 		co.countFromTarget(insert, runs)
 	}
@@ -212,9 +212,10 @@ func (co *Counter) weigh(insert *hive.Insert, runs history, d formula.Domain, se
 // learnFromKill raises a count to what the last run had reached when a limit killed it.
 func learnFromKill(insert *hive.Insert, runs history, settings conf.Values) {
 	count, killed := runs.partitionsAfterKill(settings.Int(conf.MaxPartitions))
-	if killed && (!insert.Counted() || count.Expected > insert.Partitions.Expected) {
+	if killed && (!insert.Counted() || insert.AtMost || count.Expected > insert.Partitions.Expected) {
 		count.High = max(count.High, insert.Partitions.High)
 		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = count, hive.ByHistory, !runs.Kill.All, true
+		insert.AtMost = false
 	}
 }
 

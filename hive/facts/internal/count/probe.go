@@ -191,5 +191,6 @@ func (co *Counter) probedAhead(s *hive.Statement, i int) bool {
 func (co *Counter) countAsAhead(insert *hive.Insert, i int) {
 	if ahead := co.aheadOf(i); ahead != nil && ahead.Counted() && ahead.Evidence != hive.ByProbe && (!insert.Counted() || insert.Rough && !ahead.Rough && !insert.History.Watched) {
 		insert.Partitions, insert.Evidence, insert.Rough, insert.Pruned = ahead.Partitions, ahead.Evidence, ahead.Rough, ahead.Pruned
+		insert.AtMost = ahead.AtMost
 	}
 }

@@ -40,6 +40,19 @@ func planned(text string) hive.Expr {
 	return e
 }
 
+func TestAFunctionThatMayMergeValuesGivesOnlyTheMost(t *testing.T) {
+	for value, want := range map[string]bool{
+		"substr($region, 1, 2)": true, "upper(substr($region, 1, 2))": true, "COALESCE(substr($region, 1, 2),$k)": true,
+		"concat($k, substr($region, 1, 2))": true, "greatest($sparse, $region)": true,
+		"upper($region)": false, "concat($k, $region)": false, "substr($dt, 1, 7)": false,
+	} {
+		d := New(hive.Feed{}, func(c hive.Column) Domain { return columns[c.Name] }).Values(planned(value))
+		if !d.Known() || d.AtMost != want {
+			t.Errorf("%s: %+v", value, d)
+		}
+	}
+}
+
 func TestCounts(t *testing.T) {
 	// The expected count is 0 where there must be none.
 	for _, c := range []struct {

@@ -17,6 +17,8 @@ type Domain struct {
 	Evidence hive.Evidence
 	// Rough is true where the count may well be anywhere up to its high end.
 	Rough bool
+	// AtMost is true where a function may have made any fewer values of those that were counted.
+	AtMost bool
 	// Listed, unless nil, holds every value that can occur, and perhaps some that do not.
 	Listed []Value
 	// NotNegative is true where no value is below zero.
@@ -113,7 +115,7 @@ func Combined(a, b Domain) Domain {
 	expected := Times(a.Count.Expected, b.Count.Expected)
 	return Domain{
 		Count:    hive.Range{Low: min(max(a.Count.Low, b.Count.Low), expected), Expected: expected, High: Times(a.Count.High, b.Count.High)},
-		Evidence: weaker(a.Evidence, b.Evidence), Rough: a.Rough || b.Rough,
+		Evidence: weaker(a.Evidence, b.Evidence), Rough: a.Rough || b.Rough, AtMost: a.AtMost || b.AtMost,
 	}
 }
 
@@ -123,7 +125,7 @@ func Either(a, b Domain) Domain {
 		return Domain{}
 	}
 	both := Domain{Count: a.Count.Max(b.Count), Evidence: weaker(a.Evidence, b.Evidence), NotNegative: a.NotNegative && b.NotNegative}
-	both.Count.High, both.Rough = a.Count.High+b.Count.High, true
+	both.Count.High, both.Rough, both.AtMost = a.Count.High+b.Count.High, true, a.AtMost || b.AtMost
 	if min(a.Count.High, b.Count.High) <= 1 { // A constant is commonly there to differ from the others.
 		both.Count.Expected, both.Rough = a.Count.Expected+b.Count.Expected, a.Rough || b.Rough
 	}

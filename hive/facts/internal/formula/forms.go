@@ -69,9 +69,11 @@ func (c *Counter) mapped(n, part *expr.Node, from Domain) Domain {
 		if from.Count.Expected > fewValues {
 			return Domain{}
 		}
-		from.Count.Low = min(from.Count.Low, 1)
+		from.Count.Low, from.AtMost = min(from.Count.Low, 1), true
 	}
-	return Domain{Count: from.Count, Evidence: from.Evidence, Rough: from.Rough, NotNegative: from.NotNegative && n.Uncast() == part, Times: from.Times && n.Uncast() == part}
+	copied := n.Uncast() == part
+	from.Listed, from.NotNegative, from.Times = nil, from.NotNegative && copied, from.Times && copied
+	return from
 }
 
 var keepingApart = strings.Fields(expr.ToText + " " + expr.ToNumber + " " + expr.ToWhole + " concat concat_ws upper lower trim lpad rpad + - * negative md5 hex date_add date_sub")
@@ -98,9 +100,11 @@ func (c *Counter) passedOn(n *expr.Node) Domain {
 		return c.mapped(n, varying[0], c.count(varying[0]))
 	}
 	all := c.together(varying)
-	if all.Count.Low = min(all.Count.Low, 1); all.Count.Expected > fewValues && !slices.Contains(keepingApart, n.Op) {
+	merges := !slices.Contains(keepingApart, n.Op)
+	if merges && all.Count.Expected > fewValues {
 		return Domain{}
 	}
+	all.Count.Low, all.AtMost = min(all.Count.Low, 1), all.AtMost || merges
 	return all
 }
 
