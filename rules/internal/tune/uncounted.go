@@ -68,8 +68,7 @@ func (f *forecast) lacksMemoryFor(insert int, partitions int64) bool {
 	outcome.Writes = slices.Clone(outcome.Writes)
 	outcome.Writes[insert].PerTask = hive.Exactly(partitions)
 	worst := &forecast{statement: f.statement, settings: f.settings, job: f.job, outcome: &outcome}
-	need, have := writerBytes(worst, insert, outcome.Writes[insert])
-	return need > have
+	return scoreOfWriters(worst, insert, outcome.Writes[insert]).troubled()
 }
 
 // scoreAtAnyCount holds a write of unknown partitions against its task's memory at the top of their range.
