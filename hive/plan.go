@@ -11,8 +11,8 @@ type Plan struct {
 	// Stages come after the stages that feed them. A query that Hive answers
 	// without a job has none.
 	Stages []Stage `json:"stages"`
-	// ExactSums is true where every sum() and avg() is seen to add whole or decimal numbers.
-	ExactSums bool `json:"exact_sums,omitempty"`
+	// StateInMappers is true where a streaming script or a seeded rand() is seen to run only in the tasks that read tables.
+	StateInMappers bool `json:"state_in_mappers,omitempty"`
 }
 
 // Scan is one reading of a table, after partition pruning.

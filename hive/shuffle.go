@@ -45,7 +45,7 @@ type Route struct {
 // which sends each target partition to at most fanout reducers (0: to all).
 // It stands in for Hive's own plan where there is none to be had.
 func (p *Plan) Redistributed(insert int, fanout int64, sorted, mapReduce bool) *Plan {
-	out := &Plan{Scans: p.Scans, Stages: slices.Clone(p.Stages), ExactSums: p.ExactSums}
+	out := &Plan{Scans: p.Scans, Stages: slices.Clone(p.Stages), StateInMappers: p.StateInMappers}
 	sink, shuffle := Sink{Insert: insert, Sorted: sorted}, &Shuffle{Elastic: true}
 	var spills []Spill
 	job, lastJob, needsOwnJob := 0, 0, false

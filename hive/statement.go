@@ -1,6 +1,7 @@
 package hive
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hiveset/hiveset/hive/conf"
@@ -44,8 +45,8 @@ type Statement struct {
 	Identity Identity
 	// Provisional is true where the facts rest on what earlier statements have yet to do.
 	Provisional bool
-	// KeepsFiles is why a statement that is assessed alone must leave the files that it would as written, or "".
-	KeepsFiles string
+	// Later is what the statements after it ask of one that is assessed alone.
+	Later Needs
 	// FailedKeys are those under which a watched run of the job failed, and without which it finished.
 	FailedKeys []*conf.Key
 	// Rerun is zero for a statement whose settings serve one run alone.
@@ -80,6 +81,17 @@ func (s *Statement) Clause(write int) (at int, ok bool) {
 		}
 	}
 	return at, !s.Inserts[write].Implied && at < len(s.Command.Inserts)
+}
+
+// Needs is what later statements ask of one that writes their input.
+type Needs struct {
+	// Files is why it must leave the files that it would as written, and Order what takes its rows in their order. Each may be "".
+	Files, Order string
+}
+
+// Or returns the needs of both.
+func (n Needs) Or(other Needs) Needs {
+	return Needs{cmp.Or(n.Files, other.Files), cmp.Or(n.Order, other.Order)}
 }
 
 // NoIndex is Statement.Index for an entry that is no statement of a script.

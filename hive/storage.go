@@ -108,6 +108,7 @@ func (t *Table) WholeFilesOnly(settings conf.Values) string {
 var otherRowSerDes = []string{
 	"org.apache.hadoop.hive.serde2.JsonSerDe", "org.apache.hive.hcatalog.data.JsonSerDe", "org.apache.hadoop.hive.serde2.OpenCSVSerde",
 	"org.apache.hadoop.hive.serde2.RegexSerDe", "org.apache.hadoop.hive.contrib.serde2.RegexSerDe",
+	"org.openx.data.jsonserde.JsonSerDe",
 	"org.apache.hadoop.hive.serde2.MultiDelimitSerDe", "org.apache.hadoop.hive.contrib.serde2.MultiDelimitSerDe",
 }
 

@@ -29,7 +29,7 @@ func (r *inScript) job(ctx context.Context, from step) error {
 	s.Command, s.Ignores, s.ClientVariables = command, from.Ignores, from.filled.fromClient
 	s.Submission, s.Resources = r.Session.Submission(ctx, s.Untuned), r.Session.Resources(ctx, s.Untuned)
 	if ahead := r.request.Ahead; ahead != nil {
-		s.KeepsFiles = ahead.KeepsFiles
+		s.Later = ahead.Later
 	}
 	if !r.Catalog.IsOffline() {
 		s.Identity = r.identityOf(command, from.filled.text)

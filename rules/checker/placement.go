@@ -67,7 +67,7 @@ func (p *placement) noteTags(statements []hive.Statement) {
 	for _, rounds := range p.rounds {
 		branches = branches || rounds > 1
 	}
-	followsFiles := p.leavesOut(func(command hql.Command) bool { return command.Traits.Reliance == hql.OnFiles })
+	followsFiles := p.leavesOut(func(command hql.Command) bool { return command.Traits.FollowsFiles() != "" })
 	for i := range statements {
 		s := &statements[i]
 		if s.Index == hive.NoIndex || p.footings == nil {

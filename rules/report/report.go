@@ -169,6 +169,8 @@ type Finding struct {
 	TunedMessage string `json:"tuned_message,omitempty"`
 	// Fault is set where the finding stands for a script that could not be checked.
 	Fault Fault `json:"fault,omitempty"`
+	// Held is set where the finding is of a hold that costs something.
+	Held *Held `json:"held,omitempty"`
 	// Baselined is true where the baseline holds the finding.
 	Baselined bool `json:"baselined,omitempty"`
 
@@ -178,6 +180,14 @@ type Finding struct {
 	Figure Figure `json:"-"`
 	// Provisional is true where the finding may not stand once the earlier statements have run.
 	Provisional bool `json:"-"`
+	// Notice is true for a note on what tuning has done or left, which the relay shows too.
+	Notice bool `json:"-"`
+}
+
+// Held is a hold, by its name in docs/safety.md, with the keys that would have other values without it.
+type Held struct {
+	Name string   `json:"name"`
+	Keys []string `json:"keys"`
 }
 
 // Severity is how much a finding matters.

@@ -24,7 +24,7 @@ type Layout struct {
 	Clauses    []*Clause
 	References []Reference
 	Calls      []Call
-	// Marks holds, once and in order, "limit", "rows" for a window's frame, "tablesample", "binary" and each virtual column.
+	// Marks holds, once and in order, "tablesample", "binary" and each virtual column.
 	Marks []string
 	// Transforms reports a streaming script: TRANSFORM, MAP or REDUCE ... USING.
 	Transforms bool
@@ -38,6 +38,8 @@ type Clause struct {
 	Word string
 	// InWindow marks one that orders or partitions only a window.
 	InWindow bool
+	// Nested marks one within brackets.
+	Nested bool
 	// Groups marks a SELECT with DISTINCT or one of Hive's aggregates, and Joins a FROM of several tables.
 	Groups, Joins bool
 }

@@ -23,7 +23,7 @@ type Subject struct {
 	Change     *Change
 	// RenameTo is the new name in ALTER TABLE ... RENAME TO.
 	RenameTo *TableName
-	// ChangesStorage marks an ALTER TABLE after which files may be read or written in another way.
+	// ChangesStorage marks an ALTER TABLE after which files may be read or written in a way that Change does not tell.
 	ChangesStorage bool
 }
 
@@ -144,6 +144,20 @@ func (l *Layout) Macro() *Macro {
 	return &Macro{l.columns(4), l.Between(l.Skip(4), l.Count())}
 }
 
+// FunctionClass returns the class that CREATE FUNCTION names, and the jars of its USING clause. A macro has neither.
+func (l *Layout) FunctionClass() (class string, jars []string) {
+	all := lex.Span{End: l.Count()}
+	if l.Macro() != nil {
+		return "", nil
+	}
+	for i := l.find(all, "using"); i < all.End; i++ {
+		if l.At(i) == "jar" {
+			jars = append(jars, l.value(i+1))
+		}
+	}
+	return l.value(l.find(all, "as") + 1), jars
+}
+
 // Change is what ALTER TABLE does to a table's columns or properties.
 type Change struct {
 	// Added follow the columns or, with Replaces, take their place.
@@ -154,6 +168,8 @@ type Change struct {
 	New        Column
 	First      bool
 	Properties map[string]string
+	// Unset holds the properties that are removed.
+	Unset []string
 }
 
 // alter reads what follows the name in ALTER TABLE or VIEW.
@@ -173,7 +189,8 @@ func (l *Layout) alter(i int) {
 	case l.IsOneOf(i, "compact", "archive", "rebuild"):
 		l.Form = "job"
 	default:
-		l.Subject.ChangesStorage = l.changesStorage(i)
+		change := l.Subject.Change
+		l.Subject.ChangesStorage = change == nil && l.changesStorage(i) || change != nil && change.Properties["storage_handler"] != ""
 	}
 }
 
@@ -184,6 +201,15 @@ func (l *Layout) change(i int) *Change {
 		return &Change{Added: l.columns(i + 2), Replaces: l.At(i) == "replace"}
 	case l.Match(i, "set", "tblproperties", "("):
 		return &Change{Properties: l.properties(nil, i+2)}
+	case l.accept(&i, "unset", "tblproperties"):
+		if l.accept(&i, "if", "exists"); l.At(i) != "(" {
+			return nil
+		}
+		change := &Change{Properties: map[string]string{}}
+		for _, key := range l.Split(l.Inside(i)) {
+			change.Unset = append(change.Unset, l.Literal(key))
+		}
+		return change
 	case l.accept(&i, "change"):
 		l.accept(&i, "column")
 		rest := lex.Span{Start: i + 2, End: l.Count()}

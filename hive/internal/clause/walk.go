@@ -106,7 +106,7 @@ func (w *walker) enter(i int, wantsTable bool) {
 }
 
 func (w *walker) beginClause(i int, word string) {
-	s, c := &w.scope, &Clause{Span: lex.Span{Start: i, End: w.clauseEnd(i + 1)}, Word: word, InWindow: i < w.windowEnd}
+	s, c := &w.scope, &Clause{Span: lex.Span{Start: i, End: w.clauseEnd(i + 1)}, Word: word, InWindow: i < w.windowEnd, Nested: len(w.outer) > 0}
 	w.Clauses = append(w.Clauses, c)
 	s.inFrom = word == "from" && s.isQuery
 	if s.wantsTable, s.lateral = s.inFrom, word == "lateral"; !s.lateral {
@@ -121,8 +121,6 @@ func (w *walker) beginClause(i int, word string) {
 		s.joining = c
 	case "distribute":
 		w.distributeEnd = max(w.distributeEnd, c.End)
-	case "limit":
-		w.mark(word)
 	}
 	if i == w.From.Start && w.From.End > i {
 		for n := range w.Branches {
@@ -154,7 +152,7 @@ func (w *walker) named(i int, wantsTable bool) int {
 // noteWord acts on the words that count wherever they stand, in a dotted name or an insert's head too.
 func (w *walker) noteWord(i int) {
 	switch word, list := w.At(i), w.scope.selecting; {
-	case word == "binary", word == "tablesample" && !w.Match(i+1, "(", "bucket"), countsRowsOfFrame(w.Tokens, i):
+	case word == "binary", word == "tablesample" && !w.Match(i+1, "(", "bucket"):
 		w.mark(word)
 	case w.IsName(i) && strings.Contains(word, "__") && virtualColumns[w.Name(i)]:
 		w.mark(w.Name(i))
@@ -170,14 +168,6 @@ func (w *walker) mark(word string) {
 }
 
 var virtualColumns = WordSet("input__file__name block__offset__inside__file row__offset__inside__block row__id raw__data__size")
-
-// countsRowsOfFrame reports a frame that may part rows which sort alike.
-func countsRowsOfFrame(t *Tokens, i int) bool {
-	if t.At(i) != "rows" || t.Match(i+1, "between", "unbounded", "preceding", "and", "unbounded", "following") {
-		return false
-	}
-	return t.IsOneOf(i+1, "between", "unbounded", "current") || t.At(i+2) == "preceding"
-}
 
 // notFunctions are the keywords that a parenthesis may follow.
 var notFunctions = WordSet(`all and any as between by case cast cube distinct div else except exists from group

@@ -1,35 +1,41 @@
 package hql
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hiveset/hiveset/hive/internal/clause"
 )
 
-// Reliance is how far a query's rows follow the way that its work is shared
-// among tasks. Each level includes those before it, and at 0 the rows are the same however it is run.
-type Reliance int
+// Reliance is a way in which a query's rows follow how its work is shared among tasks.
+type Reliance string
 
-// The levels of reliance. Snapshots store their numbers.
+// The reliances. Snapshots store their names.
 const (
-	// OnSplits is for a query whose rows follow what each mapper reads.
-	OnSplits Reliance = iota + 1
-	// OnTasks is for one whose rows follow the order in which any task gets them.
-	OnTasks
-	// OnFiles is for one whose rows also follow the files that its input lies in.
-	OnFiles
+	// OnSplits is for rows that are taken from each split.
+	OnSplits Reliance = "splits"
+	// OnSeed, OnScript and OnState are for what each task starts anew, and carries from row to row.
+	OnSeed   Reliance = "seed"
+	OnScript Reliance = "script"
+	OnState  Reliance = "state"
+	// OnUnknown is for a function or a view that may be any of those.
+	OnUnknown Reliance = "unknown"
+	// OnFiles is for a virtual column.
+	OnFiles Reliance = "files"
+	// OnOrder is for what takes rows in the order of their arrival, where they tie. With OnOpenOrder they all do.
+	OnOrder     Reliance = "order"
+	OnOpenOrder Reliance = "open-order"
 )
 
 // Traits are what a query's text, at any depth, says about running it another way.
 type Traits struct {
-	Reliance Reliance `json:"reliance,omitempty"`
-	// Cause names what the reliance comes from, such as "TABLESAMPLE".
-	Cause string `json:"cause,omitempty"`
-	// Sums reports sum() or avg(), which rely on the splits if they add floating-point numbers.
-	Sums bool `json:"sums,omitempty"`
-	// Sorted reports ORDER BY, SORT BY or CLUSTER BY, and SortedByTask the last two.
+	// Relies names the first cause of each reliance, such as "TABLESAMPLE". Traits share it: do not change it.
+	Relies map[Reliance]string `json:"relies,omitempty"`
+	// Sorted reports ORDER BY, SORT BY or CLUSTER BY, SortedByTask the last two, and SortedWithin any in a subquery.
 	Sorted       bool `json:"sorted,omitempty"`
 	SortedByTask bool `json:"sorted_by_task,omitempty"`
+	SortedWithin bool `json:"sorted_within,omitempty"`
 	// Random reports a value that a retried task would draw anew.
 	Random bool `json:"random,omitempty"`
 	// RunsCode reports a streaming script, or a call of a Java method by name.
@@ -38,46 +44,61 @@ type Traits struct {
 	NestedOrBinary bool `json:"nested_or_binary,omitempty"`
 }
 
-// Relying returns the traits with a reliance of at least this level.
-func (t Traits) Relying(level Reliance, cause string) Traits {
-	if level > t.Reliance {
-		t.Reliance, t.Cause = level, cause
+// Relying returns the traits with one more reliance.
+func (t Traits) Relying(on Reliance, cause string) Traits {
+	if t.Relies[on] == "" {
+		relies := map[Reliance]string{on: cause}
+		maps.Copy(relies, t.Relies)
+		t.Relies = relies
 	}
 	return t
 }
 
 // With returns the traits of a query that holds both.
 func (t Traits) With(other Traits) Traits {
-	t = t.Relying(other.Reliance, other.Cause)
-	t.Sums, t.Sorted, t.SortedByTask = t.Sums || other.Sums, t.Sorted || other.Sorted, t.SortedByTask || other.SortedByTask
+	for on, cause := range other.Relies {
+		t = t.Relying(on, cause)
+	}
+	t.Sorted, t.SortedByTask = t.Sorted || other.Sorted, t.SortedByTask || other.SortedByTask
+	t.SortedWithin = t.SortedWithin || other.SortedWithin
 	t.Random, t.RunsCode, t.NestedOrBinary = t.Random || other.Random, t.RunsCode || other.RunsCode, t.NestedOrBinary || other.NestedOrBinary
 	return t
 }
 
-// traitsOf reads the calls first, since the first cause of a level is the one that is named.
+// FollowsFiles names what would give other rows if the same input lay in other files, or returns "".
+func (t Traits) FollowsFiles() string {
+	for _, on := range []Reliance{OnSplits, OnSeed, OnScript, OnState, OnUnknown, OnFiles} {
+		if cause := t.Relies[on]; cause != "" {
+			return cause
+		}
+	}
+	return ""
+}
+
 func traitsOf(l *clause.Layout) (t Traits) {
-	for _, called := range l.Calls {
-		t.noteCall(called, l.At(called.Open+1) == ")")
+	for _, c := range l.Clauses {
+		t.Sorted, t.SortedByTask = t.Sorted || c.Sorts(), t.SortedByTask || c.Sorts() && c.Word != "order"
+		t.SortedWithin = t.SortedWithin || c.Sorts() && c.Nested
+	}
+	for i, window := range l.Windows() {
+		t.noteCall(l.Calls[i], l.At(l.Calls[i].Open+1) == ")")
+		t.noteOrder(l, l.Calls[i], window)
+	}
+	if l.Has("limit") {
+		t.takesInOrder("LIMIT", l.HasUnorderedLimit())
 	}
 	for _, mark := range l.Marks {
 		switch mark {
 		case "binary":
 			t.NestedOrBinary = true
-		case "limit":
-			t = t.Relying(OnTasks, "LIMIT")
-		case "rows":
-			t = t.Relying(OnTasks, "a window of ROWS")
+		case "tablesample":
+			t = t.Relying(OnSplits, "TABLESAMPLE")
 		default:
 			t = t.Relying(OnFiles, strings.ToUpper(mark))
 		}
 	}
-	for _, c := range l.Clauses {
-		if !c.InWindow && (c.Word == "order" || c.Word == "sort" || c.Word == "cluster") {
-			t.Sorted, t.SortedByTask = true, t.SortedByTask || c.Word != "order"
-		}
-	}
 	if l.Transforms {
-		t = t.With(Traits{Reliance: OnFiles, Cause: "TRANSFORM", RunsCode: true})
+		t, t.RunsCode = t.Relying(OnScript, "TRANSFORM"), true
 	}
 	return t
 }
@@ -86,57 +107,31 @@ func traitsOf(l *clause.Layout) (t Traits) {
 func (t *Traits) noteCall(called clause.Call, bare bool) {
 	name := called.Name
 	t.NestedOrBinary = t.NestedOrBinary || nestedOrBinaryFunctions[name]
-	switch {
-	case name == "sum", name == "avg":
-		t.Sums = true
-	case name == "rand" && (bare || called.Distributes), name == "uuid", name == "unix_timestamp" && bare:
-		t.Random = true // These differ from run to run, or only route rows.
-	case name == "rand":
-		*t, t.Random = t.Relying(OnFiles, "rand() with a seed"), true
-	case roundingAggregates[name]:
-		*t = t.Relying(OnSplits, name+"(), whose rounding follows the splits")
-	case !orderFreeFunctions[name]:
-		*t = t.Relying(OnTasks, name+"()")
-		t.RunsCode = t.RunsCode || name == "reflect" || name == "reflect2" || name == "java_method"
+	t.RunsCode = t.RunsCode || slices.Contains([]string{"reflect", "reflect2", "java_method"}, name)
+	t.Random = t.Random || name == "rand" || name == "uuid" || name == "unix_timestamp" && bare
+	// In DISTRIBUTE BY it only routes rows.
+	if name == "rand" && !bare && !called.Distributes {
+		*t = t.Relying(OnSeed, "rand() with a seed")
 	}
 }
 
-// orderFreeFunctions are Hive's own functions whose result is the same in
-// whatever order, and in whatever task, they get their rows. Any other, a
-// user's too, may keep state from row to row.
-var orderFreeFunctions = clause.WordSet(`
-	abs acos asin atan bin bround cbrt ceil ceiling conv cos cosh degrees e exp factorial floor greatest hex least ln
-	log log10 log2 mod negative pi pmod positive pow power radians round shiftleft shiftright shiftrightunsigned sign
-	sin sinh sqrt tan tanh unhex width_bucket
+// noteOrder adds what a call makes of the order of its rows. Its window may be nil.
+func (t *Traits) noteOrder(l *clause.Layout, called clause.Call, window *clause.Window) {
+	name, unordered := called.Name, window == nil || !window.Ordered
+	switch {
+	case positionalFunctions[name]:
+		t.takesInOrder(name+"()", window != nil && unordered)
+	case listingFunctions[name] && !unlistingFunctions[l.Around(called)]:
+		t.takesInOrder(name+"()", unordered && !l.Match(l.Skip(called.Open), "within", "group"))
+	case sketchingFunctions[name]:
+		t.takesInOrder(name+"()", false)
+	case window != nil && window.CountsRows:
+		t.takesInOrder("a window of ROWS", unordered)
+	}
+}
 
-	ascii base64 char_length character_length chr concat concat_ws decode elt encode field find_in_set format_number
-	get_json_object initcap instr lcase left length levenshtein locate lower lpad ltrim octet_length parse_url printf
-	quote regexp_extract regexp_replace repeat replace reverse right rpad rtrim sentences soundex space split
-	str_to_map substr substring substring_index translate trim ucase unbase64 upper
-	xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short xpath_string
-
-	add_months current_date current_timestamp date_add date_format date_sub datediff day dayofmonth dayofweek extract
-	floor_day floor_hour floor_minute floor_month floor_quarter floor_second floor_week floor_year from_unixtime
-	from_utc_timestamp hour interval last_day minute month months_between next_day quarter second to_date
-	to_unix_timestamp to_utc_timestamp trunc unix_timestamp weekofyear year
-
-	assert_true coalesce if isfalse isnotfalse isnotnull isnottrue isnull istrue nullif nvl
-	bigint binary boolean char date decimal double float int smallint string timestamp tinyint varchar
-
-	aes_decrypt aes_encrypt crc32 hash md5 murmur_hash sha sha1 sha2
-	mask mask_first_n mask_hash mask_last_n mask_show_first_n mask_show_last_n
-	current_database current_user logged_in_user version
-
-	array array_contains array_distinct array_except array_intersect array_join array_max array_min array_remove
-	array_slice array_union create_union map map_keys map_values named_struct size sort_array sort_array_by struct
-	explode inline json_tuple parse_url_tuple posexplode stack
-
-	count filter grouping max min percentile percentile_cont percentile_disc cume_dist dense_rank percent_rank rank`)
-
-// roundingAggregates add floating-point numbers, first within each mapper.
-var roundingAggregates = clause.WordSet(`corr covar_pop covar_samp regr_avgx regr_avgy regr_count regr_intercept regr_r2
-	regr_slope regr_sxx regr_sxy regr_syy std stddev stddev_pop stddev_samp var_pop var_samp variance`)
-
-var nestedOrBinaryFunctions = clause.WordSet(`aes_decrypt aes_encrypt encode unbase64 unhex
-	array collect_list collect_set context_ngrams create_union histogram_numeric map map_keys
-	map_values named_struct ngrams percentile percentile_approx sentences split str_to_map struct xpath`)
+func (t *Traits) takesInOrder(cause string, open bool) {
+	if *t = t.Relying(OnOrder, cause); open {
+		*t = t.Relying(OnOpenOrder, cause)
+	}
+}

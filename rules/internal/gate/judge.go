@@ -107,10 +107,12 @@ func (j *Judge) stops(s Statement, f report.Finding) bool {
 func (s Statement) news(seen bool) report.Statement {
 	verdict := s.Verdict
 	verdict.Findings = slices.DeleteFunc(slices.Clone(verdict.Findings), func(f report.Finding) bool {
-		return seen || !f.AfterTuning.AtLeast(report.Warning) || s.Scripted != nil && s.Scripted.hasShown(f.Rule)
+		return seen || !f.AfterTuning.AtLeast(report.Warning) && !f.Notice || s.Scripted != nil && s.Scripted.hasShown(f.Rule)
 	})
-	for i := range verdict.Findings {
-		verdict.Findings[i].AfterTuning = report.Warning // It stops nothing.
+	for i, f := range verdict.Findings {
+		if f.AfterTuning == report.Error {
+			verdict.Findings[i].AfterTuning = report.Warning // It stops nothing.
+		}
 	}
 	return verdict
 }

@@ -141,7 +141,7 @@ func harmless(s *hive.Storage, key string) bool {
 	return strings.HasSuffix(key, ".delim") && key != "escape.delim" // The others part nested values.
 }
 
-// OfInput returns that of the table, less what the partitions and files that are read rule out.
+// OfInput returns that of the table, less what the partitions that are read rule out.
 func OfInput(in *hive.Input, settings conf.Values) Tolerance {
 	tolerance := OfTable(in.Table, settings)
 	rule := func(reason string) Tolerance {
@@ -152,11 +152,6 @@ func OfInput(in *hive.Input, settings conf.Values) Tolerance {
 		p := &in.Partitions[i]
 		if native, _ := p.Format.NativeForms(); p.Format != "" && native == nil || p.SerDe != "" && !hive.ReadsRowByRow(p.SerDe) {
 			return rule("has a partition whose format or SerDe hiveset does not know")
-		}
-	}
-	for i := range in.Directories {
-		if slices.Contains(in.Directories[i].Codecs, hive.Bzip2) {
-			return rule("has bzip2 files, at whose splits Hadoop has lost and repeated lines (HADOOP-18400)")
 		}
 	}
 	return tolerance

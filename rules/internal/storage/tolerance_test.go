@@ -143,22 +143,19 @@ func TestASessionsRecordDelimiterReachesOnlyText(t *testing.T) {
 	}
 }
 
-func TestOnePartitionOrFileRulesOutOtherSplits(t *testing.T) {
+func TestOnePartitionRulesOutOtherSplits(t *testing.T) {
 	for name, c := range map[string]struct {
 		partition hive.Partition
-		codecs    []hive.Codec
 		want      string
 	}{
-		"like the table":    {hive.Partition{}, nil, doubted},
-		"a known format":    {hive.Partition{Format: hive.ORC}, nil, doubted},
-		"a known SerDe":     {hive.Partition{SerDe: serDes + "OpenCSVSerde"}, nil, doubted},
-		"gzip":              {hive.Partition{}, []hive.Codec{hive.Gzip}, doubted},
-		"an unknown format": {hive.Partition{Format: hive.Unfamiliar}, nil, "split combine rewrite"},
-		"an unknown SerDe":  {hive.Partition{SerDe: "com.example.SerDe"}, nil, "split combine rewrite"},
-		"some bzip2":        {hive.Partition{}, []hive.Codec{hive.Gzip, hive.Bzip2}, "split combine rewrite"},
+		"like the table":    {hive.Partition{}, doubted},
+		"a known format":    {hive.Partition{Format: hive.ORC}, doubted},
+		"a known SerDe":     {hive.Partition{SerDe: serDes + "OpenCSVSerde"}, doubted},
+		"an unknown format": {hive.Partition{Format: hive.Unfamiliar}, "split combine rewrite"},
+		"an unknown SerDe":  {hive.Partition{SerDe: "com.example.SerDe"}, "split combine rewrite"},
 	} {
 		input := &hive.Input{
-			Table: tableOf(hive.Text, "nested"), Partitions: []hive.Partition{{}, c.partition}, Directories: []hive.Directory{{}, {Codecs: c.codecs}},
+			Table: tableOf(hive.Text, "nested"), Partitions: []hive.Partition{{}, c.partition},
 		}
 		if got := ruledOut(OfInput(input, nil)); got != c.want {
 			t.Errorf("%s rules out %q, want %q", name, got, c.want)

@@ -26,6 +26,7 @@ func Assess(server hive.Server, facts []hive.Statement, goals report.Goals) []re
 		}
 		carried.forget(s)
 		best := bestCandidate(b, carried, !goals.Full, s)
+		noteCosts(best)
 		tuned, block := best.forecasts[0], blockOf(best)
 		distributions := distributionsFor(tuned, best.score)
 		carried.settle(tuned, &block)
@@ -54,6 +55,7 @@ func AssessTogether(server hive.Server, facts []hive.Statement, goals report.Goa
 		before = append(before, asWritten[i].outcome)
 	}
 	best := bestCandidate(b, nil, false, statements...)
+	noteCosts(best)
 	block := blockOf(best)
 	if len(statements) == 1 && statements[0].targetUnknown() {
 		goals.Merge = true
@@ -66,6 +68,7 @@ func AssessTogether(server hive.Server, facts []hive.Statement, goals report.Goa
 		distributions := distributionsFor(tuned, scoreOf(best.search, tuned))
 		if s.readsEarlierWrites() {
 			tuned = newStatement(b, facts, i, after, later[i]).under(tuned.settings)
+			tuned.costs = best.forecasts[i].costs
 		}
 		after = append(after, tuned.outcome)
 		verdicts = append(verdicts, verdict(asWritten[i], tuned, block, distributions))

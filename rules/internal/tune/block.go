@@ -59,7 +59,8 @@ func blockOf(c *candidate) report.Block {
 	if len(allowable) > 0 {
 		block.AdminLine = allowedKeys + "=" + strings.Join(allowable, "|")
 	}
-	block.DefaultsSuffice = defaultsSuffice(search) && (!c.isLeast || !needsKeys)
+	costly := slices.ContainsFunc(c.forecasts, func(f *forecast) bool { return len(f.costs) > 0 })
+	block.DefaultsSuffice = !costly && defaultsSuffice(search) && (!c.isLeast || !needsKeys)
 	return block
 }
 

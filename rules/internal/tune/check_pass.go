@@ -18,8 +18,8 @@ type checkPass struct {
 	goals     *report.Goals
 	// tuned is false for the statement as written.
 	tuned bool
-	// missesGoal is true where the tuned statement does.
-	missesGoal bool
+	// costs are those of the holds on the tuned statement.
+	costs []holdCost
 	// distributions holds, by write, the DISTRIBUTE BY keys that would help.
 	distributions map[int]string
 	// notes holds those of the earlier rules too.
@@ -38,6 +38,9 @@ type note struct {
 	undecided bool
 	// cures are the keys by which tuning can mend it.
 	cures []*conf.Key
+	// held and notice are those of report.Finding.
+	held   *report.Held
+	notice bool
 
 	rule *Rule
 }

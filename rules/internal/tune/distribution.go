@@ -42,8 +42,8 @@ func takesDistribution(s *statement, write int) bool {
 		return false
 	}
 	ordered := clause.DistributeBy || clause.OrderBy || clause.SortBy || clause.Limit || clause.Values
-	held := s.holds[conf.Reducers] != "" || s.holds[conf.SortThreshold] != "" // The clause moves the writers.
-	return !held && !ordered && (in.Table == nil || in.Table.Buckets == 0) && !drawsPartitions(s, write)
+	held := s.holds.fixed(conf.Reducers) != "" || s.holds.fixed(conf.SortThreshold) != "" // The clause moves the writers.
+	return !held && s.Traits.FollowsFiles() == "" && !ordered && (in.Table == nil || in.Table.Buckets == 0) && !drawsPartitions(s, write)
 }
 
 // drawsPartitions reports whether a retried task may give a row another partition, and so another reducer.

@@ -7,7 +7,7 @@ import (
 )
 
 // families are the keys that work to one end. Were one alone held, the search would reach the same job by the others.
-var families = [][]*conf.Key{slices.Concat(formatKeys, splitKeys), reducerKeys, sortKeys, mergeKeys}
+var families = [][]*conf.Key{readKeys, reducerKeys, sortKeys, mergeKeys}
 
 // Suspects returns those of a failed run's keys that may have failed it. A higher limit
 // fails no job that runs under the lower, and the guard for object stores keeps rows from being lost.
@@ -24,6 +24,6 @@ func (h holds) addForFailedRuns(s *statement) {
 		if at := slices.IndexFunc(families, func(family []*conf.Key) bool { return slices.Contains(family, key) }); at >= 0 {
 			held = families[at]
 		}
-		h.add("an earlier run failed as tuned, and finished as written", held...)
+		h.fix(ofFailure, "an earlier run failed as tuned, and finished as written", held...)
 	}
 }

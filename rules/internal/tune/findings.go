@@ -11,10 +11,9 @@ import (
 
 // findings pairs the notes on a statement as written with those on it as tuned.
 func findings(before, after *forecast, block report.Block, distributions map[int]string) []report.Finding {
-	missed := missesGoal(after)
 	notesOn := func(f *forecast, tuned bool) []note {
 		p := newCheckPass(f)
-		p.distributions, p.tuned, p.missesGoal = distributions, tuned, missed
+		p.distributions, p.tuned, p.costs = distributions, tuned, after.costs
 		return p.revised()
 	}
 	written, tuned := notesOn(before, false), notesOn(after, true)
@@ -36,7 +35,7 @@ func findings(before, after *forecast, block report.Block, distributions map[int
 		}
 		at := alike[0]
 		unpaired[n.subject()], paired[at] = alike[1:], true
-		f := report.Finding{Severity: n.severity, AfterTuning: tuned[at].severity, Remedy: tuned[at].remedy}
+		f := report.Finding{Severity: n.severity, AfterTuning: tuned[at].severity, Remedy: tuned[at].remedy, Notice: tuned[at].notice}
 		if tuned[at].message != n.message {
 			f.TunedMessage = tuned[at].message
 		}
@@ -53,12 +52,6 @@ func findings(before, after *forecast, block report.Block, distributions map[int
 	return found
 }
 
-func missesGoal(f *forecast) bool {
-	s := f.statement
-	needsHigherCap := f.outcome != nil && s.uses(conf.MaxCreatedFiles) && f.outcome.Counter.Expected > s.Untuned.Int(conf.MaxCreatedFiles)
-	return needsHigherCap || scoreOf(newSearch(s.basis, s), f).breaksGoal()
-}
-
 // completed gives a finding its place, its message and the user's severities, and reports whether the user wants it.
 func completed(f report.Finding, n note, s *statement) (report.Finding, bool) {
 	position, ignored := s.Position, slices.Contains(s.Ignores, n.rule.Name)
@@ -67,7 +60,7 @@ func completed(f report.Finding, n note, s *statement) (report.Finding, bool) {
 	}
 	f.Rule, f.Figure, f.Line, f.Column = n.rule.Name, n.rule.figure, position.Line, position.Column
 	f.Message, f.Remedy, f.TunedMessage = s.Secrets.Mask(n.message), s.Secrets.Mask(f.Remedy), s.Secrets.Mask(f.TunedMessage)
-	f.Provisional = provisional(n, s)
+	f.Provisional, f.Held = provisional(n, s), n.held
 	f.Severity, f.AfterTuning = s.basis.graded(n.rule, f.Severity), s.basis.graded(n.rule, f.AfterTuning)
 	return f, !ignored && (f.Severity != report.None || f.AfterTuning != report.None)
 }

@@ -19,6 +19,8 @@ type forecast struct {
 	outcome *sim.Outcome
 	// parquetFiles is worked out when first needed.
 	parquetFiles []hive.Range
+	// costs are those of its holds, once it is the chosen one.
+	costs []holdCost
 }
 
 // writes yields the predicted writes, leaving out those that rest on a guess.

@@ -33,6 +33,10 @@ func toDirectory(s *hive.Statement) { s.Inserts[0].Table = nil }
 
 func anyDatabase(s *hive.Statement) { s.Rerun.Database = true }
 
+func relying(on hql.Reliance) edit {
+	return func(s *hive.Statement) { s.Traits = s.Traits.Relying(on, "f()") }
+}
+
 func lastShuffle(s *hive.Statement) *hive.Shuffle {
 	return s.Job.Plan.Stages[len(s.Job.Plan.Stages)-1].Shuffle
 }
@@ -82,7 +86,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{script: "FROM orders INSERT INTO t SELECT id, url INSERT INTO csv SELECT id, url", want: "merge"},
 		{script: "FROM orders INSERT INTO csv SELECT id, url INSERT INTO t SELECT id, url", want: "merge"},
 		{script: "FROM orders INSERT INTO t SELECT id, url INSERT INTO acid SELECT id, url", edit: func(s *hive.Statement) { s.Inserts[1].Table.Storage.ListBucketed = true }},
-		{site: "hive=1.2", script: into("bucketed"), want: tasks},
+		{site: "hive=1.2", script: into("bucketed"), want: "reducers sort"},
 		{site: "hive=2.3", script: into("bucketed"), want: count},
 		{site: "hive=4.0 tez", script: into("bucketed"), want: count},
 
@@ -103,10 +107,13 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 
 		{script: into("t") + " ORDER BY id", want: "merge sort"},
 		{site: "hive=4.0", script: into("t") + " SORT BY id", want: "merge sort"},
-		{site: reducerMerge, script: into("t") + " ORDER BY id", want: all},
+		{site: reducerMerge, script: into("t") + " ORDER BY id", want: "mapred.reduce.tasks merge sort"},
 		{site: reducerMerge, script: into("acid") + " ORDER BY id", want: "sort"},
 		{script: "SELECT id FROM orders ORDER BY id"},
-		{site: "tez", script: "SELECT id FROM orders CLUSTER BY id", want: "reducers"},
+		{script: "INSERT INTO acid SELECT id, url FROM orders CLUSTER BY id", edit: relying(hql.OnOrder), want: "mapred.reduce.tasks"},
+		{script: "INSERT INTO acid SELECT id, url FROM clicks CLUSTER BY id", edit: relying(hql.OnOrder)},
+		{script: "INSERT INTO acid SELECT id, url FROM orders" + byID, edit: relying(hql.OnOrder)},
+		{script: "INSERT INTO t SELECT max(id), url FROM orders GROUP BY url", edit: func(s *hive.Statement) { s.Traits.Sorted = true }},
 
 		{script: into("t") + unionAll},
 		{site: "tez", script: into("t") + unionAll, want: "merge"},
@@ -119,16 +126,24 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{script: into("t"), edit: sketchedUnion},
 
 		{site: "tez", script: load("headed", "region"), want: "format"},
-		{site: "tez", script: load("footed", "region"), want: reads},
+		{site: "hive=4.0", script: load("headed", "region"), want: "format"},
+		{script: load("headed", "region")},
+		{site: "tez", script: load("footed", "region"), want: "format"},
 		{script: load("footed", "region"), want: reads},
 		{site: "hive.input.format=com.example.Own", script: into("t"), want: reads},
 		{site: "tez hive.input.format=com.example.Own", script: into("t")},
-		{site: "tez hive.tez.input.format=com.example.Own", script: into("t"), want: reads},
+		{site: "tez hive.tez.input.format=com.example.Own", script: into("t"), want: "format"},
 		{script: into("t"), edit: func(s *hive.Statement) { s.Job.Inputs[0].Table = &hive.Table{} }}, // Pruned away.
-		{script: "SELECT sum(id) FROM orders", want: reads},
-		{script: "SELECT sum(id) FROM orders", edit: func(s *hive.Statement) { s.Job.Plan.ExactSums = true }},
-		{script: into("t") + " LIMIT 5", want: tasks},
-		{site: "tez hive=4.0", script: into("t") + " TABLESAMPLE (5 ROWS)", want: tasks},
+		{script: "SELECT sum(id), variance(id) FROM orders"},
+		{script: into("t") + " LIMIT 5"},
+		{site: "tez hive=4.0", script: into("t") + " TABLESAMPLE (5 ROWS)", want: reads},
+		{script: into("t") + " TABLESAMPLE (5 ROWS)" + byID, want: reads},
+		{script: into("t"), edit: relying(hql.OnFiles)},
+		{script: into("t"), edit: relying(hql.OnState), want: reads},
+		{script: into("t"), edit: relying(hql.OnUnknown), want: reads},
+		{script: into("t") + byID, edit: relying(hql.OnScript), want: tasks},
+		{script: into("t") + " WHERE rand(7) < 0.5" + byID, want: tasks},
+		{script: into("t") + " WHERE rand(7) < 0.5" + byID, edit: func(s *hive.Statement) { s.Job.Plan.StateInMappers = true }, want: reads},
 
 		{site: "keep=" + perTaskLimit, script: load("orders", "agent"), want: tasks},
 		{site: "refuses=" + perTaskLimit, script: load("orders", "hinted"), want: tasks},
@@ -137,7 +152,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 
 		// A merge stays off where its guard cannot be set.
 		{site: "refuses=" + stripeGuard, script: into("narrow_orc"), want: "merge"},
-		{site: "keep=" + stripeGuard + " " + mapMerge, script: into("narrow_orc"), want: all},
+		{site: "keep=" + stripeGuard + " " + mapMerge, script: into("narrow_orc"), want: "mapred.reduce.tasks merge"},
 		{site: "refuses=" + stripeGuard + " " + stripeGuard + "=false", script: into("narrow_orc")},
 		{site: "refuses=" + stripeGuard + " hive=2.3", script: into("narrow_orc")},
 		{site: "refuses=" + stripeGuard + " hive=4.0", script: into("narrow_orc")},
@@ -152,9 +167,9 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{site: "refuses=" + storeGuard, script: into("t"), edit: anyDatabase},
 		{site: "refuses=" + storeGuard + " spark", script: into("lake")},
 
-		{script: into("t"), edit: func(s *hive.Statement) { s.Command.Kind = hql.Modify }, want: all},
+		{script: into("t"), edit: func(s *hive.Statement) { s.Command.Kind = hql.Modify }, want: "reducers sort"},
 		{script: into("t"), edit: func(s *hive.Statement) { s.Unread.File = "common.hql" }, want: all},
-		{script: into("t"), edit: func(s *hive.Statement) { s.KeepsFiles = "line 9 samples them" }, want: all},
+		{script: into("t"), edit: func(s *hive.Statement) { s.Later.Files = "line 9 samples them" }, want: all},
 		{script: into("t"), edit: func(s *hive.Statement) { s.Rerun.KeepsLayout = "a variable holds a clause" }, want: all},
 		{script: into("t"), edit: func(s *hive.Statement) { s.Rerun.Target = "t" }, want: all},
 		{script: into("t"), edit: func(s *hive.Statement) { s.Rerun.Source = "orders" }, want: reads},
@@ -171,7 +186,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 func TestOnlyAnUnreadFileHoldsTheModeAndTheLimits(t *testing.T) {
 	script := load("orders", "city")
 	wantChanges(t, newSite().first(t, script, func(s *hive.Statement) { s.Unread.File = "common.hql" }))
-	wantChanges(t, newSite().first(t, script, func(s *hive.Statement) { s.Command.Kind = hql.Modify }),
+	wantChanges(t, newSite().first(t, script, func(s *hive.Statement) { s.Rerun.Target = "t" }),
 		"hive.exec.dynamic.partition.mode=nonstrict", "hive.exec.max.dynamic.partitions=2400", perTaskLimit+"=2400")
 	wantSettings(t, newSite("hive.exec.dynamic.partition=false").last(t, script).Settings, "hive.exec.dynamic.partition=true")
 }
@@ -204,7 +219,7 @@ func TestFilesAreKeptAllTheWayBackFromAStatementThatDependsOnThem(t *testing.T) 
 		statements[2].Job.Inputs[0].Fills, statements[3].Job.Inputs[0].Fills = []hive.Fill{{Statement: 0}}, []hive.Fill{{Statement: 2}}
 		tune.NoteNeeds(statements)
 		for i, feeds := range []bool{true, false, true, false} {
-			if reason := statements[i].KeepsFiles; (reason != "") != (want && feeds) {
+			if reason := statements[i].Later.Files; (reason != "") != (want && feeds) {
 				t.Errorf("before %s, statement %d keeps its files for %q", last, i, reason)
 			}
 		}

@@ -36,27 +36,25 @@ func TestOnlyKeysThatAreKnownToKeepTheRowsChange(t *testing.T) {
 		"INSERT INTO t SELECT id, url FROM forty":                                   all,
 		"INSERT INTO t SELECT id, upper(url) FROM forty DISTRIBUTE BY rand(7)":      all,
 		"INSERT INTO t SELECT rank() OVER (ORDER BY id), url FROM forty":            all,
-		"INSERT INTO t SELECT id, url FROM headed":                                  "merge reducers splits",
+		"INSERT INTO t SELECT id, url FROM headed":                                  all,
 		"INSERT INTO t SELECT id, url FROM footed":                                  "merge reducers",
 		"INSERT INTO t SELECT id, url FROM delimited":                               "merge reducers",
-		"INSERT INTO t SELECT id, url FROM bzipped":                                 "merge reducers",
+		"INSERT INTO t SELECT id, url FROM bzipped":                                 "format merge reducers",
 		"INSERT INTO t SELECT id, url FROM own_serde":                               "merge reducers",
 		"INSERT INTO t SELECT id, url FROM mixed":                                   "merge reducers",
 		"INSERT INTO t SELECT id, url FROM unrecorded":                              "merge reducers",
 		"INSERT INTO t SELECT id, url FROM hudi":                                    "merge reducers",
-		"INSERT INTO t SELECT stddev(id), url FROM forty GROUP BY url":              "merge reducers",
-		"INSERT INTO t SELECT sum(id), url FROM forty GROUP BY url":                 "merge reducers", // This plan does not show the type.
-		"INSERT INTO t SELECT id, url FROM forty TABLESAMPLE (10 ROWS)":             "merge",
-		"INSERT INTO t SELECT TRANSFORM (id) USING 'head' AS (id, url) FROM forty":  "merge",
-		"INSERT INTO t SELECT id, url FROM forty LIMIT 5":                           "merge",
-		"INSERT INTO t SELECT rand(7), url FROM forty":                              "merge",
-		"INSERT INTO t SELECT lib.next_id(), url FROM forty":                        "merge",
+		"INSERT INTO t SELECT stddev(id), url FROM forty GROUP BY url":              all,
+		"INSERT INTO t SELECT sum(id), url FROM forty GROUP BY url":                 all,
+		"INSERT INTO t SELECT id, url FROM forty TABLESAMPLE (10 ROWS)":             "merge reducers",
+		"INSERT INTO t SELECT TRANSFORM (id) USING 'head' AS (id, url) FROM forty":  "merge reducers",
+		"INSERT INTO t SELECT id, url FROM forty LIMIT 5":                           all,
+		"INSERT INTO t SELECT rand(7), url FROM forty":                              "merge reducers",
 		"INSERT INTO t SELECT id, url FROM forty CLUSTER BY id":                     "format reducers splits",
 		"INSERT INTO csv SELECT id, url FROM forty":                                 "format reducers splits",
 		"INSERT INTO spaced SELECT id, url FROM forty":                              "format reducers splits",
 		"INSERT INTO nested SELECT id, url FROM forty":                              "format reducers splits",
 		"INSERT INTO headed SELECT id, url FROM forty":                              "",
-		"SELECT id FROM forty SORT BY id":                                           "format splits",
 		"SET textinputformat.record.delimiter=#; INSERT INTO t SELECT * FROM forty": "",
 		// Fewer writers would spare the merge, which changes these rows.
 		"SET hive.merge.mapfiles=true; INSERT INTO csv SELECT id, url FROM forty": "",
@@ -83,7 +81,7 @@ func TestTheBucketsOfATargetDecideItsReducers(t *testing.T) {
 			t.Errorf("%s: want the reducers counted: %t; got %q", target, fixed, changes(verdict.Settings))
 		}
 	}
-	if got := changedKinds(newSite("hive=1.2").last(t, "INSERT INTO bucketed SELECT id, url FROM visits").Settings); got != "" {
+	if got := changedKinds(newSite("hive=1.2").last(t, "INSERT INTO bucketed SELECT id, url FROM visits").Settings); got != "splits" {
 		t.Errorf("Hive 1 may leave the buckets to the script, yet the block changes %q", got)
 	}
 }
@@ -93,11 +91,6 @@ func TestFewerWritersStandInForAMergeThatIsRuledOut(t *testing.T) {
 	wantFigure(t, "files as written", verdict.AsWritten.FilesLeft, 40)
 	wantFigure(t, "files as tuned", verdict.Tuned.FilesLeft, 1)
 	wantChanges(t, verdict, "hive.input.format="+conf.CombineInputFormat)
-
-	verdict = newSite("least", plainFormat, noMapMerge).last(t, "INSERT INTO csv SELECT id, url FROM footed")
-	if f := wantFinding(t, verdict, "left-alone", report.Info, report.Info); !strings.Contains(f.Message, "footer") || !strings.Contains(f.Message, "SerDe") {
-		t.Errorf("want both reasons: %s", describe(f))
-	}
 }
 
 func TestAMergeOfStripesIsGuardedOnHive3(t *testing.T) {

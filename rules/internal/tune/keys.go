@@ -15,10 +15,13 @@ var (
 	sortKeys    = []*conf.Key{conf.SortPartitions, conf.SortThreshold}
 	switchKeys  = []*conf.Key{conf.MergeMapFiles, conf.MergeMapredFiles, conf.MergeTezFiles, conf.MergeSparkFiles}
 	// copyKeys let a merge copy stripes or blocks, and not rows.
-	copyKeys   = []*conf.Key{conf.MergeStripes, conf.MergeBlocks}
-	mergeKeys  = slices.Concat(switchKeys, []*conf.Key{conf.MergeSize, conf.MergeAverageSize}, copyKeys)
-	taskKeys   = slices.Concat(formatKeys, splitKeys, reducerKeys, sortKeys)
-	layoutKeys = slices.Concat(taskKeys, mergeKeys)
+	copyKeys  = []*conf.Key{conf.MergeStripes, conf.MergeBlocks}
+	mergeKeys = slices.Concat(switchKeys, []*conf.Key{conf.MergeSize, conf.MergeAverageSize}, copyKeys)
+	readKeys  = slices.Concat(formatKeys, splitKeys)
+	// cuttingKeys decide where files are cut, and what reads the pieces. Tez only groups the pieces that it is given.
+	cuttingKeys = slices.Concat(formatKeys, []*conf.Key{conf.MinSplitPerNode, conf.MinSplitPerRack, conf.MaxSplit})
+	taskKeys    = slices.Concat(formatKeys, splitKeys, reducerKeys, sortKeys)
+	layoutKeys  = slices.Concat(taskKeys, mergeKeys)
 
 	modeKeys = []*conf.Key{conf.DynamicPartition, conf.DynamicMode}
 	limits   = []*conf.Key{conf.MaxPartitions, conf.MaxPartitionsPerTask, conf.MaxCreatedFiles}

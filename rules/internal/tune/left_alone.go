@@ -4,35 +4,45 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/hiveset/hiveset/hive/conf"
-	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
 var leftAlone = &Rule{
 	Name:    "left-alone",
-	Summary: "say why a job that misses a goal was not tuned further",
+	Summary: "say what is held, why, and what that costs",
 	check:   checkLeftAlone,
 }
 
 func checkLeftAlone(p *checkPass) {
-	s := p.statement
-	if !p.missesGoal || s.Command.Kind == hql.Modify {
-		return
-	}
-	var reasons []string
-	for _, key := range layoutKeys {
-		if key == conf.Reducers || key == conf.MaxReducers {
-			continue // Only buckets hold these two alone, and then no value of theirs would help.
-		}
-		if reason := s.holds[key]; reason != "" && s.uses(key) && !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
-		}
-	}
-	if len(reasons) > 0 && s.Unread.File == "" {
+	for _, c := range p.costs {
 		p.report(note{
-			severity: report.Info, message: "some settings stay as they are, since another value is not known to keep the rows: " + strings.Join(reasons, "; "),
-			remedy: "if you know that it would, set the keys in the script; `hiveset suggest TABLE` gives values for a plain read",
+			severity: report.Info, topic: c.why, remedy: c.harm.lift, notice: true,
+			message: sprintf("%s, since %s: %s", c.what(), c.why, strings.Join(c.losses, ", ")),
+			held:    &report.Held{Name: c.harm.name, Keys: c.names()},
 		})
 	}
+}
+
+// what names the kinds of key that are held.
+func (c holdCost) what() string {
+	var kinds []string
+	for _, kind := range []struct {
+		name string
+		keys []*conf.Key
+	}{{"the splits", readKeys}, {"the reducers", reducerKeys}, {"the sort by partition", sortKeys}, {"the merge", mergeKeys}} {
+		if slices.ContainsFunc(c.keys, func(key *conf.Key) bool { return slices.Contains(kind.keys, key) }) {
+			kinds = append(kinds, kind.name)
+		}
+	}
+	return "hiveset holds " + english.WordSeries(kinds, "and")
+}
+
+func (c holdCost) names() (names []string) {
+	for _, key := range c.keys {
+		names = append(names, key.Name)
+	}
+	return names
 }

@@ -31,8 +31,8 @@ func newSearch(b *basis, statements ...*statement) *search {
 		if len(statements) == 1 {
 			search.holds = s.holds
 		} else if s.Unread.File != "" || s.runsJob() && (s.Command.Kind != hql.OtherJob || s.Command.Concatenates) {
-			for key, reason := range s.holds {
-				search.holds.add(reason, key)
+			for key, h := range s.holds {
+				search.holds.add(key, h)
 			}
 		}
 		if input := s.input; input != nil && input.Bytes > most {
@@ -73,7 +73,7 @@ func (search *search) predicts() bool {
 
 // keptBy returns what keeps a key at its value for a statement, or "".
 func (search *search) keptBy(s *statement, key *conf.Key) string {
-	return cmp.Or(s.keptByUser(key), search.holds[key])
+	return cmp.Or(s.keptByUser(key), search.holds.fixed(key))
 }
 
 // pinned reports whether a block cannot change a key for a statement.

@@ -29,6 +29,9 @@ func (p *setPass) insist(key *conf.Key, value string, reason func() string) {
 	if !slices.Contains(conf.Tunable, key) {
 		panic(sprintf("the rule %s proposes %s, which is not in conf.Tunable", p.rule.Name, key.Name))
 	}
+	if h := p.search.holds[key]; h.least > 0 && h.forbids(value) {
+		value, reason = intText(h.least), because("no lower, since %s", h.why)
+	}
 	exists := p.search.basis.server.Has(key)
 	if exists && p.search.any(func(s *statement) bool { return s.uses(key) }) {
 		p.candidate.proposals[key] = proposal{p.rule, value, reason}

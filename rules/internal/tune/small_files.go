@@ -42,7 +42,7 @@ func checkSmallFiles(p *checkPass) {
 			if n.remedy = insteadOfMerging(table); s.Inserts[i].Implied && table.Format != hive.Iceberg {
 				n.remedy = compactAfterwards
 			}
-		} else if s.holds[conf.MergeSize] != "" {
+		} else if s.holds.fixed(conf.MergeSize) != "" {
 			n.remedy = "give the job fewer writers in the script, if its rows allow that; hiveset does not merge here (see left-alone)"
 		}
 		n.remedy = p.orDistribute(i, n.remedy)

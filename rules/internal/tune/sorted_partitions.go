@@ -16,7 +16,7 @@ var sortedPartitions = &Rule{
 
 // sortings returns the values of choice.sorted that are worth a search.
 func sortings(search *search) []bool {
-	if key, _, _ := search.basis.server.SortKey(); search.holds[key] != "" {
+	if key, _, _ := search.basis.server.SortKey(); search.holds.fixed(key) != "" {
 		return []bool{search.any((*statement).sortsAlready)}
 	}
 	sortable := false

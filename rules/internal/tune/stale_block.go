@@ -28,7 +28,7 @@ func checkStoredBlocks(p *checkPass) {
 	severity := report.Error
 	switch {
 	case s.Command.Concatenates:
-		today.add("CONCATENATE can lose rows under other splits", splitKeys...)
+		today.fix(nil, "CONCATENATE can lose rows under other splits", splitKeys...)
 	case s.Job != nil:
 		today.addForRows(s)
 		if lacksStorage(s) {
@@ -58,9 +58,9 @@ func brokenHolds(f *forecast, held holds) string {
 	var reasons []string
 	keys := map[string][]string{}
 	for _, key := range layoutKeys {
-		reason := held[key]
+		reason := held[key].why
 		idle := slices.Contains(copyKeys, key) || slices.Contains(mergeKeys, key) && !merges
-		if reason == "" || idle || !s.uses(key) || !f.changes(key) {
+		if !held[key].forbids(f.settings.Text(key)) || idle || !s.uses(key) || !f.changes(key) {
 			continue
 		}
 		if keys[reason] == nil {

@@ -40,7 +40,7 @@ func newStatement(b *basis, script []hive.Statement, at int, earlier []*sim.Outc
 	if s.input = sumOfInputs(s.Job); s.input != nil {
 		s.simulator = b.model(s.Submission).Simulator(s.Inserts)
 	}
-	s.KeepsFiles = cmp.Or(later.files, s.KeepsFiles)
+	s.Later = later.Or(s.Later)
 	s.holds = holdsOf(s, later)
 	return s
 }

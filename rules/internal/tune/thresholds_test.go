@@ -335,7 +335,7 @@ func TestRetunedTasksMayEachWriteAllThatEarlierRunsDidNot(t *testing.T) {
 	}
 	wantSettings(t, newSite(plainFormat).first(t, into("t"), history(true)).Settings, perTaskLimit+"=1000")
 	wantSettings(t, newSite(plainFormat).first(t, into("t"), history(false)).Settings, perTaskLimit+"=")
-	wantSettings(t, newSite().first(t, into("t")+" LIMIT 5", history(true)).Settings, perTaskLimit+"=")
+	wantSettings(t, newSite().first(t, into("headed"), history(true)).Settings, perTaskLimit+"=")
 	wantSettings(t, newSite("hive.exec.max.dynamic.partitions=50000").last(t, load("orders", "agent")).Settings, perTaskLimit+"=10000")
 	wantSettings(t, newSite(perTaskLimit+"=2000").last(t, load("orders", "agent")).Settings, perTaskLimit+"=")
 }

@@ -89,8 +89,14 @@ var (
 	TooManyPartitions = cause(`limit\.partition\.request`)
 	// KeyNotAllowed is for a key outside the list that only HiveServer2 has.
 	KeyNotAllowed = cause(`not in list of params`)
-	noKey         = cause(`does not exist`)
-	noDFS         = cause(`(?i)privilege|not allowed|operation DFS|for \[?DFS`)
+	// Hive keeps these three kinds of function out of a filter.
+	misplacedStateful      = cause(`Stateful UDF`, 10084)
+	misplacedAggregate     = cause(`supported place for UDAF`, 10128)
+	misplacedTableFunction = cause(`UDTF's are not supported`, 10081)
+	// A function that does not check its arguments fails on them in Java's own ways.
+	wrongArguments = cause(`NullPointer|ClassCast|OutOfBounds|Illegal(Argument|State)|UDFArgument|Assertion`, 10014, 10015, 10016)
+	noKey          = cause(`does not exist`)
+	noDFS          = cause(`(?i)privilege|not allowed|operation DFS|for \[?DFS`)
 )
 
 // Cites reports whether the refusal is for one of the causes. The nil refusal cites none.

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // Lacks names the kinds of answer that a catalog has none of.
@@ -23,6 +24,12 @@ const anyOtherKey = "*"
 // migrate brings a snapshot of an earlier revision up to date. Plans are kept under digests of their
 // questions, so those cannot be renamed: what no answer can be made for is left in lacks.
 func (s *snapshot) migrate() {
+	for name, view := range s.Views {
+		// Level 1 was for the rounding of sums. The others kept only their first cause, which may have hidden any other.
+		if v := view.Value; v != nil && v.Traits.Level > 1 {
+			v.Traits.Traits = v.Traits.Relying(hql.OnUnknown, "the view "+name+", whose text the snapshot lacks,")
+		}
+	}
 	if s.Revision < 2 {
 		s.lacks.Verdicts, s.lacks.statistics, s.NearestKeys = true, true, nil
 	}
@@ -36,4 +43,14 @@ func (s *snapshot) migrate() {
 			}
 		}
 	}
+}
+
+// storedView is a view, whose reliances were a level in a snapshot of revision 2.
+type storedView struct {
+	Traits struct {
+		hql.Traits
+		Level int `json:"reliance,omitempty"`
+	} `json:"traits,omitzero"`
+	Reads     []string `json:"reads,omitempty"`
+	Functions []string `json:"functions,omitempty"`
 }

@@ -99,7 +99,7 @@ func TestOnHiveAViewsTextIsReadPastTabs(t *testing.T) {
 	c := open(t, server.URL(""), "")
 	view, err := c.Tables.View(t.Context(), "viewed.v")
 	must(t, err)
-	check(t, "view", []any{view.Traits.Cause, view.Reads}, []any{"TABLESAMPLE", []string{"viewed.t"}})
+	check(t, "view", []any{view.Traits.Relies[hql.OnSplits], view.Reads}, []any{"TABLESAMPLE", []string{"viewed.t"}})
 
 	// Hive 2 gives that text only as JSON, which must not outlast the question.
 	table, err := c.Tables.Describe(t.Context(), "viewed.t")

@@ -45,7 +45,7 @@ type snapshot struct {
 	Revision        int                                       `json:"revision,omitempty"`
 	Locking         *locking                                  `json:"locking,omitempty"`
 	Resets          map[string]bool                           `json:"resets,omitempty"`
-	Views           map[string]answer[*schema.View]           `json:"views,omitempty"`
+	Views           map[string]answer[*storedView]            `json:"views,omitempty"`
 	Recorded        map[string]answer[hive.Recorded]          `json:"recorded,omitempty"`
 	Columns         map[string]answer[hive.ColumnStatistics]  `json:"columns,omitempty"`
 	Histories       map[string]answer[[]hive.PastRun]         `json:"histories,omitempty"`
@@ -59,6 +59,7 @@ type snapshot struct {
 	Databases       map[string]answer[string]                 `json:"databases,omitempty"`
 	Functions       map[string]answer[[]string]               `json:"functions,omitempty"`
 	Measures        map[string]answer[hive.Probe]             `json:"measures,omitempty"`
+	FunctionKinds   map[string]answer[FunctionKind]           `json:"function_kinds,omitempty"`
 	Warehouse       warehouseAnswers                          `json:"warehouse,omitzero"`
 
 	lacks Lacks

@@ -14,19 +14,24 @@ import (
 // View returns what a view's text tells, which its plan does not: TABLESAMPLE
 // leaves no trace there. It returns nil where the text cannot be had.
 func (t *Tables) View(ctx context.Context, name string) (*schema.View, error) {
-	return optional(remember(t.asker, &t.known.Views, name, "view "+name, func() (*schema.View, error) {
+	stored, err := optional(remember(t.asker, &t.known.Views, name, "view "+name, func() (*storedView, error) {
 		text, err := t.viewText(ctx, name)
 		command := hql.Parse(text)
 		if err != nil || command.Kind != hql.Query {
 			return nil, err
 		}
 		database, _, _ := strings.Cut(name, ".")
-		view := &schema.View{Traits: command.Traits, Functions: command.Functions}
+		view := &storedView{Functions: command.Functions}
+		view.Traits.Traits = command.Traits
 		for _, read := range command.Reads {
 			view.Reads = append(view.Reads, cmp.Or(read.Database, database)+"."+read.Name)
 		}
 		return view, nil
 	}))
+	if stored == nil {
+		return nil, err
+	}
+	return &schema.View{Traits: stored.Traits.Traits, Reads: stored.Reads, Functions: stored.Functions}, err
 }
 
 // viewText avoids DESCRIBE FORMATTED and SHOW CREATE TABLE, which cut each line of the text at a tab.

@@ -84,7 +84,7 @@ func (r *Reader) Plan(options Options) (*hive.Plan, error) {
 		}
 	}
 	b.finishSinks()
-	b.plan.ExactSums = exactSums(bodies)
+	b.plan.StateInMappers = stateInMappers(bodies)
 	return &b.plan, nil
 }
 

@@ -39,17 +39,45 @@ func (v *Views) under(command hql.Command, look func(name string) (schema.View, 
 // unknownView is the worst that a view may be.
 func unknownView(name string) schema.View {
 	traits := hql.Traits{RunsCode: true, Sorted: true, Random: true}
-	return schema.View{Traits: traits.Relying(hql.OnTasks, "the view "+name+", whose text is not known")}
+	return schema.View{Traits: traits.Relying(hql.OnUnknown, "the view "+name+", whose text is not known,")}
 }
 
-// Traits returns those of a command, with those of the views that it reads.
+// Traits returns those of a command, with those of the views that it reads and the functions that they call.
 func (v *Views) Traits(ctx context.Context, command hql.Command) (hql.Traits, error) {
-	traits := v.Functions.Traits(command)
 	views, err := v.under(command, func(name string) (schema.View, error) { return v.inScript(ctx, name) })
+	traits, called := command.Traits, slices.Clone(command.Functions)
 	for _, view := range views {
-		traits = traits.With(view.Traits)
+		traits, called = traits.With(view.Traits), append(called, view.Functions...)
+		traits.SortedWithin = traits.SortedWithin || view.Traits.Sorted
+	}
+	called = slices.DeleteFunc(called, v.Functions.IsFamiliar)
+	for at := 0; at < len(called) && err == nil; at++ {
+		var kind catalog.FunctionKind
+		switch kind, err = v.kindOf(ctx, called[at]); kind {
+		case catalog.Stateless, catalog.NotAFunction:
+		case catalog.Stateful:
+			traits = traits.Relying(hql.OnState, called[at]+"()")
+		case catalog.Aggregate:
+			traits = traits.Relying(hql.OnOrder, called[at]+"()")
+		default:
+			traits = traits.Relying(hql.OnUnknown, called[at]+"(), whose class is not at hand,")
+		}
 	}
 	return traits, err
+}
+
+func (v *Views) kindOf(ctx context.Context, function string) (catalog.FunctionKind, error) {
+	switch class := v.Functions.ClassOf(function); {
+	case class.Name != "":
+		return v.Catalog.Plans.KindOfClass(ctx, class.Name, class.Jars)
+	case v.Functions.MayHave(function):
+		return "", nil
+	}
+	kind, err := v.Catalog.Plans.KindOfFunction(ctx, v.Databases.Anywhere(v.Session.Lenient(v.Session.Scope())), function)
+	if kind == catalog.NotAFunction && (v.Doubts.Unfollowed() || v.Doubts.AddsJars) {
+		return "", err // It may be one by the time that the statement runs.
+	}
+	return kind, err
 }
 
 // inScript returns a view as the script has left it.

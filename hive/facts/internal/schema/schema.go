@@ -69,11 +69,11 @@ func StorageOf(properties map[string]string) *hive.Storage {
 
 // View is what a view's text tells of it.
 type View struct {
-	Traits hql.Traits `json:"traits,omitzero"`
+	Traits hql.Traits
 	// Reads holds the tables and views under it, as "database.table".
-	Reads []string `json:"reads,omitempty"`
+	Reads []string
 	// Functions holds those that it calls itself.
-	Functions []string `json:"functions,omitempty"`
+	Functions []string
 }
 
 // Extent is the least and the greatest value of a column of whole numbers, or of dates as days after 1970-01-01.

@@ -12,6 +12,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/clause"
+	"github.com/hiveset/hiveset/hive/internal/lex"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
@@ -43,10 +44,37 @@ func (ts *Tables) alter(ctx context.Context, command hql.Command, line int) erro
 		if command.Subject().ChangesStorage {
 			t := ts.touched(name)
 			t.Redefined, t.storage = true, nil
+		} else if err := ts.changeStorage(ctx, name, command.Subject().Change); err != nil {
+			return err
 		}
 		return ts.redefine(ctx, name, command, line)
 	}
 	return nil
+}
+
+// changeStorage follows the columns and properties that bear on how files are read and written. The change may be nil.
+func (ts *Tables) changeStorage(ctx context.Context, name string, change *clause.Change) error {
+	if change == nil {
+		return nil
+	}
+	var bearing hive.Storage
+	for _, key := range slices.Concat(slices.Collect(maps.Keys(change.Properties)), change.Unset) {
+		bearing.Note(key, change.Properties[key])
+	}
+	nested := slices.ContainsFunc(append(slices.Clip(change.Added), change.New), func(c clause.Column) bool { return schema.NestedOrBinary(c.Type) })
+	open := slices.ContainsFunc(slices.Collect(maps.Keys(change.Properties)), lex.HasPlaceholder)
+	if bearing.Properties == nil && !nested && !open {
+		return nil
+	}
+	table, err := ts.Get(ctx, name)
+	t := ts.touched(name)
+	if t.Redefined, t.storage = true, nil; table != nil && table.Storage != nil && !open {
+		t.storage = redefined(table.Storage, &clause.Definition{Properties: change.Properties, NestedOrBinary: nested})
+		for _, key := range change.Unset {
+			delete(t.storage.Properties, key)
+		}
+	}
+	return catalog.UnlessUnanswered(err)
 }
 
 func gone(how string, line int) *Table {

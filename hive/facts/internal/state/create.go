@@ -117,8 +117,9 @@ func (ts *Tables) withDefaults(ctx context.Context, written *clause.Definition) 
 	return &d
 }
 
-func (ts *Tables) createView(name string, text Text, traits hql.Traits) {
-	ts.changed[name] = &Table{View: &View{View: schema.View{Traits: traits, Reads: text.Reads()}, Text: text}}
+func (ts *Tables) createView(name string, text Text) {
+	view := schema.View{Traits: text.Query.Traits, Reads: text.Reads(), Functions: text.Query.Functions}
+	ts.changed[name] = &Table{View: &View{View: view, Text: text}}
 }
 
 // CreateAsACID is the key under which a new table is transactional unless it says otherwise.

@@ -70,7 +70,10 @@ func (s *State) Apply(ctx context.Context, command hql.Command, line int) (err e
 		s.Doubts.MovesFiles, s.Doubts.Unsettled = true, s.Doubts.Unsettled || changesFiles(command)
 		s.beeline(command)
 	case hql.AddResource:
-		s.Doubts.AddsJars = s.Doubts.AddsJars || command.Name == "jar"
+		if command.Name == "jar" {
+			s.Doubts.AddsJars = true
+			s.Functions.addJars(command.Value)
+		}
 	case hql.CreateFunction:
 		s.Functions.Create(command)
 	case hql.CreateDatabase:
@@ -81,7 +84,7 @@ func (s *State) Apply(ctx context.Context, command hql.Command, line int) (err e
 	default:
 		if query, columns := command.Layout.ViewQuery(); query != "" {
 			view := Text{hql.Parse(query), s.Session.database, columns}
-			s.Tables.createView(s.Session.Qualify(command.Table), view, s.Functions.Traits(view.Query))
+			s.Tables.createView(s.Session.Qualify(command.Table), view)
 			return nil
 		}
 		err = s.Tables.alter(ctx, command, line)

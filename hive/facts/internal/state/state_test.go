@@ -86,19 +86,21 @@ func TestDoubtsLast(t *testing.T) {
 
 func TestFunctionsAndMacros(t *testing.T) {
 	const create = "CREATE TEMPORARY FUNCTION lower AS 'a.Lower'"
-	call := hql.Parse("SELECT lower(a) FROM t")
 	for script, want := range map[string]string{
 		"USE a": "false false", create: "true true", create + "; DROP TEMPORARY FUNCTION lower": "false false",
 	} {
 		f := after(t, script).Functions
-		check(t, script+": lacking, a user's", want, f.Has("lower"), fmt.Sprint(f.Traits(call)) != fmt.Sprint(call.Traits))
+		check(t, script+": lacking, a user's", want, f.Has("lower"), !f.IsFamiliar("lower"))
 	}
+
+	class := after(t, "ADD JAR /a.jar b.jar; ADD FILE c; CREATE FUNCTION d.f AS 'x.F' USING JAR 'file:///e.jar', FILE 'g'; ADD JAR h").Functions.ClassOf("d.f")
+	check(t, "the class, and the jars before it", "{x.F [/a.jar b.jar file:///e.jar]}", class)
 
 	var client Functions
 	client.Create(hql.Parse(create))
 	client.Create(hql.Parse("CREATE TEMPORARY MACRO twice(n int) 2 * n"))
 	f := client.inherited(true)
-	check(t, "a client's: lacking, a user's", "false true", f.Has("lower"), fmt.Sprint(f.Traits(call)) != fmt.Sprint(call.Traits))
+	check(t, "a client's: lacking, a user's", "false true", f.Has("lower"), !f.IsFamiliar("lower"))
 	expands := func(f *Functions) bool { return !strings.Contains(f.Expand("SELECT twice(a) FROM t"), "twice") }
 	check(t, "a macro is written out, or counts as a function", "true false", expands(f), expands(client.inherited(false)))
 	f.drop("twice")

@@ -6,7 +6,7 @@ INSERT INTO t PARTITION (country) SELECT id, url, country FROM visits DISTRIBUTE
 INSERT INTO acid PARTITION (country) SELECT id, url, country FROM visits; -- want `small-files warning>none: .*1,500 files.*cannot help an ACID table`
 INSERT INTO bucketed PARTITION (region) SELECT id, url, region FROM orders; -- want `small-files warning>warning: .*256 files.*a bucketed table; fix: .*fewer than 64 buckets`
 
-INSERT INTO t SELECT id, url FROM visits ORDER BY id; -- want `large-files warning>warning: .*about 6.4 GB to t.*in place of ORDER BY` `left-alone info>info: .*undo the order` `one-task`
+INSERT INTO t SELECT id, url FROM visits ORDER BY id; -- want `large-files warning>warning: .*about 6.4 GB to t.*in place of ORDER BY` `one-task`
 INSERT INTO t SELECT id, url FROM orders ORDER BY id;
 INSERT INTO bucketed SELECT id, url FROM clicks; -- want `large-files warning>warning: .*about 8.0 GB.*more than 64 buckets`
 INSERT INTO t PARTITION (region) SELECT id, url, region FROM visits DISTRIBUTE BY region; -- want `large-files warning>warning: .*about 1.6 GB`

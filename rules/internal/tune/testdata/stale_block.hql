@@ -5,8 +5,9 @@ SET hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat;
 INSERT INTO t SELECT id, url FROM orders;
 INSERT INTO csv SELECT id, url FROM orders;
 INSERT INTO headed SELECT id, url FROM orders; -- want `stale-block error>none: .*hive.input.format, but default.headed skips header` `left-alone`
-SELECT id FROM headed; -- want `stale-block error>none`
-SELECT id FROM unrecorded; -- want `stale-block warning>none`
+SELECT id FROM headed;
+SELECT id FROM footed; -- want `stale-block error>none` `left-alone`
+SELECT id FROM unrecorded; -- want `stale-block warning>none` `left-alone`
 -- hiveset:begin v1
 SET hive.merge.mapredfiles=true;
 -- hiveset:end
