@@ -59,7 +59,7 @@ var layers = [][]string{
 	{"hive/hs2"},
 	{"hive/listing", "hive/facts/internal/schema", "hive/facts/internal/expr"},
 	{"hive/facts/internal/formula"},
-	{"hive/facts/internal/explain", "hive/facts/internal/cluster"},
+	{"hive/facts/internal/explain", "hive/facts/internal/cluster", "hive/facts/internal/jar"},
 	{"hive/facts/internal/catalog"},
 	{"hive/facts/internal/state"},
 	{"hive/facts/internal/standin", "hive/facts/internal/count"},

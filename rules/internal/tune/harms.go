@@ -1,7 +1,7 @@
 package tune
 
 // harm is a way in which a setting can change a statement's rows, or fail it. Each has a row in docs/safety.md,
-// and a case in cmd/lab/internal/safety/harms.hql that shows it on a real Hive.
+// and a case in cmd/lab/internal/safety/testdata/harms.hql that shows it on a real Hive.
 type harm struct {
 	name string
 	// lift says what would end a hold against it.

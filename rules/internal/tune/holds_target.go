@@ -48,9 +48,6 @@ func (h holds) addForTable(s *statement, table *hive.Table) {
 		h.fix(ofUnknown, why, layoutKeys...)
 	case ofLines:
 		h.fix(ofTarget, why, layoutKeys...)
-	default:
-		// Its writer may need the rows of each partition together.
-		h.fix(ofFormat, why, slices.Concat(sortKeys, mergeKeys)...)
 	}
 	// Here that merge is known to change rows, so that sparing it would change them too.
 	if tolerance.Damages && why == "" && storage.MergeObstacle(table) == "" && s.mergesUnder(s.Untuned) {

@@ -2,6 +2,9 @@ package tune_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/hiveset/hiveset/hive"
@@ -46,4 +49,20 @@ func TestNorIsTheOneThatWritesItsInput(t *testing.T) {
 func TestAMergeThatIsOnAndInDoubtAllowsFewerWritersAndNoMore(t *testing.T) {
 	wantFigure(t, "fewer", newSite("least", plainFormat).last(t, "INSERT INTO nested SELECT id, url FROM forty").Tuned.Mappers, 1)
 	wantFigure(t, "more", overOneFile().last(t, "INSERT INTO nested SELECT id, url FROM single").Tuned.Mappers, 1)
+}
+
+func TestTheDocsListEveryHold(t *testing.T) {
+	names := func(file, pattern string) (found []string) {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(text, -1) {
+			found = append(found, string(match[1]))
+		}
+		return slices.Sorted(slices.Values(found))
+	}
+	if own, listed := names("harms.go", `&harm\{"(.*?)"`), names("../../../docs/safety.md", "(?m)^\\| `(.*?)` \\|"); !slices.Equal(own, listed) {
+		t.Errorf("the holds are %q, and the docs list %q", own, listed)
+	}
 }

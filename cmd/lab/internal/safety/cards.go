@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/cmd/lab/internal/same"
 	"github.com/hiveset/hiveset/cmd/lab/internal/table"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
@@ -56,6 +57,8 @@ type shape struct {
 	TotalOrder   bool `yaml:"total-order"`
 	MultiInsert  bool `yaml:"multi-insert"`
 	NeedsCombine bool `yaml:"needs-combine"`
+	Open         same.Open
+	Allowed      []string
 }
 
 // destination is where a query's rows go.

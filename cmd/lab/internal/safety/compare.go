@@ -13,6 +13,7 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/hive/conf"
+	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/listing"
 )
 
@@ -34,6 +35,8 @@ type comparison struct {
 	// run returns what the scripts print, which counts as the rows of printed.
 	run     func(database string, scripts []string) ([][]string, error)
 	printed target
+	// allowed, unless "", is a script that gives every row that Hive may choose for the job.
+	allowed string
 }
 
 // compare runs a job as written and tuned, each time on fresh targets.
@@ -51,9 +54,21 @@ func (l lab) compare(ctx context.Context, c comparison) (result, error) {
 	if slices.Equal(tuned, c.scripts) {
 		return result{verdict: untouched}, nil
 	}
+	if c.allowed != "" {
+		all, err := l.afresh(ctx, c, []string{c.allowed})
+		if want.allowed = all.rows; err != nil {
+			return setAside(err)
+		}
+	}
 	differences, err := l.rerun(ctx, c, tuned, want)
 	if err != nil || len(differences) == 0 {
 		return result{verdict: improved}, err
+	}
+	// Hive's own merge damages some values. It gives them whole on a day when one task writes them, and so may tuning.
+	if unmerged, err := l.afresh(ctx, c, append([]string{sets(noMerge) + c.scripts[0]}, c.scripts[1:]...)); err == nil && len(want.differences(unmerged)) > 0 {
+		if again, err := l.rerun(ctx, c, tuned, unmerged); err != nil || len(again) == 0 {
+			return result{verdict: spared, note: strings.Join(differences, "; ")}, err
+		}
 	}
 	for range repeats {
 		if drift, err := l.rerun(ctx, c, c.scripts, want); err != nil || len(drift) > 0 {
@@ -85,13 +100,18 @@ func (l lab) contentsAfter(ctx context.Context, c comparison, database string, s
 	return found, err
 }
 
-// rerun lists how the outcome of scripts on fresh targets differs from want.
-func (l lab) rerun(ctx context.Context, c comparison, scripts []string, want contents) ([]string, error) {
+// afresh returns the outcome of scripts on fresh targets.
+func (l lab) afresh(ctx context.Context, c comparison, scripts []string) (contents, error) {
 	database, err := l.Prepare(ctx, c.Job)
 	if err != nil {
-		return nil, err
+		return contents{}, err
 	}
-	got, err := l.contentsAfter(ctx, c, database, scripts)
+	return l.contentsAfter(ctx, c, database, scripts)
+}
+
+// rerun lists how that differs from want.
+func (l lab) rerun(ctx context.Context, c comparison, scripts []string, want contents) ([]string, error) {
+	got, err := l.afresh(ctx, c, scripts)
 	if bench.Refused(err) {
 		return []string{"now fails: " + err.Error()}, nil
 	}
@@ -111,7 +131,10 @@ func (l lab) compareJob(ctx context.Context, j job, relay bool) (result, error) 
 	}
 	sized := strings.NewReplacer("{quarter}", fmt.Sprint(source.Bytes/4)).Replace
 	c.Script = sized(c.Script)
-	c.scripts, c.printed = []string{c.Script}, target{table: "result", sorted: j.last().shape.TotalOrder}
+	c.scripts, c.printed = []string{c.Script}, target{table: "result", sorted: j.last().shape.TotalOrder, open: j.open()}
+	if allowed := j.last().shape.Allowed; allowed != nil {
+		c.allowed = strings.Replace(c.Script, allowed[0], allowed[1], 1)
+	}
 	goals := strings.Fields(sized(strings.Join(j.goals, " ")))
 	if relay {
 		return l.compareRelayed(ctx, c, goals)
@@ -144,10 +167,13 @@ func (l lab) compareRelayed(ctx context.Context, c comparison, goals []string) (
 	c.run = func(database string, scripts []string) ([][]string, error) {
 		var relay []string
 		if scripts == nil {
-			relay = append([]string{"--no-history"}, goals...)
+			scripts, relay = []string{c.Script}, append([]string{"--no-history"}, goals...)
 		}
-		out, err := l.Beeline(ctx, l.URL(database), l.Fill(c.Script, database), relay...)
+		out, err := l.Beeline(ctx, l.URL(database), l.Fill(scripts[0], database), relay...)
 		tuned = tuned || tunedLine.MatchString(out.Stderr)
+		if _, cause, retried := strings.Cut(out.Stderr, "failed as tuned"); retried && err == nil {
+			err = &hs2.StatementError{Message: "only the second try finished:" + cause}
+		}
 		return out.Rows(), err
 	}
 	r, err := l.compare(ctx, c)

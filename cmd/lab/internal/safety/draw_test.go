@@ -100,7 +100,7 @@ func want[T choice](names map[string]bool, prefix string, all []T) {
 // Published figures rest on what a seed draws.
 func TestASeedDrawsThePublishedCases(t *testing.T) {
 	for got, want := range map[string]string{
-		drawJob(caseID{1, 291}).String(): "join of numbers columns from sources.parquet_parts to orc (dynamic-partitions), then copy of plain columns from sources.footer_parts to text (overwrite), on tez, with goals []",
+		drawJob(caseID{1, 291}).String(): "limit of plain columns from sources.sequence_parts to text (overwrite), on tez, with goals [--target-mappers=6 --override]",
 		drawTable(caseID{1, 299}).String(): "regex table (word, price, ratio, note, seen, born) " +
 			"written by another program, with partitions ['50%' '01'], on mr",
 		drawSession(caseID{1, firstSession + 2}).String(): "distribute-by to opencsv (overwrite) after suggest TABLE [], " +

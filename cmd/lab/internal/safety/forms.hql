@@ -160,5 +160,5 @@ ROW FORMAT DELIMITED FIELDS TERMINATED BY '|';
 -- name: limiting-view
 -- roles: [source]
 -- hazard: true
--- view: SELECT * FROM {source} LIMIT 20
+-- view: SELECT * FROM {source} ORDER BY id LIMIT 20
 -- text: {separator: "\x01", terminator: "\n"}

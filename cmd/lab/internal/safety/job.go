@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/cmd/lab/internal/same"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -200,6 +201,9 @@ func (j job) render(version hivetest.Version) (drawn draw.Job, targets []target)
 	setup, script := "", sets("hive.execution.engine="+j.engine)+sets(j.settings...)
 	for i, s := range j.steps {
 		stepSetup, stepScript, stepTargets := s.render(fmt.Sprint("target", i))
+		if i == len(j.steps)-1 && len(stepTargets) > 0 {
+			stepTargets[0].open = j.open()
+		}
 		setup, script, targets = setup+stepSetup, script+stepScript, append(targets, stepTargets...)
 		drawn.Sources = append(drawn.Sources, s.store().source(version))
 	}
@@ -212,6 +216,15 @@ func sets(settings ...string) (script string) {
 		script += "SET " + setting + ";\n"
 	}
 	return script
+}
+
+// open returns what the last step leaves open. An order is not, where one task reads the source as written.
+func (j job) open() same.Open {
+	last := j.last()
+	if last.oneFile && !last.source.Partitioned && !slices.Contains(j.settings, hiveInputFormat) {
+		return same.Open{Rounded: last.shape.Open.Rounded}
+	}
+	return last.shape.Open
 }
 
 func (j job) last() step { return j.steps[len(j.steps)-1] }

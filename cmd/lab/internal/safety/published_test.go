@@ -36,7 +36,7 @@ func TestTheDefaultSeedDrawsThePublishedTexts(t *testing.T) {
 		job, scripts, targets := s.render(id.version())
 		add(job, scripts, targets, s.String())
 	}
-	if got, want := fmt.Sprintf("%.12x", digest.Sum(nil)), "ca478f1e85905f568a29a8d4"; got != want {
+	if got, want := fmt.Sprintf("%.12x", digest.Sum(nil)), "239861d9ad09159df9c17182"; got != want {
 		t.Errorf("digest %s, want %s", got, want)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+	"github.com/hiveset/hiveset/cmd/lab/internal/same"
 )
 
 // target is a table to read back, and whether each of its files should be in the order of id.
@@ -20,26 +20,32 @@ type target struct {
 	sorted bool
 	// countOnly is for a table that skips each file's first row, which is that of the quickest mapper.
 	countOnly bool
+	open      same.Open
 }
 
 // contents is what a reader finds in some tables, or in the result of a query.
 type contents struct {
-	rows map[string]int
+	// rows and open are by table.
+	rows map[string][][]string
+	open map[string]same.Open
+	// allowed, unless nil, is like rows, and has all that Hive may choose among.
+	allowed map[string][][]string
 	// lastID has an entry for each file that holds a row.
 	lastID map[string]int
 	// unsorted names the tables with a file out of the order asked for.
 	unsorted map[string]bool
 }
 
-func newContents() contents { return contents{map[string]int{}, map[string]int{}, map[string]bool{}} }
+func newContents() contents {
+	return contents{rows: map[string][][]string{}, open: map[string]same.Open{}, lastID: map[string]int{}, unsorted: map[string]bool{}}
+}
 
 // add takes a row, whose first value is id.
 func (c contents) add(t target, file string, values []string) {
 	if t.countOnly {
 		values = []string{"any row"}
 	}
-	row := t.table + ": " + strings.Join(values, " | ")
-	c.rows[row]++
+	c.rows[t.table], c.open[t.table] = append(c.rows[t.table], values), t.open
 	id, err := strconv.Atoi(strings.Trim(values[0], `"`))
 	if err != nil {
 		id = c.lastID[file]
@@ -120,24 +126,17 @@ func (c contents) codecs() []string {
 
 // differences lists a few of the ways in which got falls short of c.
 func (c contents) differences(got contents) []string {
-	lines := slices.Concat(surplus("lost", c.rows, got.rows), surplus("gained", got.rows, c.rows))
+	var lines []string
+	tables := slices.AppendSeq(slices.Collect(maps.Keys(c.rows)), maps.Keys(got.rows))
+	for _, table := range slices.Compact(slices.Sorted(slices.Values(tables))) {
+		for _, line := range c.open[table].Differences(c.rows[table], got.rows[table], c.allowed[table]) {
+			lines = append(lines, table+": "+line)
+		}
+	}
 	for _, table := range slices.Sorted(maps.Keys(got.unsorted)) {
 		if !c.unsorted[table] {
 			lines = append(lines, table+": a file is no longer in the order of id")
 		}
-	}
-	return lines
-}
-
-func surplus(verb string, these, those map[string]int) (lines []string) {
-	const shown = 3
-	for _, row := range slices.Sorted(maps.Keys(these)) {
-		if extra := these[row] - those[row]; extra > 0 {
-			lines = append(lines, fmt.Sprintf("%s %d of %s", verb, extra, row))
-		}
-	}
-	if len(lines) > shown {
-		lines = append(lines[:shown], fmt.Sprintf("%s %d more", verb, len(lines)-shown))
 	}
 	return lines
 }

@@ -24,9 +24,9 @@ func TestDifferences(t *testing.T) {
 		want          []string
 	}{
 		{"rows move between files", plain, "a:1 b:2", "c:2 c:1", nil},
-		{"a duplicate goes", plain, "a:1 a:1", "a:1", []string{"lost 1 of t: 1"}},
-		{"a row changes", plain, "a:1", "a:2", []string{"lost 1 of t: 1", "gained 1 of t: 2"}},
-		{"only the count is sure", target{table: "t", countOnly: true}, "a:1 a:2", "a:3", []string{"lost 1 of t: any row"}},
+		{"a duplicate goes", plain, "a:1 a:1", "a:1", []string{"t: lost 1 of 1"}},
+		{"a row changes", plain, "a:1", "a:2", []string{"t: lost 1 of 1", "t: gained 1 of 2"}},
+		{"only the count is sure", target{table: "t", countOnly: true}, "a:1 a:2", "a:3", []string{"t: lost 1 of any row"}},
 		{"sorted files are split", sorted, "a:9 a:10", "a:10 b:9", nil},
 		{"sorted files are joined", sorted, "a:10 b:9", "c:10 c:9", []string{"t: a file is no longer in the order of id"}},
 		{"files never were sorted", sorted, "a:2 a:1", "a:2 a:1", nil},

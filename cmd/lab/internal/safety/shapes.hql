@@ -6,6 +6,8 @@
 --   total-order    so must the whole result
 --   multi-insert   FROM comes first, and a second target follows
 --   needs-combine  Hive runs it only on MapReduce with CombineHiveInputFormat
+--   open           what it leaves open, as a same.Open
+--   allowed        a part of it, and what in its place gives every row that Hive may choose
 
 -- name: copy
 SELECT id{columns}, k FROM {source};
@@ -48,6 +50,8 @@ SELECT id{columns}, k FROM {source} ORDER BY id;
 
 -- name: limit
 -- hazard: true
+-- open: {settled: [[]]}
+-- allowed: [" LIMIT 20", ""]
 SELECT id{columns}, k FROM {source} LIMIT 20;
 
 -- name: sample-rows
@@ -71,16 +75,40 @@ SELECT TRANSFORM (id, id, k) USING 'sed -n 1,3p' AS (id INT, v STRING, k INT) FR
 SELECT id, rand(7) AS v, k FROM {source};
 
 -- name: double-sums
+-- open: {rounded: [1]}
 -- hazard: true
 -- own-type: DOUBLE
 SELECT min(id) AS id, sum(sqrt(id) / 7) AS v, k FROM {source} GROUP BY k;
 
 -- name: row-number
+-- open: {settled: [[0, 2], [1, 2]]}
 -- hazard: true
 -- own-type: INT
 SELECT id, row_number() OVER (PARTITION BY k) AS v, k FROM {source};
 
 -- name: collect-list
+-- open: {lists: [1], separator: "-"}
 -- hazard: true
 -- own-type: STRING
 SELECT min(id) AS id, concat_ws('-', collect_list(cast(id AS STRING))) AS v, k FROM {source} GROUP BY k;
+
+-- name: sorted-list
+-- hazard: true
+-- own-type: STRING
+SELECT min(id) AS id, concat_ws('-', collect_list(cast(id AS STRING))) AS v, k FROM (SELECT id, k FROM {source} DISTRIBUTE BY k SORT BY id) s GROUP BY k;
+
+-- name: tied-rows
+-- hazard: true
+-- own-type: INT
+-- open: {settled: [[1, 2]]}
+-- allowed: ["row_number()", "rank()"]
+SELECT id, v, k FROM (SELECT id, v, k, row_number() OVER (PARTITION BY k ORDER BY v) AS n FROM (SELECT id, cast(id % 5 AS INT) AS v, k FROM {source}) s) r WHERE n = 1;
+
+-- name: lead
+-- own-type: INT
+SELECT id, lead(cast(id AS INT)) OVER (PARTITION BY k ORDER BY id) AS v, k FROM {source};
+
+-- name: seed-before-a-shuffle
+-- hazard: true
+-- own-type: DOUBLE
+SELECT id, v, k FROM (SELECT id, rand(7) AS v, k FROM {source}) s DISTRIBUTE BY id;

@@ -31,7 +31,7 @@ type Survey struct {
 }
 
 // Default returns the survey whose figures are published.
-func Default() Survey { return Survey{Jobs: 300, Tables: 102, Sessions: 24, Trials: 1} }
+func Default() Survey { return Survey{Jobs: 324, Tables: 102, Sessions: 24, Trials: 1} }
 
 // Run prints each difference and the totals, and fails if there is a difference.
 func (s *Survey) Run(ctx context.Context, o bench.Options) error {
@@ -84,14 +84,18 @@ func (q quota) cases(o bench.Options, version hivetest.Version) iter.Seq[caseID]
 	}
 }
 
-func (s *Survey) compareOn(ctx context.Context, o bench.Options, version hivetest.Version, wanted quota) ([]result, error) {
-	setup := bench.Setup{Options: hivetest.Options{Version: version, Conf: map[string]string{
+func serverConf() map[string]string {
+	return map[string]string{
 		"hive.stats.autogather":            "false",
 		"hive.stats.column.autogather":     "false",
 		"hive.exec.dynamic.partition.mode": "nonstrict",
 
 		"hive.metastore.disallow.incompatible.col.type.changes": "false",
-	}}}
+	}
+}
+
+func (s *Survey) compareOn(ctx context.Context, o bench.Options, version hivetest.Version, wanted quota) ([]result, error) {
+	setup := bench.Setup{Options: hivetest.Options{Version: version, Conf: serverConf()}}
 	if version == storeVersion && (wanted[sessionKind] > 0 || len(o.Only) > 0) {
 		setup.Store = bench.DiskAndS3
 	}
@@ -140,6 +144,7 @@ type verdict string
 const (
 	improved     verdict = "Tuned or repaired"
 	untouched    verdict = "Left alone"     // hiveset wrote nothing to run
+	spared       verdict = "Merge spared"   // as tuned it gives the rows that Hive's own merge damages as written
 	stopped      verdict = "Stopped"        // the repair ended in an error, as it does when its proof fails
 	fruitless    verdict = "No fewer files" // the repair ran to no gain
 	unrunnable   verdict = "Not runnable"   // Hive fails without hiveset
@@ -185,7 +190,7 @@ func writeReport(out io.Writer, results []result) {
 	cases.Count("Compared", result.compared)
 	cases.Count("Differing", result.differs)
 	cases.Count("On S3", func(r result) bool { return r.compared() && r.onStore })
-	for _, v := range []verdict{improved, untouched, stopped, fruitless, unrunnable, unrepeatable} {
+	for _, v := range []verdict{improved, spared, untouched, stopped, fruitless, unrunnable, unrepeatable} {
 		cases.Count(string(v), v.of)
 	}
 	for _, k := range kinds {

@@ -2,6 +2,7 @@
 package same
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -14,8 +15,9 @@ import (
 type Open struct {
 	// Rounded are the columns that add doubles, whose last digits follow the order.
 	Rounded []int
-	// Lists are those that hold items in any order, parted by commas, within brackets or not.
-	Lists []int
+	// Lists are those that hold items in any order, within brackets or not. A comma parts them, or else Separator.
+	Lists     []int
+	Separator string
 	// Settled, unless nil, holds the sets of columns that are the same whichever rows Hive chooses among those that tie.
 	// An empty set settles only the number of rows.
 	Settled [][]int
@@ -76,7 +78,7 @@ func (o Open) exactPart(row []string) string {
 		values[at] = ""
 	}
 	for _, at := range o.Lists {
-		items := strings.Split(strings.Trim(values[at], `"[]`), ",")
+		items := strings.Split(strings.Trim(values[at], `"[]`), cmp.Or(o.Separator, ","))
 		for i := range items {
 			items[i] = strings.Trim(items[i], `"\`)
 		}
