@@ -133,3 +133,6 @@ func StoreBlockSize(location string) *Key {
 	scheme, _, _ := strings.Cut(location, ":")
 	return storeBlockSizes[scheme]
 }
+
+// TransactionManager names the key that says whether a session has transactions.
+const TransactionManager = "hive.txn.manager"

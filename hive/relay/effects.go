@@ -50,7 +50,7 @@ type transactions struct {
 func transactionsOf(ctx context.Context, guest *facts.Guest) transactions {
 	return transactions{
 		major:   guest.Version().Major(),
-		managed: strings.HasSuffix(guest.Value(ctx, "hive.txn.manager"), ".DbTxnManager"),
+		managed: strings.HasSuffix(guest.Value(ctx, conf.TransactionManager), ".DbTxnManager"),
 		direct:  strings.EqualFold(guest.Value(ctx, "hive.acid.direct.insert.enabled"), "true"),
 	}
 }

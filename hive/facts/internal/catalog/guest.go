@@ -31,7 +31,7 @@ type guestConnection struct {
 const privateRows = "hive.server2.thrift.resultset.serialize.in.tasks"
 
 // lockManagerKeys would outlast a statement: a session keeps the lock manager that its first one makes, settings and all.
-var lockManagerKeys = map[string]bool{Concurrency: true, lockRetries: true, TransactionManager: true}
+var lockManagerKeys = map[string]bool{Concurrency: true, lockRetries: true, conf.TransactionManager: true}
 
 func (g *guestConnection) Query(ctx context.Context, sql string, row func([]string) error) error {
 	switch command, _ := hql.ParseCommand(sql); {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
@@ -13,7 +14,7 @@ func TestOnHiveACompactedPartitionIsOneFileWithoutDFS(t *testing.T) {
 		t.Skip("Hive 2 cannot count the files of an ACID table without dfs")
 	}
 	server := hivetest.New(t, hivetest.Options{Compactor: true, Conf: map[string]string{
-		Concurrency: "true", TransactionManager: acidManager, "hive.stats.autogather": "false", "hive.stats.column.autogather": "false",
+		Concurrency: "true", conf.TransactionManager: acidManager, "hive.stats.autogather": "false", "hive.stats.column.autogather": "false",
 	}})
 	execute(t, connect(t, server.URL(""), ""), "CREATE TABLE t (id int) PARTITIONED BY (p int) STORED AS ORC TBLPROPERTIES ('transactional'='true')",
 		"INSERT INTO t PARTITION (p=1) VALUES (1)", "INSERT INTO t PARTITION (p=1) VALUES (2)", "ALTER TABLE t PARTITION (p=1) COMPACT 'major'")

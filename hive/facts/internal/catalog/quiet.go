@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/hs2"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -16,11 +17,8 @@ const (
 	defaultProbeDeadline = time.Hour
 )
 
-// Keys that say whether a session has transactions.
-const (
-	Concurrency        = "hive.support.concurrency"
-	TransactionManager = "hive.txn.manager"
-)
+// Concurrency says whether a session takes locks.
+const Concurrency = "hive.support.concurrency"
 
 const (
 	// With locksOnlyForJobs, EXPLAIN, DESCRIBE and SHOW take no lock under either lock manager.
@@ -48,7 +46,7 @@ func (s *session) quieten(ctx context.Context) (*locking, error) {
 		}
 	}
 	quiet, err := s.pin(ctx, locksOnlyForJobs, "true")
-	if err == nil && !quiet && s.fresh[TransactionManager] != acidManager { // That one does not start without concurrency.
+	if err == nil && !quiet && s.fresh[conf.TransactionManager] != acidManager { // That one does not start without concurrency.
 		quiet, err = s.pin(ctx, Concurrency, "false")
 	}
 	if quiet {

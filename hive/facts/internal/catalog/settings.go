@@ -194,7 +194,7 @@ var (
 // here, so they need not be sent.
 func replayable(name, value string) bool {
 	switch key := conf.Lookup(name); {
-	case name == TransactionManager:
+	case name == conf.TransactionManager:
 		return value == acidManager || value == plainManager
 	case key == conf.InputFormat || key == conf.TezInputFormat:
 		return value == conf.CombineInputFormat || value == conf.PlainInputFormat

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/clause"
@@ -105,7 +106,7 @@ func (ts *Tables) withDefaults(ctx context.Context, written *clause.Definition) 
 		return &d
 	}
 	acid := on(CreateAsACID, "metastore.create.as.acid") && on(catalog.Concurrency) &&
-		strings.HasSuffix(ts.session.Value(ctx, catalog.TransactionManager), ".DbTxnManager")
+		strings.HasSuffix(ts.session.Value(ctx, conf.TransactionManager), ".DbTxnManager")
 	d.Properties = map[string]string{}
 	maps.Copy(d.Properties, written.Properties)
 	switch {

@@ -71,7 +71,7 @@ func classesOf(name string) (classes []string) {
 	switch key := conf.Lookup(name); {
 	case key == conf.InputFormat, key == conf.TezInputFormat:
 		add("org.apache.hadoop.hive.ql.io.", "CombineHiveInputFormat HiveInputFormat BucketizedHiveInputFormat")
-	case name == catalog.TransactionManager:
+	case name == conf.TransactionManager:
 		add("org.apache.hadoop.hive.ql.lockmgr.", "DbTxnManager DummyTxnManager")
 	case strings.HasSuffix(name, "codec"):
 		add("org.apache.hadoop.io.compress.", "GzipCodec DefaultCodec DeflateCodec BZip2Codec SnappyCodec Lz4Codec ZStandardCodec")

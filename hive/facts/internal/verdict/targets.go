@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/conf"
 	"github.com/hiveset/hiveset/hive/facts/internal/catalog"
 	"github.com/hiveset/hiveset/hive/facts/internal/standin"
 	"github.com/hiveset/hiveset/hive/facts/internal/state"
@@ -113,7 +114,7 @@ func (j *Judge) objectionToTarget(ctx context.Context, s *hive.Statement, i int)
 }
 
 func (j *Judge) hasTransactions(ctx context.Context) bool {
-	return !strings.HasSuffix(j.Session.Value(ctx, catalog.TransactionManager), "DummyTxnManager")
+	return !strings.HasSuffix(j.Session.Value(ctx, conf.TransactionManager), "DummyTxnManager")
 }
 
 func lacksTransactions(name string) hive.Gap {
