@@ -62,6 +62,7 @@ func TestWhatStopsAStatement(t *testing.T) {
 		"a kill in an init file":      {scripted(Foresight{}, kill), report.Error, "hiveset: load.hql:7: too many [created-files]; write fewer"},
 		"a fault in an init file":     {scripted(Foresight{}, fault), report.Error, "warning bad-value;"},
 		"a kill that is only feared":  {typed(graded(kill, report.Warning)), report.Warning, "warning created-files;"},
+		"a hold that costs something": {typed(report.Finding{Rule: "left-alone", AfterTuning: report.Info, Notice: true}), report.Error, "info left-alone;"},
 		"a typed note":                {typed(graded(fault, report.Info)), report.Info, ""},
 		"a doubt behind a lesser one": {scripted(Foresight{Findings: []report.Finding{deferred(warning)}}, doubt), report.Error, "warning unassessed;"},
 		"a doubt that was certain":    {scripted(Foresight{Findings: []report.Finding{fault}}, doubt), report.Error, "warning unassessed;"},

@@ -16,6 +16,7 @@ import (
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/hivetest"
+	"github.com/hiveset/hiveset/hive/script/hql"
 )
 
 // formatOne was saved by TestLiveSnapshot on Hive 4.0.1, with the server's
@@ -113,6 +114,19 @@ func TestFormatOneOpensHoweverItWasSaved(t *testing.T) {
 			askEverything(t, c, Start{})
 		})
 	}
+}
+
+func TestAViewOfRevisionTwoStaysHeldUnlessOnlyForRounding(t *testing.T) {
+	const views = `{"views":{"d.sums":{"value":{"traits":{"reliance":1,"cause":"std()","sums":true,"sorted":true},"reads":["d.t"]}},` +
+		`"d.calls":{"value":{"traits":{"reliance":2,"cause":"LIMIT"}}}},`
+	c, err := Load(strings.NewReader(strings.Replace(string(formatOne(t)), "{", views, 1)), nil)
+	must(t, err)
+	sums, err := c.Tables.View(t.Context(), "d.sums")
+	must(t, err)
+	check(t, "a view of sums", *sums, schema.View{Traits: hql.Traits{Sorted: true}, Reads: []string{"d.t"}})
+	calls, err := c.Tables.View(t.Context(), "d.calls")
+	must(t, err)
+	check(t, "any other may hide a function", calls.Traits.Relies[hql.OnUnknown] != "", true)
 }
 
 func TestSnapshotNamesWhatItLacks(t *testing.T) {

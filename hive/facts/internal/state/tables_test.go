@@ -156,3 +156,23 @@ func TestTablesThatOutlastASession(t *testing.T) {
 	_, _, origin := input.Totals()
 	check(t, "in the next session", "[n] unknown true", input.Table.Columns, origin, next.Tables.Own("default.kept").Inherited)
 }
+
+func TestOnlyWhatBearsOnStorageChangesIt(t *testing.T) {
+	const create = "CREATE TABLE t (n int) TBLPROPERTIES ('skip.header.line.count'='1'); ALTER TABLE t "
+	for change, want := range map[string]string{
+		"SET TBLPROPERTIES ('team'='sales')":                          "false map[skip.header.line.count:1]",
+		"ADD COLUMNS (s string)":                                      "false map[skip.header.line.count:1]",
+		"CHANGE n n array<int>":                                       "true map[skip.header.line.count:1]",
+		"SET TBLPROPERTIES ('skip.footer.line.count'='2')":            "false map[skip.footer.line.count:2 skip.header.line.count:1]",
+		"UNSET TBLPROPERTIES IF EXISTS ('skip.header.line.count')":    "false map[]",
+		"SET TBLPROPERTIES ('${key}'='1')":                            "unknown",
+		"SET TBLPROPERTIES ('storage_handler'='com.example.Handler')": "unknown",
+		"SET FILEFORMAT ORC":                                          "unknown",
+	} {
+		got := "unknown"
+		if storage := tableOf(t, after(t, create+change), "default.t").Storage; storage != nil {
+			got = fmt.Sprint(storage.NestedOrBinary, storage.Properties)
+		}
+		check(t, change, want, got)
+	}
+}
