@@ -69,6 +69,10 @@ func (p *Plans) KindOfClass(ctx context.Context, name string, jars []string) (Fu
 				return kindsOfBases[name], nil
 			}
 		}
+		// Any other class is likely to be in a jar that could not be read, and naming it would leave an error in the server's log.
+		if len(jars) > 0 && !strings.HasPrefix(name, "org.apache.hadoop.hive.") {
+			return "", nil
+		}
 		if err := p.session.Query(ctx, build.CreateOwnFunction(name), nil); err != nil {
 			return "", err
 		}
