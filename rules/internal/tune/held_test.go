@@ -88,6 +88,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{script: "FROM orders INSERT INTO t SELECT id, url INSERT INTO acid SELECT id, url", edit: func(s *hive.Statement) { s.Inserts[1].Table.Storage.ListBucketed = true }},
 		{site: "hive=1.2", script: into("bucketed"), want: "reducers sort"},
 		{site: "hive=2.3", script: into("bucketed"), want: count},
+		{site: "hive=3.1 tez", script: into("bucketed"), want: count + " sort"},
 		{site: "hive=4.0 tez", script: into("bucketed"), want: count},
 
 		// The tasks stay too where a merge that may change the rows is on for the writers.

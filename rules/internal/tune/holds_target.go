@@ -59,6 +59,9 @@ func (h holds) addForTable(s *statement, table *hive.Table) {
 	if s.major < 2 {
 		h.fix(ofBuckets, "Hive 1 may leave it to the script to fill the buckets of "+table.Name, slices.Concat(reducerKeys, sortKeys)...)
 	}
+	if s.major == 3 {
+		h.fix(ofBuckets, "Hive 3 puts rows into the wrong buckets of "+table.Name+" where it sorts by partition", sortKeys...)
+	}
 	h.fix(ofBuckets, "the buckets of "+table.Name+" decide the reducers", conf.Reducers, conf.MaxReducers)
 }
 
