@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -36,7 +37,8 @@ func idleQueue(path string, megabytes int64) Queue {
 func answer(t *testing.T, request Request) (result Result) {
 	t.Helper()
 	for range 10 {
-		if result = Ask(t.Context(), request); !strings.Contains(strings.Join(result.Failures, ""), "did not answer") {
+		start := time.Now()
+		if result = Ask(t.Context(), request); result.Failures == nil || time.Since(start) < Deadline {
 			break
 		}
 	}
