@@ -203,7 +203,7 @@ func (s *Settings) Discover(ctx context.Context, d Discovery) error {
 	s.discovered = sync.OnceFunc(func() {
 		result := <-answers
 		s.known.Server.Cluster, s.known.Server.Queues = result.Cluster, result.Scheduler
-		if failures := append(result.Failures, unasked...); len(failures) > 0 && ctx.Err() == nil {
+		if failures := slices.Concat(result.Failures, unasked); len(failures) > 0 && ctx.Err() == nil {
 			d.Note("ranges are wider, since the cluster's size is not known: " + strings.Join(failures, "; ") +
 				" (give --slots, --nodes and --racks, or --no-discovery)")
 		}

@@ -108,13 +108,25 @@ type Grouper struct {
 	inputs []input
 	order  order
 	spare  []Part
+	allORC bool
+	// cuts holds the cutters under cutUnder, by the number of pieces wanted. Few of the settings that are tried change them.
+	cuts     map[int64][]cutter
+	cutUnder cutting
+}
+
+// cutting is all else that decides the cutters.
+type cutting struct {
+	FileSizes
+	blockBytes, orcPieceBytes int64
+	singleHost                bool
 }
 
 // NewGrouper returns a Grouper for dirs, which must not change while it is in use.
 func NewGrouper(dirs []Dir) *Grouper {
-	v := &Grouper{dirs: dirs, inputs: make([]input, len(dirs))}
+	v := &Grouper{dirs: dirs, inputs: make([]input, len(dirs)), allORC: true, cuts: map[int64][]cutter{}}
 	for i := range dirs {
 		v.inputs[i] = newInput(dirs, int32(i))
+		v.allORC = v.allORC && dirs[i].Format.orc()
 		v.order.manyPools = v.order.manyPools || dirs[i].Pool != dirs[0].Pool
 	}
 	return v
@@ -181,7 +193,18 @@ func (v *Grouper) group(g Grouping, cl Cluster, lumped bool) Result {
 }
 
 func (v *Grouper) cutters(wanted int64, g Grouping, cl Cluster) []cutter {
-	return cutters(v.inputs, wanted, FileSizes{Min: g.MinSplit, Max: g.MaxSplit, ORCStrategy: g.ORCStrategy}, cl)
+	under := cutting{FileSizes{Min: g.MinSplit, Max: g.MaxSplit, ORCStrategy: g.ORCStrategy}, cl.blockBytes(), cl.ORCPieceBytes, cl.SingleHost}
+	if v.allORC {
+		under.Min = max(under.Min, under.blockBytes) // ORC heeds no minimum below a block.
+	}
+	if under != v.cutUnder {
+		clear(v.cuts)
+		v.cutUnder = under
+	}
+	if v.cuts[wanted] == nil {
+		v.cuts[wanted] = cutters(v.inputs, wanted, under.FileSizes, cl)
+	}
+	return v.cuts[wanted]
 }
 
 // certain reports whether the expected case is the only one.
