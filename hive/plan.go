@@ -98,8 +98,6 @@ type Sink struct {
 	Sorted bool `json:"sorted,omitempty"`
 	// Subdirectory is true for a UNION ALL branch that has its own directory.
 	Subdirectory bool `json:"subdirectory,omitempty"`
-	// NestedOrBinary is true where a column that is written has such a type.
-	NestedOrBinary bool `json:"nested_or_binary,omitempty"`
 	// Types holds those of a query's columns, where the plan is of the query without its target.
 	Types []string `json:"types,omitempty"`
 	// Feeds has one entry for each UNION ALL branch that reaches the sink.

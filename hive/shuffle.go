@@ -56,7 +56,7 @@ func (p *Plan) Redistributed(insert int, fanout int64, sorted, mapReduce bool) *
 			if s.Insert != insert {
 				return false
 			}
-			sink.NestedOrBinary, sink.Types = s.NestedOrBinary, s.Types
+			sink.Types = s.Types
 			for _, feed := range s.Feeds {
 				flows = append(flows, feed.Flow)
 				sink.Feeds = append(sink.Feeds, Feed{Flow: feed.Flow, Columns: feed.Columns, Filters: feed.Filters, Matches: feed.Matches, Lineage: feed.Lineage, Fanout: fanout})

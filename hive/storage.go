@@ -11,7 +11,7 @@ import (
 type Storage struct {
 	SerDe        string `json:"serde"`
 	OutputFormat string `json:"output_format"`
-	// NestedOrBinary is true where a column is binary, an array, a map, a struct or a union.
+	// NestedOrBinary is true where a column of a table on the server is binary, an array, a map, a struct or a union.
 	NestedOrBinary bool `json:"nested_or_binary,omitempty"`
 	// ListBucketed is true where skewed values have directories of their own.
 	ListBucketed bool `json:"list_bucketed,omitempty"`

@@ -100,7 +100,6 @@ func (r *dryRun) describeJob(ctx context.Context, s *hive.Statement, filled subs
 		return err
 	}
 	if s.Gap = r.gapInText(s, filled); s.Gap.Kind != hive.NoGap {
-		noteColumnTypes(s)
 		return nil
 	}
 	if s.Command.Kind == hql.Modify {
@@ -117,7 +116,7 @@ func (r *dryRun) describeJob(ctx context.Context, s *hive.Statement, filled subs
 			err = r.counter.Spreads(ctx, s, job)
 		}
 	}
-	if noteColumnTypes(s); err != nil {
+	if err != nil {
 		return err
 	}
 	return r.counter.Partitions(ctx, s, partitions)
@@ -166,23 +165,6 @@ func (r *dryRun) planRewritten(ctx context.Context, s *hive.Statement, text stri
 		}
 	}
 	return r.planner.Plan(ctx, s)
-}
-
-// noteColumnTypes completes the table that a CREATE TABLE AS SELECT makes, whose types only its query tells.
-func noteColumnTypes(s *hive.Statement) {
-	if s.Command.Subject().Definition == nil || s.Inserts[0].Table == nil || s.Inserts[0].Table.Storage == nil {
-		return
-	}
-	storage := s.Inserts[0].Table.Storage
-	switch {
-	case s.Job == nil:
-		storage.NestedOrBinary = true
-	case s.Job.Sketched:
-		storage.NestedOrBinary = s.Traits.NestedOrBinary ||
-			slices.ContainsFunc(s.Job.Inputs, func(in *hive.Input) bool { return in.Table.Storage == nil || in.Table.Storage.NestedOrBinary })
-	default:
-		storage.NestedOrBinary = s.Job.Plan.HasSink(func(sink hive.Sink) bool { return sink.Insert == 0 && sink.NestedOrBinary })
-	}
 }
 
 // identityOf names the job that a statement is a run of. Its text has its variables filled in.

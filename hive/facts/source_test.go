@@ -82,7 +82,3 @@ func TestConcatenateOfATransactionalTableIsACompaction(t *testing.T) {
 		check(t, fmt.Sprint(c), lastOf(t, Offline(Options{Version: c.version}), script).Command.Concatenates, c.want)
 	}
 }
-
-func TestColumnsOfAnUnplannedQueryMayBeNested(t *testing.T) {
-	check(t, "nested or binary", lastOf(t, Offline(Options{}), "CREATE TABLE t AS SELECT a FROM s").Inserts[0].Table.Storage.NestedOrBinary, true)
-}

@@ -28,8 +28,6 @@ type Definition struct {
 	SerDe, OutputFormat string
 	// SerDeProperties also holds what ROW FORMAT DELIMITED sets, under Hive's names.
 	SerDeProperties map[string]string
-	// NestedOrBinary reports a column that is binary, an array, a map, a struct or a union.
-	NestedOrBinary bool
 	// ListBucketed reports STORED AS DIRECTORIES.
 	ListBucketed bool
 }
@@ -60,7 +58,6 @@ func (l *Layout) createTable(i int) (query int) {
 	d := l.Subject.Definition
 	if l.At(i) == "(" {
 		d.Columns = l.declare(i)
-		d.NestedOrBinary = min(l.find(l.Inside(i), "<"), l.find(l.Inside(i), "binary")) < l.Inside(i).End
 	}
 	query = l.findQueryAfterAs(i)
 	b := Branch{Heading: Heading{Target: l.Subject.Name}, Head: lex.Span{End: query}}

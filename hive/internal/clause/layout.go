@@ -24,7 +24,7 @@ type Layout struct {
 	Clauses    []*Clause
 	References []Reference
 	Calls      []Call
-	// Marks holds, once and in order, "tablesample", "binary" and each virtual column.
+	// Marks holds, once and in order, "tablesample" and each virtual column.
 	Marks []string
 	// Transforms reports a streaming script: TRANSFORM, MAP or REDUCE ... USING.
 	Transforms bool

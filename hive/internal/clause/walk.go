@@ -152,7 +152,7 @@ func (w *walker) named(i int, wantsTable bool) int {
 // noteWord acts on the words that count wherever they stand, in a dotted name or an insert's head too.
 func (w *walker) noteWord(i int) {
 	switch word, list := w.At(i), w.scope.selecting; {
-	case word == "binary", word == "tablesample" && !w.Match(i+1, "(", "bucket"):
+	case word == "tablesample" && !w.Match(i+1, "(", "bucket"):
 		w.mark(word)
 	case w.IsName(i) && strings.Contains(word, "__") && virtualColumns[w.Name(i)]:
 		w.mark(w.Name(i))

@@ -52,7 +52,3 @@ var (
 
 // sketchingFunctions estimate from a summary, which follows the order of the rows.
 var sketchingFunctions = clause.WordSet("percentile_approx histogram_numeric ngrams context_ngrams approx_distinct")
-
-var nestedOrBinaryFunctions = clause.WordSet(`aes_decrypt aes_encrypt encode unbase64 unhex
-	array collect_list collect_set context_ngrams create_union histogram_numeric map map_keys
-	map_values named_struct ngrams percentile percentile_approx sentences split str_to_map struct xpath`)

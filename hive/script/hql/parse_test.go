@@ -88,7 +88,7 @@ func TestDefinitions(t *testing.T) {
 		"create table t (a int) stored by 'a.Handler' with serdeproperties ('k'='v')": {Columns: words("a"), StoredBy: "a.Handler", SerDeProperties: map[string]string{"k": "v"}},
 		`CREATE EXTERNAL TABLE IF NOT EXISTS t (Id decimal(9,2) COMMENT 'a, b', m map<string,struct<x:int,y:int>>, z int, PRIMARY KEY (id) DISABLE)
 	 PARTITIONED BY (DT string, hr int) CLUSTERED BY (id) SORTED BY (z) INTO 8 BUCKETS STORED AS ORC TBLPROPERTIES ("orc.compress"='ZLIB')`: {External: true, IfNotExists: true, Columns: words("id m z"),
-			PartitionColumns: words("dt hr"), Buckets: 8, Sorted: true, NestedOrBinary: true, StoredAs: "orc", Properties: map[string]string{"orc.compress": "ZLIB"}},
+			PartitionColumns: words("dt hr"), Buckets: 8, Sorted: true, StoredAs: "orc", Properties: map[string]string{"orc.compress": "ZLIB"}},
 	} {
 		got := Parse(text).Subject().Definition
 		got.Types = nil // TestColumnsKeepTheirTypes has these.

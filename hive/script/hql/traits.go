@@ -40,8 +40,6 @@ type Traits struct {
 	Random bool `json:"random,omitempty"`
 	// RunsCode reports a streaming script, or a call of a Java method by name.
 	RunsCode bool `json:"runs_code,omitempty"`
-	// NestedOrBinary reports a function that returns an array, a map, a struct or bytes.
-	NestedOrBinary bool `json:"nested_or_binary,omitempty"`
 }
 
 // Relying returns the traits with one more reliance.
@@ -61,7 +59,7 @@ func (t Traits) With(other Traits) Traits {
 	}
 	t.Sorted, t.SortedByTask = t.Sorted || other.Sorted, t.SortedByTask || other.SortedByTask
 	t.SortedWithin = t.SortedWithin || other.SortedWithin
-	t.Random, t.RunsCode, t.NestedOrBinary = t.Random || other.Random, t.RunsCode || other.RunsCode, t.NestedOrBinary || other.NestedOrBinary
+	t.Random, t.RunsCode = t.Random || other.Random, t.RunsCode || other.RunsCode
 	return t
 }
 
@@ -88,12 +86,9 @@ func traitsOf(l *clause.Layout) (t Traits) {
 		t.takesInOrder("LIMIT", l.HasUnorderedLimit())
 	}
 	for _, mark := range l.Marks {
-		switch mark {
-		case "binary":
-			t.NestedOrBinary = true
-		case "tablesample":
+		if mark == "tablesample" {
 			t = t.Relying(OnSplits, "TABLESAMPLE")
-		default:
+		} else {
 			t = t.Relying(OnFiles, strings.ToUpper(mark))
 		}
 	}
@@ -106,7 +101,6 @@ func traitsOf(l *clause.Layout) (t Traits) {
 // noteCall adds the traits of a function, which is bare if it has no arguments.
 func (t *Traits) noteCall(called clause.Call, bare bool) {
 	name := called.Name
-	t.NestedOrBinary = t.NestedOrBinary || nestedOrBinaryFunctions[name]
 	t.RunsCode = t.RunsCode || slices.Contains([]string{"reflect", "reflect2", "java_method"}, name)
 	t.Random = t.Random || name == "rand" || name == "uuid" || name == "unix_timestamp" && bare
 	// In DISTRIBUTE BY it only routes rows.

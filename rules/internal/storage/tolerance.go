@@ -20,8 +20,8 @@ type Tolerance struct {
 	NoSplit string
 	// NoCombine is why they may not be read through another input format.
 	NoCombine string
-	// NoRewrite is why they may not be read and written again unchecked, as a merge does.
-	NoRewrite string
+	// NoRewrite is why they may not be read and written again unchecked, and NoMerge why not even those that Hive has just written.
+	NoRewrite, NoMerge string
 	// Damages is true where a rewrite is not worth checking: it is known to
 	// change rows, or to lose what a query does not show.
 	Damages bool
@@ -33,7 +33,7 @@ type Tolerance struct {
 func OfTable(t *hive.Table, settings conf.Values) Tolerance {
 	storage := t.Storage
 	if reason := t.WholeFilesOnly(settings); reason != "" {
-		tolerance := Tolerance{NoSplit: reason, NoCombine: reason, NoRewrite: reason, Damages: true, NoRespread: reason}
+		tolerance := Tolerance{NoSplit: reason, NoCombine: reason, NoRewrite: reason, NoMerge: reason, Damages: true, NoRespread: reason}
 		// The first split always takes a whole line. Hive 4 reads the header as a row when it combines.
 		if t.Format == hive.Text && withoutOneHeader(t).WholeFilesOnly(settings) == "" {
 			tolerance.NoSplit = ""
@@ -45,11 +45,8 @@ func OfTable(t *hive.Table, settings conf.Values) Tolerance {
 		tolerance.NoSplit = "has a SerDe that hiveset does not know (" + storage.SerDe + ")"
 		tolerance.NoCombine = tolerance.NoSplit
 	}
-	if tolerance.NoRewrite = damage(t); tolerance.NoRewrite != "" {
-		tolerance.Damages = true
-	} else {
-		tolerance.NoRewrite = doubt(t)
-	}
+	tolerance.Damages, tolerance.NoMerge = damage(t) != "", cmp.Or(damage(t), oddProperty(storage))
+	tolerance.NoRewrite = cmp.Or(tolerance.NoMerge, doubt(t))
 	return tolerance
 }
 
@@ -103,18 +100,22 @@ const escapeLineEnds = "serialization.escape.crlf"
 // prints a control character escaped, and a delimiter may be given by its code.
 var safeDelimiter = regexp.MustCompile(`^(?:[\x01-\x09\x1c-\x1f,;|^~#@!&*]|\\t|\\u000[1-8]|\\u001[C-Fc-f]|[1-9])$`)
 
-// doubt says why a rewrite that is not known to change rows is not known to keep them either.
-func doubt(t *hive.Table) string {
-	storage := t.Storage
+// oddProperty says why a rewrite that is not known to change rows is not known to keep them either.
+func oddProperty(storage *hive.Storage) string {
 	for _, key := range slices.Sorted(maps.Keys(storage.Properties)) {
 		if !harmless(storage, key) {
 			return "has the property " + key + ", whose effect on a rewrite is not known"
 		}
 	}
+	return ""
+}
+
+// doubt says what a query may get wrong of files that it did not write.
+func doubt(t *hive.Table) string {
 	switch {
 	// Hive 3's vectorized Parquet reader repeats the element before a NULL, text
 	// reads [NULL] back as NULL, and Hive 4 writes NULL for bytes that are not base64.
-	case storage.NestedOrBinary && t.Format != hive.ORC:
+	case t.Storage.NestedOrBinary && t.Format != hive.ORC:
 		return "has nested or binary columns, which Hive does not always write back as it read them"
 	case t.Transactions == hive.InsertOnly:
 		return "is insert-only"
@@ -165,6 +166,8 @@ func MergeObstacle(t *hive.Table) string {
 		return "an Iceberg table"
 	case t.Transactions == hive.FullACID:
 		return "an ACID table"
+	case t.Transactions == hive.InsertOnly:
+		return "an insert-only table"
 	case t.Buckets > 0:
 		return "a bucketed table"
 	case t.Sorted:

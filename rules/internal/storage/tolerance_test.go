@@ -166,7 +166,7 @@ func TestOnePartitionRulesOutOtherSplits(t *testing.T) {
 func TestTablesThatHiveDoesNotMerge(t *testing.T) {
 	for want, table := range map[string]hive.Table{
 		"an Iceberg table": {Format: hive.Iceberg}, "an ACID table": {Transactions: hive.FullACID},
-		"a bucketed table": {Buckets: 1}, "a sorted table": {Sorted: true}, "": {Format: hive.ORC, Transactions: hive.InsertOnly},
+		"a bucketed table": {Buckets: 1}, "a sorted table": {Sorted: true}, "an insert-only table": {Transactions: hive.InsertOnly}, "": {Format: hive.ORC},
 	} {
 		if got := MergeObstacle(&table); got != want {
 			t.Errorf("%q, want %q", got, want)

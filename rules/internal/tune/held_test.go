@@ -67,7 +67,6 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		lakeAndT          = "FROM orders INSERT INTO lake PARTITION (region) SELECT id, url, region INSERT INTO t SELECT id, url"
 		byID              = " DISTRIBUTE BY id"
 	)
-	sketchedUnion := func(s *hive.Statement) { s.Job.Sketched, s.Command.HasUnionAll = true, true }
 	for _, c := range []struct {
 		site, script, want string
 		edit               edit
@@ -79,7 +78,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{site: "hive=3.1", script: into("narrow_parquet")},
 		{site: "hive=4.0", script: into("narrow_parquet")},
 
-		{script: into("insert_only"), want: "merge"},
+		{script: into("insert_only")},
 		{script: into("t"), edit: toDirectory, want: "merge"},
 		{script: into("headed"), want: all},
 		{site: "tez", script: into("headed"), want: all},
@@ -116,15 +115,7 @@ func TestEachHoldHasItsOwnConditions(t *testing.T) {
 		{script: "INSERT INTO acid SELECT id, url FROM orders" + byID, edit: relying(hql.OnOrder)},
 		{script: "INSERT INTO t SELECT max(id), url FROM orders GROUP BY url", edit: func(s *hive.Statement) { s.Traits.Sorted = true }},
 
-		{script: into("t") + unionAll},
-		{site: "tez", script: into("t") + unionAll, want: "merge"},
-		{site: "tez hive=4.0", script: into("t") + unionAll},
-		{site: "tez hive=4.0", script: intoOne("t") + " UNION ALL SELECT id, url FROM orders", want: "merge"},
-		{site: "tez", script: into("t"), edit: sketchedUnion, want: "merge"},
-		{site: "tez", script: into("t"), edit: sketched},
-		{site: "tez", script: into("t"), edit: func(s *hive.Statement) { s.Command.HasUnionAll = true }},
-		{site: "tez hive=4.0", script: lakeAndT, edit: func(s *hive.Statement) { s.Job.Plan.Stages[0].Sinks[0].Subdirectory = true }},
-		{script: into("t"), edit: sketchedUnion},
+		{site: "tez", script: into("t") + unionAll},
 
 		{site: "tez", script: load("headed", "region"), want: "format"},
 		{site: "hive=4.0", script: load("headed", "region"), want: "format"},

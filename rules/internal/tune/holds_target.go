@@ -99,18 +99,12 @@ func mergeDoubt(s *statement, insert int) (against *harm, why string) {
 	if table == nil {
 		return ofRewrite, "a merge reads the files and writes them again, which " + s.Inserts[insert].Target + " is not known to survive"
 	}
-	if reason := storage.OfTable(table, s.Untuned).NoRewrite; reason != "" {
+	if reason := storage.OfTable(table, s.Untuned).NoMerge; reason != "" {
 		return ofRewrite, "a merge reads the files and writes them again, and " + about(table.Name, reason)
 	}
 	// On both engines the merge task fails in ProjectionPusher.
 	if table.Format == hive.Parquet && s.major == 2 {
 		return ofMerge, "Hive 2 fails where it merges Parquet files, as those of " + table.Name
-	}
-	subdirectories := s.jobUnder(s.Untuned).Plan.HasSink(func(sink hive.Sink) bool { return sink.Insert == insert && sink.Subdirectory }) ||
-		s.Job.Sketched && s.Command.HasUnionAll && s.Untuned.Engine() == conf.Tez
-	// Such a merge has left a text table empty. Only that of Hive 4's dynamic partitions is known to work.
-	if subdirectories && (s.major < 4 || !s.Inserts[insert].Dynamic()) {
-		return ofMerge, "a merge of the subdirectories that Tez writes for a UNION ALL is not known to keep them all"
 	}
 	return nil, ""
 }

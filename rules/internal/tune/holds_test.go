@@ -53,7 +53,7 @@ func TestOnlyKeysThatAreKnownToKeepTheRowsChange(t *testing.T) {
 		"INSERT INTO t SELECT id, url FROM forty CLUSTER BY id":                     "format reducers splits",
 		"INSERT INTO csv SELECT id, url FROM forty":                                 "format reducers splits",
 		"INSERT INTO spaced SELECT id, url FROM forty":                              "format reducers splits",
-		"INSERT INTO nested SELECT id, url FROM forty":                              "format reducers splits",
+		"INSERT INTO nested SELECT id, url FROM forty":                              all,
 		"INSERT INTO headed SELECT id, url FROM forty":                              "",
 		"SET textinputformat.record.delimiter=#; INSERT INTO t SELECT * FROM forty": "",
 		// Fewer writers would spare the merge, which changes these rows.

@@ -47,8 +47,8 @@ func TestNorIsTheOneThatWritesItsInput(t *testing.T) {
 }
 
 func TestAMergeThatIsOnAndInDoubtAllowsFewerWritersAndNoMore(t *testing.T) {
-	wantFigure(t, "fewer", newSite("least", plainFormat).last(t, "INSERT INTO nested SELECT id, url FROM forty").Tuned.Mappers, 1)
-	wantFigure(t, "more", overOneFile().last(t, "INSERT INTO nested SELECT id, url FROM single").Tuned.Mappers, 1)
+	wantFigure(t, "fewer", newSite("least", plainFormat).last(t, "INSERT INTO spaced SELECT id, url FROM forty").Tuned.Mappers, 1)
+	wantFigure(t, "more", overOneFile().last(t, "INSERT INTO spaced SELECT id, url FROM single").Tuned.Mappers, 1)
 }
 
 func TestTheDocsListEveryHold(t *testing.T) {

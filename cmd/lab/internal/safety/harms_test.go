@@ -66,8 +66,10 @@ func startWithJar(t *testing.T, version hivetest.Version) lab {
 	archive, jars := zip.NewWriter(&packed), t.TempDir()
 	must(t, errors.Join(archive.AddFS(os.DirFS(hivetest.CompileJava(t, version, os.DirFS("testdata/java")))), archive.Close()))
 	must(t, bench.WriteFile(filepath.Join(jars, "harms.jar"), packed.String()))
+	settings := serverConf()
+	settings["hive.aux.jars.path"] = "file://" + filepath.Join(jars, "harms.jar")
 	b, err := bench.Start(bench.Setup{Options: hivetest.Options{
-		Version: version, Conf: serverConf(), CoreConf: map[string]string{"fs.viewfs.mounttable.lab.link./jars": "file://" + jars},
+		Version: version, Conf: settings, CoreConf: map[string]string{"fs.viewfs.mounttable.lab.link./jars": "file://" + jars},
 	}})
 	must(t, err)
 	t.Cleanup(b.Stop)
@@ -93,7 +95,7 @@ func (h harm) show(t *testing.T, l lab) {
 	start := append([]string{"hive.execution.engine=mr", hiveInputFormat, noMerge}, h.Start...)
 	c := comparison{Job: draw.Job{Tables: draw.InNewDatabase("", h.Setup)}, targets: []target{{table: "t", sorted: h.Sorted}}}
 	c.run = func(database string, scripts []string) ([][]string, error) {
-		session := "ADD JAR {files}/harms.jar;\nSET hivevar:source=sources.headed;\n" + fill(sets(start...))
+		session := "SET hivevar:source=sources.headed;\n" + fill(sets(start...))
 		return l.Execute(ctx, database, l.Fill(session+scripts[0], database))
 	}
 	database, err := l.Prepare(ctx, c.Job)
@@ -111,7 +113,7 @@ func (h harm) show(t *testing.T, l lab) {
 		return !s.DefaultsSuffice && slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Held != nil && f.Held.Name == h.Hold })
 	})
 	if named == h.Costless {
-		t.Errorf("the hold %s is named: %t\n%s", h.Hold, named, printed)
+		t.Errorf("the hold %s is named: %t\n%.3000s", h.Hold, named, printed)
 	}
 	tuned, err := l.Ask(ctx, l.URL(database), "prepend", append(args, bench.ScriptName)...)
 	must(t, err)

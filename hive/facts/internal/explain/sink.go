@@ -8,7 +8,6 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/facts/internal/expr"
 	"github.com/hiveset/hiveset/hive/facts/internal/formula"
-	"github.com/hiveset/hiveset/hive/facts/internal/schema"
 	"github.com/hiveset/hiveset/hive/internal/build"
 	"github.com/hiveset/hiveset/hive/script/hql"
 )
@@ -54,7 +53,7 @@ var unionDirectory = regexp.MustCompile(`/HIVE_UNION_SUBDIR_\d+|/-ext-\d+/\d+$`)
 func (b *builder) finishSinks() {
 	for _, s := range b.sinks {
 		insert := b.insertOf(s)
-		out := hive.Sink{Insert: insert, Sorted: s.sorted, NestedOrBinary: schema.NestedOrBinary(s.types), Subdirectory: unionDirectory.MatchString(s.directory)}
+		out := hive.Sink{Insert: insert, Sorted: s.sorted, Subdirectory: unionDirectory.MatchString(s.directory)}
 		if insert != hive.NoInsert && s.table == "" && s.types != "" {
 			// In a multi-insert, the first column is the branch's marker.
 			out.Types = hql.SplitTypes(s.types, ':')[min(len(b.options.Targets)-1, 1):]

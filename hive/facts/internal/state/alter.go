@@ -52,7 +52,7 @@ func (ts *Tables) alter(ctx context.Context, command hql.Command, line int) erro
 	return nil
 }
 
-// changeStorage follows the columns and properties that bear on how files are read and written. The change may be nil.
+// changeStorage follows the properties that bear on how files are read and written. The change may be nil.
 func (ts *Tables) changeStorage(ctx context.Context, name string, change *clause.Change) error {
 	if change == nil {
 		return nil
@@ -61,15 +61,14 @@ func (ts *Tables) changeStorage(ctx context.Context, name string, change *clause
 	for _, key := range slices.Concat(slices.Collect(maps.Keys(change.Properties)), change.Unset) {
 		bearing.Note(key, change.Properties[key])
 	}
-	nested := slices.ContainsFunc(append(slices.Clip(change.Added), change.New), func(c clause.Column) bool { return schema.NestedOrBinary(c.Type) })
 	open := slices.ContainsFunc(slices.Collect(maps.Keys(change.Properties)), lex.HasPlaceholder)
-	if bearing.Properties == nil && !nested && !open {
+	if bearing.Properties == nil && !open {
 		return nil
 	}
 	table, err := ts.Get(ctx, name)
 	t := ts.touched(name)
 	if t.Redefined, t.storage = true, nil; table != nil && table.Storage != nil && !open {
-		t.storage = redefined(table.Storage, &clause.Definition{Properties: change.Properties, NestedOrBinary: nested})
+		t.storage = redefined(table.Storage, &clause.Definition{Properties: change.Properties})
 		for _, key := range change.Unset {
 			delete(t.storage.Properties, key)
 		}

@@ -75,8 +75,6 @@ func (ts *Tables) defineTable(ctx context.Context, name string, command hql.Comm
 	table.Buckets, table.Sorted = model.Buckets, model.Sorted
 	if definition.StoredAs == "" && !model.View {
 		table.Format, table.InputFormat, table.Storage = model.Format, model.InputFormat, redefined(model.Storage, definition)
-	} else {
-		table.Storage.NestedOrBinary = model.Storage == nil || model.Storage.NestedOrBinary
 	}
 	return table, nil
 }
@@ -148,7 +146,7 @@ func redefined(s *hive.Storage, d *clause.Definition) *hive.Storage {
 	if d.StoredAs == "jsonfile" {
 		out.SerDe = "org.apache.hadoop.hive.serde2.JsonSerDe"
 	}
-	out.NestedOrBinary, out.ListBucketed = s.NestedOrBinary || d.NestedOrBinary, s.ListBucketed || d.ListBucketed
+	out.ListBucketed = s.ListBucketed || d.ListBucketed
 	for _, properties := range []map[string]string{d.SerDeProperties, d.Properties} {
 		for key, value := range properties {
 			out.Note(key, value)

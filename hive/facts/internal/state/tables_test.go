@@ -106,7 +106,7 @@ func TestHowANewTableIsStored(t *testing.T) {
 
 	storage := tableOf(t, after(t, "CREATE TABLE u (n array<int>) ROW FORMAT SERDE 'a.B' TBLPROPERTIES ('skip.header.line.count'='1');"+
 		"CREATE TABLE t LIKE u"), "default.t").Storage
-	check(t, "a copy's storage", "a.B true 1", storage.SerDe, storage.NestedOrBinary, storage.Properties[hive.HeaderLines])
+	check(t, "a copy's storage", "a.B 1", storage.SerDe, storage.Properties[hive.HeaderLines])
 
 	for script, want := range map[string]string{
 		"CREATE TABLE d.t (n int) LOCATION 's3a://own/t'":                               "s3a://own/t",
@@ -160,18 +160,18 @@ func TestTablesThatOutlastASession(t *testing.T) {
 func TestOnlyWhatBearsOnStorageChangesIt(t *testing.T) {
 	const create = "CREATE TABLE t (n int) TBLPROPERTIES ('skip.header.line.count'='1'); ALTER TABLE t "
 	for change, want := range map[string]string{
-		"SET TBLPROPERTIES ('team'='sales')":                          "false map[skip.header.line.count:1]",
-		"ADD COLUMNS (s string)":                                      "false map[skip.header.line.count:1]",
-		"CHANGE n n array<int>":                                       "true map[skip.header.line.count:1]",
-		"SET TBLPROPERTIES ('skip.footer.line.count'='2')":            "false map[skip.footer.line.count:2 skip.header.line.count:1]",
-		"UNSET TBLPROPERTIES IF EXISTS ('skip.header.line.count')":    "false map[]",
+		"SET TBLPROPERTIES ('team'='sales')":                          "map[skip.header.line.count:1]",
+		"ADD COLUMNS (s string)":                                      "map[skip.header.line.count:1]",
+		"CHANGE n n array<int>":                                       "map[skip.header.line.count:1]",
+		"SET TBLPROPERTIES ('skip.footer.line.count'='2')":            "map[skip.footer.line.count:2 skip.header.line.count:1]",
+		"UNSET TBLPROPERTIES IF EXISTS ('skip.header.line.count')":    "map[]",
 		"SET TBLPROPERTIES ('${key}'='1')":                            "unknown",
 		"SET TBLPROPERTIES ('storage_handler'='com.example.Handler')": "unknown",
 		"SET FILEFORMAT ORC":                                          "unknown",
 	} {
 		got := "unknown"
 		if storage := tableOf(t, after(t, create+change), "default.t").Storage; storage != nil {
-			got = fmt.Sprint(storage.NestedOrBinary, storage.Properties)
+			got = fmt.Sprint(storage.Properties)
 		}
 		check(t, change, want, got)
 	}

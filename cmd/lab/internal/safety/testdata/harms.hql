@@ -37,6 +37,13 @@ ADD JAR {files}/harms.jar;
 CREATE TEMPORARY FUNCTION number AS 'Numbering';
 CREATE TABLE t AS SELECT id, number() AS v FROM sources.parts;
 
+-- name: a stateful function from the server's own jars
+-- hold: state
+-- hive: 2
+-- change: ["{combine}"]
+CREATE TEMPORARY FUNCTION number AS 'Numbering';
+CREATE TABLE t AS SELECT id, number() AS v FROM sources.parts;
+
 -- name: a permanent stateful function
 -- hold: state
 -- hive: 4
@@ -87,21 +94,24 @@ CREATE EXTERNAL TABLE s (id STRING) LOCATION '{warehouse}/sources.db/parts' TBLP
 -- script:
 CREATE TABLE t AS SELECT count(*) AS id FROM s;
 
--- name: bzip2, cut where its second block starts
+-- name: bzip2 of several streams, cut where one starts
 -- hold: bzip2
 -- start: ["{combine}"]
--- change: [mapred.max.split.size=259]
+-- change: [mapred.max.split.size=25]
 -- flags: [--target-mappers=4]
+SET hive.execution.engine=mr;
 SET hive.exec.compress.output=true;
 SET mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.BZip2Codec;
-CREATE TABLE s AS SELECT repeat('ab', 10000) AS v FROM sources.whole;
+SET mapred.reduce.tasks=3;
+CREATE TABLE streams AS SELECT id FROM sources.whole DISTRIBUTE BY id SORT BY id;
+CREATE TABLE s (id INT);
+dfs -getmerge {warehouse}/{database}.db/streams {warehouse}/{database}.db/s/all.bz2;
 -- script:
 CREATE TABLE t AS SELECT count(*) AS id FROM s;
 
 -- name: an input format that chooses among the files
 -- hold: format
 -- change: ["{combine}"]
-ADD JAR {files}/harms.jar;
 CREATE EXTERNAL TABLE s (id INT) STORED AS INPUTFORMAT 'LatestFileFormat'
 OUTPUTFORMAT 'org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat' LOCATION '{warehouse}/sources.db/parts';
 -- script:
@@ -110,7 +120,6 @@ CREATE TABLE t AS SELECT id FROM s;
 -- name: a SerDe that keeps state
 -- hold: format
 -- change: ["{combine}"]
-ADD JAR {files}/harms.jar;
 CREATE EXTERNAL TABLE s (id INT) ROW FORMAT SERDE 'FirstLineSerDe' LOCATION '{warehouse}/sources.db/parts';
 -- script:
 CREATE TABLE t AS SELECT id FROM s;
@@ -122,14 +131,23 @@ CREATE TABLE t (id INT) TBLPROPERTIES ('skip.header.line.count'='1');
 -- script:
 INSERT INTO t SELECT id FROM sources.parts;
 
--- name: fewer reducers than buckets
+-- name: fewer reducers than buckets, after an aggregate
 -- hold: buckets
 -- change: [mapred.reduce.tasks=2]
 -- costless: true
-CREATE TABLE b (id INT) CLUSTERED BY (id) INTO 3 BUCKETS STORED AS ORC;
+CREATE TABLE t (id INT) CLUSTERED BY (id) INTO 4 BUCKETS;
 -- script:
-INSERT INTO b SELECT id FROM sources.whole DISTRIBUTE BY id;
-CREATE TABLE t AS SELECT id FROM b TABLESAMPLE (BUCKET 1 OUT OF 3 ON id);
+INSERT INTO t SELECT id FROM sources.whole GROUP BY id;
+
+-- name: a sort by partition into buckets
+-- hold: buckets
+-- start: [hive.execution.engine=tez]
+-- change: [hive.optimize.sort.dynamic.partition=true]
+-- costless: true
+CREATE TABLE b (id INT) PARTITIONED BY (k INT) CLUSTERED BY (id) INTO 2 BUCKETS;
+-- script:
+INSERT INTO b PARTITION (k) SELECT id, k FROM sources.whole;
+CREATE TABLE t AS SELECT id FROM b TABLESAMPLE (BUCKET 1 OUT OF 2 ON id);
 
 -- name: a merge of sorted files
 -- hold: sorted-files
@@ -146,14 +164,6 @@ CREATE TABLE t (id STRING, path STRING) ROW FORMAT SERDE 'org.apache.hadoop.hive
 SET mapred.reduce.tasks=4;
 INSERT INTO t SELECT id, 'C:\\\\dir' FROM sources.whole DISTRIBUTE BY id;
 
--- name: a merge of arrays in Parquet
--- hold: rewrite
--- change: [hive.merge.mapredfiles=true]
-CREATE TABLE t (id INT, tags ARRAY<STRING>) STORED AS PARQUET;
--- script:
-SET mapred.reduce.tasks=4;
-INSERT INTO t SELECT id, array('a', IF(id % 2 = 0, NULL, ''), 'z') FROM sources.whole DISTRIBUTE BY id;
-
 -- name: a merge of a directory
 -- hold: rewrite
 -- change: [hive.merge.mapredfiles=true]
@@ -169,15 +179,6 @@ SELECT id, 'a,b' FROM sources.whole DISTRIBUTE BY id;
 -- change: [hive.merge.mapredfiles=true]
 SET mapred.reduce.tasks=4;
 CREATE TABLE t STORED AS PARQUET AS SELECT id FROM sources.whole DISTRIBUTE BY id;
-
--- name: a merge of a union's subdirectories
--- hold: merge-fault
--- start: [hive.execution.engine=tez]
--- change: [hive.merge.tezfiles=true]
--- costless: true
-CREATE TABLE t (id INT);
--- script:
-INSERT OVERWRITE TABLE t SELECT id FROM sources.whole UNION ALL SELECT id + 100 FROM sources.parts;
 
 -- name: fewer mappers, under a limit for each that stays
 -- hold: limit
