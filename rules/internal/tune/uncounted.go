@@ -82,8 +82,11 @@ func scoreAtAnyCount(f *forecast, insert int, w sim.Write) (s score) {
 
 // filesAtBound returns the most files that count toward the cap, with a file from each writer in each partition.
 func (f *forecast) filesAtBound() float64 {
-	files := float64(f.outcome.Counter.High)
+	var atBound, simulated float64
 	for i, in := range f.statement.Inserts {
+		if in.Bound.Partitions == 0 {
+			continue
+		}
 		write := f.outcome.Writes[i]
 		each := max(write.Writers.High, bucketsOf(in))
 		if write.Sorted {
@@ -96,9 +99,9 @@ func (f *forecast) filesAtBound() float64 {
 		if in.Split {
 			most *= 2
 		}
-		files += max(most-float64(write.Created.High), 0)
+		atBound, simulated = atBound+most, simulated+float64(write.Created.High)
 	}
-	return files
+	return atBound + max(float64(f.outcome.Counter.High)-simulated, 0)
 }
 
 func bucketsOf(in hive.Insert) int64 {

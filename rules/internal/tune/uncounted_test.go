@@ -30,6 +30,7 @@ func TestABoundWithinEveryLimitSettlesAMissingCount(t *testing.T) {
 		{site: high, script: orders, edit: atMost(10_001, 0), want: report.Warning},
 		{site: "hive.exec.max.created.files=1000", script: visits, edit: atMost(40, 0)},
 		{site: "hive.exec.max.created.files=1000", script: visits, edit: atMost(41, 0), want: report.Warning},
+		{site: "hive.exec.max.created.files=1000", script: visits, edit: atMost(41, 1000)},
 		{site: "tez hive.exec.max.created.files=1000", script: visits, edit: atMost(41, 0)},
 		{script: wide, edit: atMost(2, 0)},
 		{site: high, script: wide, edit: atMost(5000, 0), want: report.Warning},
