@@ -97,7 +97,7 @@ CREATE TABLE t AS SELECT count(*) AS id FROM s;
 -- name: bzip2 of several streams, cut where one starts
 -- hold: bzip2
 -- start: ["{combine}"]
--- change: [mapred.max.split.size=25]
+-- change: [mapred.max.split.size=11]
 -- flags: [--target-mappers=4]
 SET hive.execution.engine=mr;
 SET hive.exec.compress.output=true;
