@@ -4,6 +4,7 @@
 //	lab safety     the rows with and without tuning or repair
 //	lab verdicts   `hiveset check` against Beeline
 //	lab worth      ordinary SQL as written, under the fixed recipe and tuned
+//	lab loads      the CPU of eight loads on YARN, tuned and not
 //	lab demo       record the snapshot of `hiveset --demo` again
 //	lab serve      run a test server until it is interrupted
 package main
@@ -26,6 +27,7 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/demo"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
+	"github.com/hiveset/hiveset/cmd/lab/internal/loads"
 	"github.com/hiveset/hiveset/cmd/lab/internal/safety"
 	"github.com/hiveset/hiveset/cmd/lab/internal/verdicts"
 	"github.com/hiveset/hiveset/cmd/lab/internal/worth"
@@ -48,13 +50,13 @@ type run func(context.Context, bench.Options) error
 
 var subcommands = map[string]func(*flag.FlagSet, *bench.Options) run{
 	"accuracy": accuracyFlags, "safety": safetyFlags, "verdicts": verdictsFlags, "serve": serveFlags,
-	"worth": worthFlags,
-	"demo":  func(*flag.FlagSet, *bench.Options) run { return demo.Record },
+	"worth": worthFlags, "loads": loadsFlags,
+	"demo": func(*flag.FlagSet, *bench.Options) run { return demo.Record },
 }
 
 func command(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if len(args) == 0 || subcommands[args[0]] == nil {
-		return errors.New("want accuracy, safety, verdicts, worth, demo or serve; each takes -h")
+		return errors.New("want accuracy, safety, verdicts, worth, loads, demo or serve; each takes -h")
 	}
 	options := bench.Options{Stdout: stdout, Stderr: stderr}
 	flags := flag.NewFlagSet("lab "+args[0], flag.ContinueOnError)
@@ -114,6 +116,16 @@ func worthFlags(flags *flag.FlagSet, options *bench.Options) run {
 	flags.StringVar(&s.Results, "results", "", "keep each run in `dir`, and repeat none that is there")
 	flags.BoolVar(&s.Untuned, "untuned", false, "run only as written and under the recipe")
 	flags.BoolVar(&s.Print, "print", false, "print the statements, and run nothing")
+	return s.Run
+}
+
+func loadsFlags(flags *flag.FlagSet, options *bench.Options) run {
+	s := &loads.Survey{}
+	hiveFlag(flags, options, hivetest.Hive3, hivetest.Hive4)
+	flags.StringVar(&s.Dir, "dir", "", "keep the source files and each measurement in `dir`, and go on from what is there")
+	flags.TextVar(&s.Jobs, "jobs", regexp.MustCompile(""), "only loads whose name matches this `regexp`")
+	flags.UintVar(&s.Runs, "runs", 3, "take the median of `N` runs")
+	flags.BoolVar(&s.Sweep, "sweep", false, "also look for the best settings of three loads")
 	return s.Run
 }
 

@@ -8,8 +8,10 @@ import (
 
 func TestBadArgumentsAreRefused(t *testing.T) {
 	for args, want := range map[string]string{
-		"":                                      "accuracy, safety, verdicts, worth, demo or serve",
-		"speed":                                 "accuracy, safety, verdicts, worth, demo or serve",
+		"":                                      "accuracy, safety, verdicts, worth, loads, demo or serve",
+		"speed":                                 "accuracy, safety, verdicts, worth, loads, demo or serve",
+		"loads":                                 "name a -dir",
+		"loads -dir x -hive 2":                  "no load is chosen",
 		"accuracy -hive 5":                      `unknown Hive version "5"`,
 		"accuracy -engines llap":                `unknown engine "llap"`,
 		"accuracy -engines spark":               "spark needs -hive 2",

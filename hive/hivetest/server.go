@@ -47,6 +47,7 @@ type Server struct {
 	YARNDir string
 
 	onHDFS bool
+	yarn   *YARN
 	jvm    *jvm.Daemon
 	// transcript is nil unless the server is Transcribed.
 	transcript *transcript.Server
@@ -81,7 +82,7 @@ func Start(options Options) (*Server, error) {
 		s.Warehouse = "s3a://" + Bucket + "/" + filepath.Base(dir) + "/warehouse"
 	}
 	if options.YARN != nil {
-		s.YARNDir, s.Slots = options.YARN.Dir, options.YARN.Slots
+		s.yarn, s.YARNDir, s.Slots = options.YARN, options.YARN.Dir, options.YARN.Slots
 	}
 	if err := s.launch(tools, metastore, options); err != nil {
 		_ = os.RemoveAll(dir)

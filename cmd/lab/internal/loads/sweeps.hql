@@ -1,0 +1,6 @@
+-- name: backfill
+SET a=b;
+-- name: compact
+SET a=b;
+-- name: by-region
+SET a=b;

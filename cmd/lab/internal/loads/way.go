@@ -1,0 +1,67 @@
+package loads
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
+)
+
+// way is how a load is sent to Hive. The zero value sends it as written.
+type way struct {
+	// Settings are sorted, each as key=value.
+	Settings []string `json:"settings,omitempty"`
+	// Scattered adds DISTRIBUTE BY rand().
+	Scattered bool `json:"scattered,omitempty"`
+	// Relay leaves it to `hiveset beeline` to send the settings.
+	Relay bool `json:"relay,omitempty"`
+}
+
+// with returns the way with more settings, which replace those of the same keys.
+func (w way) with(settings ...string) way {
+	w.Settings = slices.Clone(w.Settings)
+	for _, setting := range settings {
+		key, _, _ := strings.Cut(setting, "=")
+		w.Settings = append(slices.DeleteFunc(w.Settings, func(s string) bool { return strings.HasPrefix(s, key+"=") }), setting)
+	}
+	slices.Sort(w.Settings)
+	return w
+}
+
+func (w way) script(l load) string {
+	var script strings.Builder
+	for _, setting := range w.Settings {
+		script.WriteString("SET " + setting + ";\n")
+	}
+	if w.Scattered {
+		return script.String() + l.Clause() + " DISTRIBUTE BY rand();\n"
+	}
+	return script.String() + l.Script
+}
+
+// recipe returns the fixed recipe of hand tuning, with its oversized merge size as it is handed down.
+func (l load) recipe() way {
+	return way{Scattered: l.Dynamic}.with(
+		"hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat", "mapred.max.split.size=256000000",
+		"mapred.min.split.size.per.node=100000000", "mapred.min.split.size.per.rack=100000000",
+		"hive.merge.mapfiles=true", "hive.merge.mapredfiles=true",
+		"hive.merge.smallfiles.avgsize=16000000", "hive.merge.size.per.task=25610001000",
+		"hive.exec.reducers.bytes.per.reducer=5120000000",
+	)
+}
+
+// asPrepended returns the way of the script that `hiveset prepend` has made of the load.
+func (l load) asPrepended(script string) (way, error) {
+	statements, err := bench.Statements(script)
+	w := way{Relay: l.Relay}
+	for _, statement := range statements {
+		setting, isSet := strings.CutPrefix(statement, "SET ")
+		if !isSet {
+			break
+		}
+		if !strings.Contains(l.Script, statement+";") {
+			w = w.with(setting)
+		}
+	}
+	return w, err
+}
