@@ -143,6 +143,10 @@ func DefaultAssumptions() Assumptions {
 			RewrittenMB: exactFactor(0.06, "a merge of text on YARN, less its writing"),
 			CopiedMB:    exactFactor(0.02, "merges of ORC stripes on YARN"),
 
+			JVM:             exactFactor(2.2, "the loads on YARN: their containers' CPU, less what the tasks count"),
+			MapReduceMaster: exactFactor(6, "the loads on YARN, as for a JVM"),
+			SpeltPartition:  exactFactor(0.000017, "the mappers of Hive 3's loads on YARN"),
+
 			MapReduceStage: exactFactor(5, waited), TezStage: exactFactor(2, waited),
 		},
 

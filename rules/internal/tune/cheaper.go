@@ -9,11 +9,11 @@ import (
 	"github.com/hiveset/hiveset/rules/internal/sim"
 )
 
-// cheaper gives tasks more to do for as long as every goal is met as well and the job costs clearly less.
+// cheaper resizes tasks for as long as every goal is met as well and the job costs clearly less.
 func cheaper(c *candidate) *candidate {
 	for range mostSteps {
 		from := c
-		for _, neighbour := range largerTasks(from) {
+		for _, neighbour := range append(largerTasks(from), fewerLookups(from)...) {
 			next := c.search.try(neighbour)
 			losesMerge := needsMerge(from) && !merges(next)
 			if !losesMerge && !risksMoreSkew(next, from) && next.score.servesAs(from.score) && saves(next, from) && next.score[cost] < c.score[cost] {
@@ -43,26 +43,55 @@ func largerTasks(c *candidate) (others []choice) {
 	b := c.search.basis
 	step := b.assumed.SizeStep.Expected
 	shuffles := slices.ContainsFunc(c.forecasts, func(f *forecast) bool { return f.outcome != nil && f.outcome.AllReducers.Expected > 1 })
-	// A query that the user has not named may do any amount of work for each byte.
-	splits := b.goals.TargetMappers == 0 && c.search.lead().Index != hive.NoIndex && c.search.free(conf.MaxSplit, conf.GroupMaxSize)
 	// Nothing bounds what a join or a lateral view makes of a larger split.
-	splits = splits && !growsUnmeasured(c, func(w sim.Write) bool { return !w.InReducers })
+	splits := splitsFollowCost(c.search) && !growsUnmeasured(c, func(w sim.Write) bool { return !w.InReducers })
 	reducers := shuffles && c.choice.reducers == 0
-	larger := func(size int64, free bool, steps float64) int64 {
+	larger := func(size, most int64, free bool, steps float64) int64 {
 		if !free || steps == 0 {
 			return size
 		}
-		return max(int64(min(threeDigits(float64(size)*math.Pow(step, steps)), float64(b.goals.MaxSplitBytes))), size)
+		return max(int64(min(threeDigits(float64(size)*math.Pow(step, steps)), float64(most))), size)
 	}
 	// Tez needs fewer containers only once every stage has fewer tasks, so the two sizes also grow together.
 	for _, ofSplits := range []float64{0, 0.25, 0.5, 1, 1.5, 2} {
 		for _, ofReducers := range []float64{0, 0.5, 1, 2, 4} {
 			other := c.choice
-			other.splitBytes, other.reducerBytes = larger(other.splitBytes, splits, ofSplits), larger(other.reducerBytes, reducers, ofReducers)
+			other.splitBytes = larger(other.splitBytes, b.goals.MaxSplitBytes, splits, ofSplits)
+			other.reducerBytes = larger(other.reducerBytes, mostReducerBytes(c), reducers, ofReducers)
 			if other != c.choice {
 				others = append(others, other)
 			}
 		}
+	}
+	return others
+}
+
+// splitsFollowCost is false for a query that the user has not named, which may do any amount of work for each byte.
+func splitsFollowCost(search *search) bool {
+	return search.basis.goals.TargetMappers == 0 && search.lead().Index != hive.NoIndex && search.free(conf.MaxSplit, conf.GroupMaxSize)
+}
+
+// mostReducerBytes gives a reducer up to the largest split of what is really sent, where Hive sizes it from more.
+func mostReducerBytes(c *candidate) int64 {
+	o := c.lead().outcome
+	overstated := min(max(o.SizedFromBytes/max(o.ShuffledBytes, 1), 1), mostReducerSplits)
+	return overstated * c.search.basis.goals.MaxSplitBytes
+}
+
+// fewerLookups returns smaller splits, where going through a split's files for each one costs more than its mapper does.
+func fewerLookups(c *candidate) (others []choice) {
+	o, costs := c.lead().outcome, &c.search.basis.assumed.Costs
+	mappers := float64(max(o.Mappers.Expected, 1))
+	// The sum of the two is least where they are equal.
+	more := math.Sqrt(o.Work.LookupSeconds / (mappers * (costs.MapReduceTask.Expected + costs.JVM.Expected)))
+	if more <= 1 || !splitsFollowCost(c.search) {
+		return nil
+	}
+	size := min(float64(c.choice.splitBytes), float64(c.search.lead().input.Bytes)/mappers)
+	for _, factor := range []float64{more, math.Sqrt(more)} {
+		other := c.choice
+		other.splitBytes = max(int64(threeDigits(size/factor)), 1)
+		others = append(others, other)
 	}
 	return others
 }
@@ -98,11 +127,19 @@ func unlessTooDear(c *candidate) *candidate {
 	return plain
 }
 
-// gainsMuch reports whether tuning may halve a write's files, or spares it one that is too large.
+const (
+	// fewFiles spared are not worth more CPU, unless they are small.
+	fewFiles = 4
+	// smallFilesInTarget is the ratio of Hive's own sizes for a merged file and a small one.
+	smallFilesInTarget = 16
+)
+
+// gainsMuch reports whether tuning may halve a write's files, if they are many or small, or spares it one that is too large.
 func gainsMuch(before, after sim.Write, targetBytes int64) bool {
-	fewest := after.Left.Expected
+	files, fewest := before.Left.Expected, after.Left.Expected
 	if after.SizeOrigin == hive.SizeAssumed {
 		fewest = after.Left.Low
 	}
-	return 2*fewest <= before.Left.Expected || before.LargestFile.Expected > max(fileSizeSlack*targetBytes, after.LargestFile.Expected)
+	burden := files-fewest > fewFiles || before.Bytes.Expected/max(files, 1) < targetBytes/smallFilesInTarget
+	return 2*fewest <= files && burden || before.LargestFile.Expected > max(fileSizeSlack*targetBytes, after.LargestFile.Expected)
 }

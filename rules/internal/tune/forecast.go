@@ -68,7 +68,7 @@ func (f *forecast) figures() report.Figures {
 		return report.Figures{}
 	}
 	figures := report.Figures{Mappers: &f.outcome.Mappers, Reducers: &f.outcome.Reducers, AllReducers: &f.outcome.AllReducers}
-	figures.CPUSeconds = int64(min(math.Ceil(f.outcome.Work.CPUSeconds), hive.MostBytes))
+	figures.CPUSeconds = int64(min(math.Ceil(f.outcome.Work.TaskSeconds), hive.MostBytes))
 	if len(f.statement.Inserts) == 0 || !f.allCounted() {
 		return figures
 	}

@@ -60,8 +60,8 @@ const (
 	fewMappers = 4
 	// crowdedFiles is where short-lived files start to load a NameNode: a tenth of Hive's cap.
 	crowdedFiles = 10_000
-	// unnoticedSeconds is a wait that is not worth more containers, each of which must warm up.
-	unnoticedSeconds = 30
+	// unnoticedSeconds is a wait that is not worth more containers, each of which must start and warm up.
+	unnoticedSeconds = 60
 )
 
 // excess returns the fraction by which a figure is over a limit.

@@ -49,6 +49,8 @@ func splitReason(c *candidate, size int64) string {
 		if !search.try(search.first).score.troubled() {
 			why = "fewer tasks cost less"
 		}
+	case size < first && len(fewerLookups(search.try(search.first))) > 0:
+		why = "before Hive 4, a mapper's time grows with the square of its files"
 	case size < first && search.try(search.first).score[tooManyFilesPerSplit] == 0:
 		why = "smaller splits keep each output file near " + sizeText(goals.TargetFileBytes)
 	case size == goals.MaxSplitBytes:
