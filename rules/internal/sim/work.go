@@ -16,8 +16,9 @@ type Work struct {
 	// CPUSeconds is that of all its containers. TaskSeconds is the part that tasks count
 	// themselves, which leaves out application masters and the start of each JVM.
 	CPUSeconds, TaskSeconds float64
-	// LookupSeconds is the part of those that grows with the square of the files in a split.
-	LookupSeconds float64
+	// DataSeconds is the part of those that goes into files and rows, and LookupSeconds
+	// the part of that which grows with the square of the files in a split.
+	DataSeconds, LookupSeconds float64
 	// WallSeconds is how long it takes on the cluster's free slots.
 	WallSeconds float64
 }
@@ -43,7 +44,7 @@ func (s *simulation) work() (total Work) {
 	slots := cmp.Or(float64(s.cluster.Slots+max(s.cluster.Slots, s.cluster.IdleSlots))/2, s.assumed.Slots.Expected)
 	var containers, jvms, masters float64
 	add := func(likelihood, tasks, keys, seconds float64) {
-		tasks = max(tasks, 1)
+		tasks, total.DataSeconds = max(tasks, 1), total.DataSeconds+likelihood*seconds
 		perTask, perStage, started := costs.MapReduceTask.Expected, costs.MapReduceStage.Expected, tasks
 		if s.onTez {
 			perTask, perStage = costs.TezTask.Expected, costs.TezStage.Expected

@@ -57,7 +57,7 @@ func largerTasks(c *candidate) (others []choice) {
 		for _, ofReducers := range []float64{0, 0.5, 1, 2, 4} {
 			other := c.choice
 			other.splitBytes = larger(other.splitBytes, b.goals.MaxSplitBytes, splits, ofSplits)
-			other.reducerBytes = larger(other.reducerBytes, mostReducerBytes(c), reducers, ofReducers)
+			other.reducerBytes = larger(other.reducerBytes, mostReducerSplits*b.goals.MaxSplitBytes, reducers, ofReducers)
 			if other != c.choice {
 				others = append(others, other)
 			}
@@ -69,13 +69,6 @@ func largerTasks(c *candidate) (others []choice) {
 // splitsFollowCost is false for a query that the user has not named, which may do any amount of work for each byte.
 func splitsFollowCost(search *search) bool {
 	return search.basis.goals.TargetMappers == 0 && search.lead().Index != hive.NoIndex && search.free(conf.MaxSplit, conf.GroupMaxSize)
-}
-
-// mostReducerBytes gives a reducer up to the largest split of what is really sent, where Hive sizes it from more.
-func mostReducerBytes(c *candidate) int64 {
-	o := c.lead().outcome
-	overstated := min(max(o.SizedFromBytes/max(o.ShuffledBytes, 1), 1), mostReducerSplits)
-	return overstated * c.search.basis.goals.MaxSplitBytes
 }
 
 // fewerLookups returns smaller splits, where going through a split's files for each one costs more than its mapper does.
@@ -104,42 +97,3 @@ func threeDigits(size float64) float64 {
 
 // saves reports whether a candidate costs enough less than another to be worth a setting.
 func saves(c, than *candidate) bool { return than.score[cost] > worthwhileFactor*c.score[cost] }
-
-// tolerableFactor is how much more CPU a job may take for files that are not much fewer.
-const tolerableFactor = 1.1
-
-// unlessTooDear returns the session's own layout where tuning would cost more and gain little.
-func unlessTooDear(c *candidate) *candidate {
-	asItIs := c.choice
-	asItIs.stay |= setOf(layoutKeys...)
-	plain := c.search.try(asItIs).withLimits()
-	tuned, untuned := c.lead(), plain.lead()
-	if tuned.outcome == nil || tuned.outcome.Work.CPUSeconds <= tolerableFactor*untuned.outcome.Work.CPUSeconds ||
-		slices.Compare(c.score[:wrongFileSizes], plain.score[:wrongFileSizes]) < 0 || c.score[crowded] < plain.score[crowded] ||
-		hasMoreFaults(untuned, tuned) {
-		return c
-	}
-	for i, write := range untuned.outcome.Writes {
-		if gainsMuch(write, tuned.outcome.Writes[i], c.search.basis.goals.TargetFileBytes) || !tuned.statement.counted(i) {
-			return c
-		}
-	}
-	return plain
-}
-
-const (
-	// fewFiles spared are not worth more CPU, unless they are small.
-	fewFiles = 4
-	// smallFilesInTarget is the ratio of Hive's own sizes for a merged file and a small one.
-	smallFilesInTarget = 16
-)
-
-// gainsMuch reports whether tuning may halve a write's files, if they are many or small, or spares it one that is too large.
-func gainsMuch(before, after sim.Write, targetBytes int64) bool {
-	files, fewest := before.Left.Expected, after.Left.Expected
-	if after.SizeOrigin == hive.SizeAssumed {
-		fewest = after.Left.Low
-	}
-	burden := files-fewest > fewFiles || before.Bytes.Expected/max(files, 1) < targetBytes/smallFilesInTarget
-	return 2*fewest <= files && burden || before.LargestFile.Expected > max(fileSizeSlack*targetBytes, after.LargestFile.Expected)
-}

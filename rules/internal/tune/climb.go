@@ -16,7 +16,7 @@ func bestCandidate(b *basis, carried leftovers, onlyNeeded bool, statements ...*
 		search.carried, search.ignoreRefusals = carried, ignoreRefusals
 		c := climb(search)
 		if onlyNeeded {
-			c = unlessTooDear(least(c))
+			c = unlessTooDear(least(withoutDearPass(c)))
 		}
 		c.isLeast = onlyNeeded
 		return c

@@ -61,7 +61,10 @@ const (
 	// crowdedFiles is where short-lived files start to load a NameNode: a tenth of Hive's cap.
 	crowdedFiles = 10_000
 	// unnoticedSeconds is a wait that is not worth more containers, each of which must start and warm up.
-	unnoticedSeconds = 60
+	unnoticedSeconds = 30
+	// waitingPrice is the CPU seconds that a second of any further wait is worth. The application master
+	// holds a container meanwhile, but hardly works.
+	waitingPrice = 0.25
 )
 
 // excess returns the fraction by which a figure is over a limit.
@@ -86,8 +89,7 @@ func scoreOf(search *search, f *forecast) (s score) {
 	if wanted := b.leastMappers(f.statement); wanted > 1 {
 		s[tooFewMappers] = excess(wanted, float64(o.Mappers.Expected))
 	}
-	// The application master holds a container for as long as the job runs, so a second of waiting costs as much as one of work.
-	s[cost] = o.Work.CPUSeconds + max(o.Work.WallSeconds-unnoticedSeconds, 0)
+	s[cost] = o.Work.CPUSeconds + waitingPrice*max(o.Work.WallSeconds-unnoticedSeconds, 0)
 	for i, write := range o.Writes {
 		s = s.plus(scoreOfWrite(search, f, i, write)).plus(scoreAtAnyCount(f, i, write))
 	}
