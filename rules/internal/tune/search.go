@@ -53,11 +53,27 @@ func (search *search) try(chosen choice) *candidate {
 	c := &candidate{search: search, choice: chosen, proposals: map[*conf.Key]proposal{}}
 	c.apply(func(rule *Rule) func(*setPass) { return rule.set })
 	for _, s := range search.statements {
-		f := s.under(c.settingsFor(s))
+		settings := c.settingsFor(s)
+		f := s.under(search.guarded(s, settings))
+		f.settings = settings
 		c.forecasts, c.score = append(c.forecasts, f), c.score.plus(scoreOf(search, f))
 	}
 	search.tried[chosen] = c
 	return c
+}
+
+// guarded returns the settings with the guards that a block will add to them, since those make a merge dearer.
+func (search *search) guarded(s *statement, settings conf.Values) conf.Values {
+	if !slices.ContainsFunc(layoutKeys, func(key *conf.Key) bool { return settings.Text(key) != s.Untuned.Text(key) }) {
+		return settings
+	}
+	settings = settings.Clone()
+	for _, g := range guardsOf(s) {
+		if slices.Contains(copyKeys, g.key) && !search.pinned(s, g.key) {
+			settings[g.key.Name] = "false"
+		}
+	}
+	return settings
 }
 
 // lead returns the statement that reads the most.
