@@ -179,7 +179,7 @@ func TestFewSlotsLengthenTheWaitButNotTheWork(t *testing.T) {
 	}
 	// 15 tasks run in five waves, or in one.
 	few, many := on(3), on(15)
-	if wave := many.CPUSeconds / 15; few.CPUSeconds != many.CPUSeconds || few.WallSeconds-many.WallSeconds < 3.99*wave || few.WallSeconds-many.WallSeconds > 4.01*wave {
+	if wave := many.TaskSeconds / 15; few.CPUSeconds != many.CPUSeconds || few.WallSeconds-many.WallSeconds < 3.99*wave || few.WallSeconds-many.WallSeconds > 4.01*wave {
 		t.Errorf("on 3 slots %+v, on 15 %+v", few, many)
 	}
 }

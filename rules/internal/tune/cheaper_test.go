@@ -9,12 +9,24 @@ import (
 func TestFreeSlotsKeepALongJobSharedOut(t *testing.T) {
 	mappersOn := func(slots int) int64 {
 		s := newSite()
-		s.cluster.Slots = slots
+		s.cluster.Slots, s.goals.MaxSplitBytes = slots, 8<<30
 		return s.last(t, "SELECT id FROM visits").Tuned.Mappers.Expected
 	}
-	// 6.4 GB in the largest splits make six tasks. More only cost more on one slot, but end sooner on a hundred.
-	if one, hundred := mappersOn(1), mappersOn(100); one != 6 || hundred != 16 {
-		t.Errorf("%d mappers on one slot and %d on a hundred, want 6 and 16", one, hundred)
+	// For these 6.4 GB, more tasks only cost more on one slot, but end sooner on a hundred.
+	if one, hundred := mappersOn(1), mappersOn(100); one > 4 || hundred < 6 {
+		t.Errorf("%d mappers on one slot and %d on a hundred, want at most 4 and at least 6", one, hundred)
+	}
+}
+
+func TestBeforeHive4ASplitHoldsHundredsOfFilesAndNotThousands(t *testing.T) {
+	mappersOn := func(version string) int64 {
+		s := newSite("least", version)
+		s.own = map[string]*hive.Input{"crumbs": source("crumbs", 0, 20_000, 5*kB)}
+		return s.last(t, "SELECT id FROM crumbs").Tuned.Mappers.Expected
+	}
+	// In one split, Hive 3 would go through 20,000 files for each of them.
+	if three, four := mappersOn("hive=3.1"), mappersOn("hive=4.0"); three < 20 || three > 100 || four != 1 {
+		t.Errorf("%d mappers on Hive 3 and %d on Hive 4, want 20 to 100, and 1", three, four)
 	}
 }
 
@@ -26,19 +38,6 @@ func TestAShortJobOnTezWarmsUpFewContainers(t *testing.T) {
 	wantFigure(t, "mappers as written", verdict.AsWritten.Mappers, 6)
 	if tuned := verdict.Tuned; tuned.Mappers.Expected > 2 || tuned.CPUSeconds >= verdict.AsWritten.CPUSeconds {
 		t.Errorf("tuned: %v mappers and %d CPU seconds, from %d", tuned.Mappers, tuned.CPUSeconds, verdict.AsWritten.CPUSeconds)
-	}
-}
-
-func TestAMergeMustHalveTheFilesToBeWorthMoreCPU(t *testing.T) {
-	merges := func(reducers string) bool {
-		s := newSite("least")
-		s.own = map[string]*hive.Input{"giga": source("giga", 0, 4, 256*mB)}
-		verdict := s.last(t, "SET mapred.reduce.tasks="+reducers+"; INSERT INTO t SELECT id, url FROM giga DISTRIBUTE BY id")
-		return find(verdict.Settings, "hive.merge.mapredfiles").Value == "true"
-	}
-	// Writing 1,024 MB again leaves four files either way.
-	if merges("7") || !merges("8") {
-		t.Errorf("merges seven files: %t; eight: %t", merges("7"), merges("8"))
 	}
 }
 

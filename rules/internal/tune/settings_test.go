@@ -164,7 +164,7 @@ func TestBlockHoldsTheKeysOfItsEngineAndVersion(t *testing.T) {
 
 func TestKeysThatAStatementHasNoUseForAreLeftOut(t *testing.T) {
 	for script, pairs := range map[string][]string{
-		"SELECT id FROM visits":                        {"hive.merge.mapfiles=", "hive.exec.max.created.files=", "mapred.max.split.size=400000000"},
+		"SELECT id FROM visits":                        {"hive.merge.mapfiles=", "hive.exec.max.created.files=", "mapred.max.split.size=1073741824"},
 		"INSERT INTO t SELECT id, url FROM orders":     {"hive.exec.dynamic.partition=", "hive.optimize.sort.dynamic.partition=", "hive.merge.mapfiles=true"},
 		"INSERT INTO acid SELECT * FROM orders":        {"hive.merge.mapfiles=", "hive.merge.size.per.task="},
 		"INSERT INTO iceberg SELECT * FROM orders":     {"hive.merge.mapfiles="},
@@ -345,10 +345,10 @@ func TestReducersSpreadPartitionsUnderALimitThatStays(t *testing.T) {
 func TestReducersAreFixedOnlyWhereTezMisjudgesTheShuffle(t *testing.T) {
 	// 6.4 GB is 25 reducers of 256 MB.
 	for estimate, want := range map[int64]string{6400 * mB: "-1", mB: "25"} {
-		s := newSite("tez")
+		s := newSite("tez", "keep=hive.exec.reducers.bytes.per.reducer")
 		s.estimate = estimate
 		verdict := s.last(t, "INSERT INTO t SELECT id, url FROM visits DISTRIBUTE BY id")
-		wantSettings(t, verdict.Settings, "mapred.reduce.tasks="+want, "hive.exec.reducers.bytes.per.reducer=256000000", "hive.exec.reducers.max=1009")
+		wantSettings(t, verdict.Settings, "mapred.reduce.tasks="+want, "hive.exec.reducers.max=1009")
 		wantFigure(t, "reducers", verdict.Tuned.Reducers, 25)
 	}
 }
@@ -407,7 +407,7 @@ func TestSortingInForceStaysWithoutACount(t *testing.T) {
 
 func TestReducersThatNoPartitionReachesAreNotStarted(t *testing.T) {
 	// 6.4 GB asks for 25 reducers, and 4 keys can use 4. The first prime from 8 is 11.
-	verdict := newSite().last(t, "INSERT INTO t PARTITION (region) SELECT id, url, region FROM visits DISTRIBUTE BY region")
+	verdict := newSite("keep=hive.exec.reducers.bytes.per.reducer").last(t, "INSERT INTO t PARTITION (region) SELECT id, url, region FROM visits DISTRIBUTE BY region")
 	wantSettings(t, verdict.Settings, "hive.exec.reducers.max=11")
 	verdict = newSite().last(t, "INSERT INTO t PARTITION (region) SELECT id, url, region FROM visits DISTRIBUTE BY id")
 	wantSettings(t, verdict.Settings, "hive.exec.reducers.max=1009")

@@ -134,12 +134,13 @@ func (c *cluster) url(l load) string {
 	return c.URL(database) + "?hive.execution.engine=" + string(l.Engine)
 }
 
-// flags are all that hiveset is told.
-func (l load) flags() []string {
-	if l.Partitions == 0 {
-		return []string{"--no-history"}
+// flags are all that hiveset is told. It could ask for the cluster's size, but a busy machine answers too late.
+func (c *cluster) flags(l load) []string {
+	flags := []string{"--no-history", "--slots", strconv.Itoa(c.Slots), "--nodes", "4", "--racks", "2"}
+	if l.Partitions > 0 {
+		flags = append(flags, "--partitions", strconv.Itoa(l.Partitions))
 	}
-	return []string{"--no-history", "--partitions", strconv.Itoa(l.Partitions)}
+	return flags
 }
 
 // tuned returns the way that hiveset chooses for a load.
@@ -147,7 +148,7 @@ func (c *cluster) tuned(ctx context.Context, l load) (way, error) {
 	if err := cmp.Or(c.prepare(ctx, l), c.Save(bench.ScriptName, l.Script)); err != nil {
 		return way{}, err
 	}
-	script, err := c.Ask(ctx, c.url(l), "prepend", append(l.flags(), bench.ScriptName)...)
+	script, err := c.Ask(ctx, c.url(l), "prepend", append(c.flags(l), bench.ScriptName)...)
 	if err != nil {
 		return way{}, err
 	}
@@ -173,7 +174,7 @@ func (c *cluster) measure(ctx context.Context, l load, w way) (r run, err error)
 	engine := "SET hive.execution.engine=" + string(l.Engine) + ";\n"
 	r.Load, err = c.meter(ctx, func() error {
 		if w.Relay {
-			out, err := c.Beeline(ctx, c.url(l), l.Script, l.flags()...)
+			out, err := c.Beeline(ctx, c.url(l), l.Script, c.flags(l)...)
 			r.Relayed = relayLine.FindAllString(out.Stderr, -1)
 			return err
 		}

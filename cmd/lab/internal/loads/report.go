@@ -22,7 +22,7 @@ func compare(saved results, loads []load) (all []comparison, err error) {
 	for _, l := range loads {
 		c := comparison{load: l, defaults: keep(saved.read(l, way{})), recipe: keep(saved.read(l, l.recipe())), tuned: keep(saved.chosen(l))}
 		if l.Swept {
-			c.swept = keep(sweep(l, func(w way) (series, error) { return saved.read(l, w) }))
+			c.swept = keep(sweep(l.steps(), func(w way) (series, error) { return saved.read(l, w) }))
 		}
 		all = append(all, c)
 	}

@@ -76,7 +76,7 @@ func (s *Survey) measure(ctx context.Context, r runner, loads []load) error {
 		}
 	}
 	for _, l := range table.Where(loads, func(l load) bool { return l.Swept && s.Sweep }) {
-		best, err := sweep(l, func(w way) (series, error) { return r.ensure(ctx, l, w, 1) })
+		best, err := sweep(l.steps(), func(w way) (series, error) { return r.ensure(ctx, l, w, 1) })
 		if err == nil {
 			_, err = r.ensure(ctx, l, best.Way, int(s.Runs))
 		}

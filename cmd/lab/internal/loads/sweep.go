@@ -6,15 +6,18 @@ import (
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 )
 
-// sweeps has a card for each load that is swept, with a line of SETs for each step.
-var sweeps = draw.Cards[draw.Card](files, "sweeps.hql")
+// steps returns the load's card of sweeps.hql.
+func (l load) steps() string {
+	return draw.Named(draw.Cards[draw.Card](files, "sweeps.hql"), l.Name).Script
+}
 
-// sweep starts from Hive's defaults, and tries each step on top of the cheapest settings so far.
-func sweep(l load, measure func(way) (series, error)) (best series, err error) {
+// sweep starts from Hive's defaults, and tries each line of SETs on top of the cheapest settings so far.
+// It returns no runs if a step has none.
+func sweep(steps string, measure func(way) (series, error)) (best series, err error) {
 	if best, err = measure(way{}); err != nil {
 		return best, err
 	}
-	for step := range strings.Lines(draw.Named(sweeps, l.Name).Script) {
+	for step := range strings.Lines(steps) {
 		next, err := measure(best.Way.with(strings.Fields(strings.NewReplacer("SET ", "", ";", "").Replace(step))...))
 		if err != nil {
 			return best, err
