@@ -122,7 +122,7 @@ type Figures struct {
 	Partitions   *hive.Range `json:"partitions"`
 	FilesCreated *hive.Range `json:"files_created"`
 	FilesLeft    *hive.Range `json:"files_left"`
-	// CPUSeconds is the cost by which settings are compared, or 0 if unknown. Other machines take other times.
+	// CPUSeconds is that of the tasks, without their start, or 0 if unknown. Other machines take other times.
 	CPUSeconds int64 `json:"cpu_seconds,omitempty"`
 }
 

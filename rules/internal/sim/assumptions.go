@@ -101,6 +101,7 @@ type Assumptions struct {
 // developed against most of the accuracy jobs, so only the held-out ones test it.
 func DefaultAssumptions() Assumptions {
 	const fitted = "fitted to the CPU seconds of the accuracy jobs on YARN"
+	const rough = "judgement: half of what a few loads on YARN took, on a crowded machine"
 	const waited = "judgement: the time that a stage's first container takes to start"
 	return Assumptions{
 		SampledBytes:     Factor{0.5, 1, 2, "judgement: the partitions left out of a sample may be larger or smaller"},
@@ -143,9 +144,9 @@ func DefaultAssumptions() Assumptions {
 			RewrittenMB: exactFactor(0.06, "a merge of text on YARN, less its writing"),
 			CopiedMB:    exactFactor(0.02, "merges of ORC stripes on YARN"),
 
-			JVM:             exactFactor(2.2, "the loads on YARN: their containers' CPU, less what the tasks count"),
-			MapReduceMaster: exactFactor(6, "the loads on YARN, as for a JVM"),
-			SpeltPartition:  exactFactor(0.000017, "the mappers of Hive 3's loads on YARN"),
+			JVM:             exactFactor(2.2, rough),
+			MapReduceMaster: exactFactor(6, rough),
+			SpeltPartition:  exactFactor(0.000017, rough),
 
 			MapReduceStage: exactFactor(5, waited), TezStage: exactFactor(2, waited),
 		},

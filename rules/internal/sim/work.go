@@ -62,7 +62,7 @@ func (s *simulation) work() (total Work) {
 	for at, stage := range s.stages {
 		seconds := stage.opened*costs.OpenedFile.Expected + stage.files*costs.CreatedFile.Expected + stage.shuffled*costs.ShuffledMB.Expected/1e6
 		if input := s.shape.mapInputs[at]; input != nil {
-			lookups := s.lookupSeconds(input)
+			lookups := input.lookupSeconds(s.splitting(input), s.major, costs)
 			seconds, total.LookupSeconds = seconds+input.readSeconds(costs)+lookups, total.LookupSeconds+lookups
 		}
 		if s.job.Plan.Stages[at].Shuffle == nil {
@@ -102,9 +102,8 @@ func (s *simulation) work() (total Work) {
 
 // lookupSeconds is what CombineHiveRecordReader spends in Hive 2 and 3. For each file that it opens, it goes through
 // the split's files until it meets another partition, and for each of those spells out all partitions for a debug line.
-func (s *simulation) lookupSeconds(in *mapInput) float64 {
-	how := s.splitting(in)
-	if s.major < 2 || s.major > 3 || how.splitter != combining || len(in.dirs) == 0 {
+func (in *mapInput) lookupSeconds(how splitting, major int, costs *Costs) float64 {
+	if major < 2 || major > 3 || how.splitter != combining || len(in.dirs) == 0 {
 		return 0
 	}
 	partitions := float64(len(in.dirs))
@@ -112,7 +111,7 @@ func (s *simulation) lookupSeconds(in *mapInput) float64 {
 	if partitions > 1 {
 		walked = min(walked, in.files/partitions/2) // A split may start anywhere in a partition.
 	}
-	return in.files * walked * (1 + partitions) * s.assumed.Costs.SpeltPartition.Expected
+	return in.files * walked * (1 + partitions) * costs.SpeltPartition.Expected
 }
 
 func (in *mapInput) readSeconds(costs *Costs) float64 {
