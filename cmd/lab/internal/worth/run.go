@@ -67,13 +67,14 @@ func (l *lab) observe(ctx context.Context, t trial, script string) (r run, err e
 	if err != nil {
 		return r, err
 	}
+	defer session.Close()
 	offset, began := b.LogOffset(), time.Now()
 	_, err = session.Run(ctx, b.Fill(script, database))
 	r.Seconds = float64(time.Since(began).Milliseconds()) / 1000
 	if bench.Refused(err) {
 		r.Failure, err = err.Error(), nil
 	}
-	if err := errors.Join(err, session.Close()); err != nil || r.Failure != "" {
+	if err != nil || r.Failure != "" {
 		return r, err
 	}
 	for _, job := range b.Jobs(offset) {

@@ -2,7 +2,6 @@ package worth
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,8 +51,9 @@ func (l *lab) tune(ctx context.Context, t trial) (tuning, error) {
 	if err != nil {
 		return tuning{}, err
 	}
+	defer c.Close()
 	script, verdicts, err := c.Prepend(ctx, bench.ScriptName, []byte(l.bench.Fill(t.script, database)))
-	if err := errors.Join(err, c.Close()); err != nil {
+	if err != nil {
 		return tuning{}, fmt.Errorf("hiveset prepend: %w", err)
 	}
 	tuned := tuningOf(verdicts)
