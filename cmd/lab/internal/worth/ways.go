@@ -29,7 +29,7 @@ type tuning struct {
 	Script string
 	// Hold is why the splits stay as they are, or "".
 	Hold string `json:",omitempty"`
-	// Told is true where a finding tells the user of a hold.
+	// Told is true where a finding tells the user of that hold.
 	Told bool `json:",omitempty"`
 }
 
@@ -64,14 +64,21 @@ func (l *lab) tune(ctx context.Context, t trial) (tuning, error) {
 // splitKeys decide what one mapper reads. No drawn script sets one, so only a hold keeps them.
 var splitKeys = []*conf.Key{conf.InputFormat, conf.TezInputFormat, conf.MaxSplit, conf.GroupMaxSize}
 
+func isSplitKey(name string) bool { return slices.Contains(splitKeys, conf.Lookup(name)) }
+
+// tuningOf takes a hold from the finding that tells of it, or else from the keys that it keeps.
 func tuningOf(verdicts report.Report) (t tuning) {
 	for _, verdict := range verdicts.Statements {
 		for _, kept := range verdict.Kept {
-			if slices.Contains(splitKeys, conf.Lookup(kept.Key)) {
+			if isSplitKey(kept.Key) {
 				t.Hold = kept.Reason
 			}
 		}
-		t.Told = t.Told || slices.ContainsFunc(verdict.Findings, func(f report.Finding) bool { return f.Rule == "left-alone" })
+		for _, finding := range verdict.Findings {
+			if finding.Held != nil && slices.ContainsFunc(finding.Held.Keys, isSplitKey) {
+				return tuning{Hold: finding.Held.Name, Told: true}
+			}
+		}
 	}
 	return t
 }
