@@ -54,11 +54,17 @@ func climb(search *search) *candidate {
 				break
 			}
 		}
-		if c = withoutIdleReducers(cheaper(withoutMerge(c))); best == nil || c.score.beats(best.score) {
+		if c = withoutIdleReducers(cheaper(withoutMerge(c))); best == nil || c.score.beats(best.score) || keepsItsSort(c, best) {
 			best = c
 		}
 	}
 	return best.withLimits()
+}
+
+// keepsItsSort reports whether a candidate keeps the sort in force, and does as well as one that has a merge in its place.
+// Rows of mixed partitions are slower to write, which the cost leaves out: on YARN that and the merge ate up the saving.
+func keepsItsSort(c, unsorted *candidate) bool {
+	return c.choice.sorted && c.search.lead().sortsAlready() && merges(unsorted) && !merges(c) && !unsorted.score.meetsMore(c.score)
 }
 
 // sizesInForce returns the sizes that the job has without a block, where ours may kill it.

@@ -37,3 +37,14 @@ func TestAMergeIsPricedWithItsGuard(t *testing.T) {
 		}
 	}
 }
+
+func TestASortInForceIsNotSwappedForAMerge(t *testing.T) {
+	s := newSite("least", "tez", "hive=4.0", "hive.optimize.sort.dynamic.partition.threshold=1")
+	s.own = map[string]*hive.Input{"landing": source("landing", 0, 6000, 180*kB)}
+	s.cluster.Slots, s.goals.MaxSplitBytes = 5, 512*mB
+	for _, setting := range s.last(t, "INSERT INTO narrow_orc PARTITION (country) SELECT id, url, country FROM landing").Settings {
+		if setting.Changed() && (setting.Rule == "merge" || setting.Rule == "sorted-partitions") {
+			t.Errorf("the block sets %s=%s", setting.Key, setting.Value)
+		}
+	}
+}
