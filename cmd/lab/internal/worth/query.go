@@ -51,8 +51,10 @@ type query struct {
 	where   []string
 	// tail holds the clauses after WHERE.
 	tail string
-	// joined is true where from has a join, and closed where another step needs a query around this one.
-	joined, closed bool
+	// joined is true where from has a join, and viewed where it has a lateral view. Hive 3 takes one or the other.
+	joined, viewed bool
+	// closed is true where another step needs a query around this one.
+	closed bool
 	// ordered is true where tail sorts or limits the rows.
 	ordered bool
 	// union follows after UNION ALL, and widest gives every row that Hive may choose. Both have columns to match, or are nil.

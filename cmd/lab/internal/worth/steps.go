@@ -57,6 +57,9 @@ func callFunction(d *draft, q query) query {
 
 // join adds the columns of a table that has one row for each customer.
 func (d *draft) join(q query, table string, columns []column) query {
+	if q.viewed {
+		q = d.subquery(q)
+	}
 	alias := d.fresh("j")
 	q.from += fmt.Sprintf("\n%s %s %s ON %s = %[3]s.customer_id", d.OneOf("JOIN", "LEFT JOIN"), table, alias, d.pick(q, customer).expression)
 	q.joined = true
@@ -93,7 +96,7 @@ func (d *draft) lateral(q query, of role, call string, c column) query {
 	}
 	read, alias := d.pick(q, of), d.fresh("v")
 	q.from += fmt.Sprintf("\nLATERAL VIEW %s %s AS %s", fmt.Sprintf(call, read.expression), alias, c.name)
-	c.expression = alias + "." + c.name
+	c.expression, q.viewed = alias+"."+c.name, true
 	q.columns = slices.DeleteFunc(slices.Clone(q.columns), func(own column) bool { return own == read })
 	return q.with(c)
 }
