@@ -51,3 +51,17 @@ func TestLiveOrdinarySQLIsTunedAndEachCostlyHoldIsNamed(t *testing.T) {
 	l.wantText(l.hiveset(0, "suggest", "-f", "job.hql").stderr, cost)
 	l.wantText(l.hiveset(0, "beeline", "-f", "job.hql").stderr, cost)
 }
+
+func TestLiveAMergeReadsItsSmallFilesInFewerMappers(t *testing.T) {
+	const transactions = "SET hive.support.concurrency=true;\nSET hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;\n"
+	l := newLab(t, noStatistics, onMapReduce, notCombining, "hive.auto.convert.join=false")
+	l.createIDs("changes", 8, 1, "")
+	l.runInSession(transactions + "CREATE TABLE ledger (id INT, state STRING) STORED AS ORC TBLPROPERTIES ('transactional'='true');" +
+		"INSERT INTO ledger VALUES (1, 'old'), (9, 'old'); CREATE EXTERNAL TABLE shown (id INT, state STRING);")
+	l.write("job.hql", transactions+"MERGE INTO ledger USING changes c ON ledger.id = c.id "+
+		"WHEN MATCHED THEN UPDATE SET state = 'seen' WHEN NOT MATCHED THEN INSERT VALUES (c.id, 'new');\n")
+	tuned := l.hiveset(0, "prepend", "job.hql").stdout
+	l.wantText(tuned, combinedInput)
+	l.runInSession(tuned + "INSERT INTO shown SELECT * FROM ledger;")
+	l.same("rows", l.rows("SELECT * FROM shown"), []string{"0,new", "1,seen", "2,new", "3,new", "4,new", "5,new", "6,new", "7,new", "9,old"})
+}
