@@ -45,7 +45,8 @@ func OfTable(t *hive.Table, settings conf.Values) Tolerance {
 		tolerance.NoSplit = "has a SerDe that hiveset does not know (" + storage.SerDe + ")"
 		tolerance.NoCombine = tolerance.NoSplit
 	}
-	tolerance.Damages, tolerance.NoMerge = damage(t) != "", cmp.Or(damage(t), oddProperty(storage))
+	known := damage(t)
+	tolerance.Damages, tolerance.NoMerge = known != "", cmp.Or(known, oddProperty(storage))
 	tolerance.NoRewrite = cmp.Or(tolerance.NoMerge, doubt(t))
 	return tolerance
 }

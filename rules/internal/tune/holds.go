@@ -67,7 +67,7 @@ func (h holds) addForInputs(s *statement) {
 		h.fix(against, about(table.Name, tolerance.NoSplit), cuttingKeys...)
 		if s.Untuned.Engine() != conf.Tez && slices.ContainsFunc(input.Directories, hasBzip2) {
 			why := table.Name + " has bzip2 files, whose lines Hadoop may repeat where it cuts them (HADOOP-18400)"
-			h.noSmallerSplits(ofBzip2, why, s, s.largestTask(func(hive.Range) bool { return true }))
+			h.noSmallerSplits(ofBzip2, why, s, s.under(s.Untuned).largestTask(anyTasks))
 		}
 	}
 }

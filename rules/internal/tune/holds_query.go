@@ -60,7 +60,7 @@ func (h holds) addForOrder(s *statement) {
 	alone := func(tasks hive.Range) bool { return tasks.Low <= 1 && tasks.High >= 1 }
 	// A sketch lacks the task that sorts a subquery.
 	hidden := s.Job.Sketched && s.Traits.SortedWithin
-	if bytes := s.largestTask(alone); (bytes > 0 || hidden) && cause != ofResult {
+	if bytes := f.largestTask(alone); (bytes > 0 || hidden) && cause != ofResult {
 		h.noSmallerSplits(ofOrder, why, s, bytes)
 	}
 	if s.Later.Order != "" && f.anyWrite(func(w sim.Write) bool { return alone(w.Writers) }) {
@@ -77,9 +77,8 @@ func (h holds) addForOrder(s *statement) {
 	}
 }
 
-// largestTask returns the most bytes that a mapper reads as written, in the stages whose tasks pass the test. It is 0 for none.
-func (s *statement) largestTask(test func(tasks hive.Range) bool) (bytes int64) {
-	f := s.under(s.Untuned)
+// largestTask returns the most bytes that a mapper reads, in the stages whose tasks pass the test. It is 0 for none.
+func (f *forecast) largestTask(test func(tasks hive.Range) bool) (bytes int64) {
 	if f.outcome == nil {
 		return 0
 	}
@@ -90,3 +89,5 @@ func (s *statement) largestTask(test func(tasks hive.Range) bool) (bytes int64) 
 	}
 	return bytes
 }
+
+func anyTasks(hive.Range) bool { return true }

@@ -87,7 +87,7 @@ func (h holds) addForMerge(s *statement, against *harm, why string, own bool) {
 			h.fix(against, why, sortKeys...)
 		}
 		if on {
-			h.noSmallerSplits(against, why, s, s.largestTask(func(hive.Range) bool { return true }))
+			h.noSmallerSplits(against, why, s, s.under(s.Untuned).largestTask(anyTasks))
 			h.noMoreReducers(against, why, s.Untuned)
 		}
 	}
