@@ -1,14 +1,26 @@
 package bench
 
+import "strings"
+
 // Recipe is the fixed recipe of hand tuning, with its oversized merge size as it is handed down.
 // DISTRIBUTE BY rand() after a dynamic insert completes it.
-const Recipe = `SET hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat;
-SET mapred.max.split.size=256000000;
-SET mapred.min.split.size.per.node=100000000;
-SET mapred.min.split.size.per.rack=100000000;
-SET hive.merge.mapfiles=true;
-SET hive.merge.mapredfiles=true;
-SET hive.merge.smallfiles.avgsize=16000000;
-SET hive.merge.size.per.task=25610001000;
-SET hive.exec.reducers.bytes.per.reducer=5120000000;
-`
+var Recipe = []string{
+	"hive.input.format=org.apache.hadoop.hive.ql.io.CombineHiveInputFormat",
+	"mapred.max.split.size=256000000",
+	"mapred.min.split.size.per.node=100000000",
+	"mapred.min.split.size.per.rack=100000000",
+	"hive.merge.mapfiles=true",
+	"hive.merge.mapredfiles=true",
+	"hive.merge.smallfiles.avgsize=16000000",
+	"hive.merge.size.per.task=25610001000",
+	"hive.exec.reducers.bytes.per.reducer=5120000000",
+}
+
+// Sets returns the statements for settings of the form key=value.
+func Sets(settings []string) string {
+	var script strings.Builder
+	for _, setting := range settings {
+		script.WriteString("SET " + setting + ";\n")
+	}
+	return script.String()
+}

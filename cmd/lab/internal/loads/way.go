@@ -29,18 +29,14 @@ func (w way) with(settings ...string) way {
 }
 
 func (w way) script(l load) string {
-	var script strings.Builder
-	for _, setting := range w.Settings {
-		script.WriteString("SET " + setting + ";\n")
-	}
 	if w.Scattered {
-		return script.String() + l.Clause() + " DISTRIBUTE BY rand();\n"
+		return bench.Sets(w.Settings) + l.Clause() + " DISTRIBUTE BY rand();\n"
 	}
-	return script.String() + l.Script
+	return bench.Sets(w.Settings) + l.Script
 }
 
 func (l load) recipe() way {
-	return way{Scattered: l.Dynamic}.with(strings.Fields(strings.NewReplacer("SET ", "", ";", "").Replace(bench.Recipe))...)
+	return way{Scattered: l.Dynamic}.with(bench.Recipe...)
 }
 
 // asPrepended returns the way of the script that `hiveset prepend` has made of the load.

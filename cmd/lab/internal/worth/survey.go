@@ -149,7 +149,7 @@ func (c comparer) compare(ctx context.Context, t trial) (o outcome, err error) {
 			return o, errors.New("listing the rows that Hive may choose: " + o.widest.Failure)
 		}
 	}
-	if o.runs[underRecipe], err = c.run(ctx, t, bench.Recipe+t.distributed); err != nil || c.Untuned {
+	if o.runs[underRecipe], err = c.run(ctx, t, bench.Sets(bench.Recipe)+t.distributed); err != nil || c.Untuned {
 		return o, err
 	}
 	o.tuning, err = saved(c.Results, c.inputs(t, c.program, t.script), func() (tuning, error) { return c.lab.tune(ctx, t) })
