@@ -22,6 +22,8 @@ type Scan struct {
 	Partitions []Partition `json:"partitions"`
 	// ColumnShare is the fraction of the table's columns that are read.
 	ColumnShare float64 `json:"column_share"`
+	// OneRow is true, and Table nil, for what stands in where a SELECT has no FROM.
+	OneRow bool `json:"one_row,omitempty"`
 }
 
 // Stage is a set of like tasks: a MapReduce job's map or reduce phase, or a

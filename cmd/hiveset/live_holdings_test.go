@@ -165,6 +165,22 @@ func TestOnHiveEachWayToSmallFilesIsNamedOnce(t *testing.T) {
 	l.wantText(audit(2, "events").stderr, "DATABASE.TABLE")
 }
 
+func TestOnHiveARowWithoutATableTakesAMapper(t *testing.T) {
+	l := newHoldingsLab(t)
+	l.sql("CREATE TABLE feed (id INT, k INT)", "CREATE TABLE flat LIKE feed")
+	l.writeLines(l.stored("feed"), 1)
+	for _, engine := range []string{"mr", "tez"} {
+		for _, rows := range []string{"VALUES (1, 1), (2, 2)", "SELECT 1, 2", "SELECT id, k FROM feed UNION ALL SELECT 1, 2"} {
+			script := "SET hive.execution.engine=" + engine + "; SET hive.merge.mapfiles=false; INSERT INTO flat " + rows
+			predicted, offset := l.check(0, "-e", script).AsWritten, l.server.LogOffset()
+			before := len(l.visibleFiles(l.stored("flat")))
+			l.beeline(0, "-e", script)
+			l.wantExpected("files of "+script, predicted.FilesLeft, int64(len(l.visibleFiles(l.stored("flat")))-before))
+			l.wantExpected("mappers of "+script, predicted.Mappers, int64(l.server.Jobs(offset)[0].Mappers))
+		}
+	}
+}
+
 func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
 	if hivetest.Default() == hivetest.Hive2 {
 		t.Skip("Hive 2 writes an update as one delta, and has no table without buckets")
@@ -184,12 +200,28 @@ func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
 		predicted, before := l.check(0, "-e", merge).AsWritten.FilesLeft, len(l.visibleFiles(l.stored(table)))
 		l.sql(merge)
 		l.wantExpected("files of the merge into "+table, predicted, int64(len(l.visibleFiles(l.stored(table)))-before))
-		t.Log(predicted, before)
 	}
+	l.wantWideMergeCounted()
 	told := ""
 	for range 2 {
 		told = l.hiveset(0, "beeline", "--compact", "-e", strings.Repeat("UPDATE plain SET n = n + 1 WHERE k = 0;", 2)).stderr
 	}
 	l.wantText(told, "asked Hive for a compaction", "1 compaction queued, and no worker has taken any")
 	l.wantWarnings("INSERT INTO plain PARTITION (k=0) VALUES (1, 1);", nil, "in its base and deltas", "no worker has taken any")
+}
+
+// wantWideMergeCounted merges into 20 partitions of 4 buckets, each of which gets a delete, an update and an insert.
+func (l *lab) wantWideMergeCounted() {
+	l.sql("CREATE TABLE changes AS SELECT n AS id, n % 20 AS k FROM (SELECT posexplode(split(space(7999), ' ')) AS (n, x)) g",
+		"ANALYZE TABLE changes COMPUTE STATISTICS FOR COLUMNS",
+		"CREATE TABLE wide (id INT, n INT) PARTITIONED BY (k INT) CLUSTERED BY (id) INTO 4 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
+		"INSERT INTO wide PARTITION (k) SELECT id, 0, k FROM changes WHERE id < 4000")
+	const merge = "MERGE INTO wide t USING changes s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1 WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0, s.k)"
+	predicted, before := l.check(0, "-e", merge).AsWritten.FilesLeft, len(l.visibleFiles(l.stored("wide")))
+	l.sql(merge)
+	left := int64(len(l.visibleFiles(l.stored("wide"))) - before)
+	l.Logf("the wide merge left %d files, and check said %+v", left, *predicted)
+	if l.wantExpected("files of the wide merge", predicted, left); predicted.High > 2*left {
+		l.Errorf("the range %+v is of no use for %d files", *predicted, left)
+	}
 }

@@ -74,3 +74,32 @@ func TestOnHiveTheLedgerComesNearWhatRunsAsWrittenShow(t *testing.T) {
 	l.same("files spared", job.Saved.Files, hive.Amount{Measured: 29, Predicted: 23})
 	l.same("files both ways", []float64{*job.Ways.AsWritten.FilesLeft, *job.Ways.Tuned.FilesLeft}, []float64{30, 1})
 }
+
+// The job waits for as long as its input says, so the test decides which runs cost more. Tez reports the time.
+func TestOnHiveTheLedgerSendsACostlierJobBackToItsOwnSettings(t *testing.T) {
+	l := newHoldingsLab(t)
+	l.defaults = append(l.defaults[1:], "hive.execution.engine=tez", "tez.grouping.max-size=1", "tez.grouping.min-size=1")
+	l.sql("CREATE TABLE pace (millis BIGINT)", "CREATE TABLE waited (millis BIGINT, nothing STRING)")
+	l.write("job.hql", "INSERT OVERWRITE TABLE waited SELECT millis, reflect('java.lang.Thread', 'sleep', millis) FROM pace;\n")
+	const files = 8
+	run := func(millis int, args ...string) (told string) {
+		for file := range files {
+			l.write(l.stored("pace", fmt.Sprint("part-", file)), fmt.Sprintf("%04d\n", millis))
+		}
+		return l.hiveset(0, "beeline", append(args, "-f", "job.hql")...).stderr
+	}
+	l.beeline(0, "-f", "job.hql") // The server's first job is slow.
+	for range 3 {
+		run(0, "--as-written")
+	}
+	for n := range 3 {
+		if regression := l.history().Jobs[0].Regression; regression != nil {
+			t.Fatalf("%d slow runs were taken for evidence: %+v", n, regression)
+		}
+		run(600)
+		l.same("files tuned", len(l.visibleFiles(l.stored("waited"))), 1)
+	}
+	l.wantText(run(0), "keeps its own settings: its last 3 tuned runs cost")
+	l.same("files on its own settings", len(l.visibleFiles(l.stored("waited"))), files)
+	l.wantText(l.finish(l.command("hiveset", "history"), 0).stdout, "back on its own settings: 3 tuned runs took", "task time")
+}

@@ -17,9 +17,7 @@ type aliasInput struct {
 	alias string
 	paths []string
 	scan  hive.Scan
-	// oneRow is true for the table that stands in where a SELECT has no FROM.
-	oneRow bool
-	taken  bool
+	taken bool
 }
 
 // aliasInputsOf lists a map stage's aliases in the order of its TableScans. Those of
@@ -64,7 +62,7 @@ func (in *aliasInput) add(path string, d *described) {
 	if d == nil {
 		return
 	}
-	if in.oneRow = strings.HasPrefix(d.table.Name, "_dummy_database."); in.oneRow {
+	if in.scan.OneRow = strings.HasPrefix(d.table.Name, "_dummy_database."); in.scan.OneRow {
 		return
 	}
 	in.scan.Table = d.table
@@ -132,7 +130,7 @@ func (b *builder) read(stage int, operator *node, from *aliasInput) []row {
 		}
 	}
 	index, start := b.scan(operator, from.scan)
-	if start.empty = from.scan.Table == nil && !from.oneRow; from.oneRow {
+	if start.empty = from.scan.Table == nil && !from.scan.OneRow; from.scan.OneRow {
 		start.flow.MaxRows = 1
 	}
 	if stage != noStage {
