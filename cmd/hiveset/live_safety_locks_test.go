@@ -197,12 +197,17 @@ func TestOnHiveCommandsTakeNoLockOfDbTxnManager(t *testing.T) {
 	})
 }
 
-func TestOnHiveCommandsTakeNoLockInZooKeeper(t *testing.T) {
+// zooKeeperLocks starts a ZooKeeper, and returns the keys that have a server keep its locks there.
+func zooKeeperLocks(t *testing.T) map[string]string {
 	host, port, err := net.SplitHostPort(hivetest.NewZooKeeper(t, nil).Addr)
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := newLockingLab(t, map[string]string{"hive.zookeeper.quorum": host, "hive.zookeeper.client.port": port})
+	return map[string]string{"hive.zookeeper.quorum": host, "hive.zookeeper.client.port": port}
+}
+
+func TestOnHiveCommandsTakeNoLockInZooKeeper(t *testing.T) {
+	l := newLockingLab(t, zooKeeperLocks(t))
 	for _, mode := range []string{"SHARED", "EXCLUSIVE"} {
 		l.subtest(mode, func(l *lab) {
 			l.sql("LOCK TABLE sales " + mode)

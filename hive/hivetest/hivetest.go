@@ -5,6 +5,7 @@
 // The servers differ from a cluster in these ways:
 //
 //   - Except on YARN, tasks run one at a time in the server's JVM, and the metastore is an embedded Derby.
+//   - There, a MapReduce task that has read enough, as under LIMIT or without FROM, stops the reading of any other job.
 //   - Tez sees four slots: a heap of 3,072 MB over a hive.tez.container.size of 700.
 //   - The local warehouse has sorted listings, no .crc files, and renames that never replace a file.
 //   - HDFS has four DataNodes in two racks, 1 MiB blocks, two replicas and no permission checks.

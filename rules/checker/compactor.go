@@ -134,7 +134,8 @@ func told(table string, step audit.Compaction) string {
 	r := step.Result
 	text := fmt.Sprintf("compacted %s files of %s in all into %d", humanize.Comma(r.Files), humanize.Bytes(uint64(r.Bytes)), r.FilesAfter)
 	if step.Kept != "" {
-		text += fmt.Sprintf(". Files that hiveset did not see written may hold more than the table shows, so they stay in %s: `hiveset audit %s` says how to remove them", step.Kept, table)
+		text += fmt.Sprintf(". Files that hiveset did not see written may hold more than the table shows, so it keeps %s in %s: `hiveset audit %s` says how to remove them",
+			humanize.Comma(r.Kept), step.Kept, table)
 	}
 	return text
 }
@@ -150,7 +151,7 @@ func (c compactor) rewrite(ctx context.Context, claim relay.Claim, step audit.Co
 	return errors.Join(err, c.resume(ctx, claim))
 }
 
-// mostUndoings allows for writers that take a file's name between a look at the table and the move.
+// mostUndoings allows for a table that changes between a look at it and the moves.
 const mostUndoings = 3
 
 // resume ends what was begun under a claim: it takes back moves that were not proved, and removes what is left.

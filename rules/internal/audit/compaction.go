@@ -7,6 +7,7 @@ import (
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/script/hql"
 	"github.com/hiveset/hiveset/hive/warehouse"
+	"github.com/hiveset/hiveset/rules/internal/build"
 	"github.com/hiveset/hiveset/rules/report"
 )
 
@@ -16,7 +17,7 @@ type Compaction struct {
 	Partitions int64
 	// ID names its directory and its files. It is "" for a request to Hive's own compactor.
 	ID string
-	// Result is what it comes to. Deletes is false where the originals are kept, in Kept.
+	// Result is what it comes to. Deletes is false where some originals are kept, in Kept.
 	Result  hive.Compacted
 	Deletes bool
 	Kept    string
@@ -46,13 +47,13 @@ func Compactions(w *warehouse.Warehouse, sizes report.Goals, goals report.AuditG
 			_, sql := a.newStep(table, d)
 			steps = append(steps, Compaction{Statements: []string{sql.Compact(hasLarger[d.partition])}, Partitions: 1})
 		case report.Rewrite:
-			deletes := byLines(table) || allWritten(d.partition, written)
+			deletes := byLines(table) || len(written.among(d.partition)) == len(d.partition.Directory.Names)
 			byDeletion[deletes] = append(byDeletion[deletes], d)
 		}
 	}
 	for _, deletes := range []bool{true, false} {
 		for _, batch := range a.batches(table, byDeletion[deletes]) {
-			steps = append(steps, a.compaction(table, batch, deletes))
+			steps = append(steps, a.compaction(table, batch, deletes, written))
 		}
 	}
 	for _, d := range directories {
@@ -86,37 +87,39 @@ func (a *auditor) onlyJoinable(whole *warehouse.Table) (*warehouse.Table, map[*w
 
 var stepInName = regexp.MustCompile("(?:" + regexp.QuoteMeta(insertTag) + "|" + regexp.QuoteMeta(ownTag) + `)(\d{3})(\d{3})(?:\.\w+)?$`)
 
-func allWritten(p *warehouse.Partition, written Written) bool {
-	for name, bytes := range p.Directory.Sizes() {
+// among returns the names of those of a partition's files that can hold nothing but its rows.
+func (written Written) among(p *warehouse.Partition) []string {
+	sizes := p.Directory.Sizes()
+	return slices.DeleteFunc(slices.Clone(p.Directory.Names), func(name string) bool {
 		step := ""
 		if digits := stepInName.FindStringSubmatch(name); digits != nil {
 			step = digits[1] + "_" + digits[2]
 		}
-		if bytes > 0 && !written(p.Values, name, bytes, step) {
-			return false
-		}
-	}
-	return true
+		return sizes[name] > 0 && !written(p.Values, firstName(name), sizes[name], step)
+	})
 }
 
 // compaction is the rewrite of some files, beside which others may come and go. It counts no rows again:
 // the metastore's count stays true, and a new one could miss a write.
-func (a *auditor) compaction(table *warehouse.Table, batch []*auditedDirectory, deletes bool) Compaction {
+func (a *auditor) compaction(table *warehouse.Table, batch []*auditedDirectory, deletes bool, written Written) Compaction {
 	r := a.newRewrite(table, batch, true)
 	r.add("", slices.Concat(r.prepare, r.sql.Stage(), r.copy, []string{r.sql.SumCopy(r.digest), r.sql.AssertRows(r.digest), r.sql.RemoveStage()})...)
 	r.add("", r.sql.RequireEachFile()...)
 	r.swap()
 	// An overwrite between the moves would have deleted the copy.
 	r.add("", append([]string{r.sql.RequireCopy()}, r.sql.FinishSwap()...)...)
-	r.cleanUp(table, deletes)
-	c := Compaction{
-		Statements: a.statementsOf(r.step), Partitions: int64(len(batch)), ID: r.sql.ID, Deletes: deletes, Kept: r.Kept,
-		Result: hive.Compacted{Files: r.Files, Bytes: r.Bytes, FilesAfter: r.FilesAfter},
-	}
+	result := hive.Compacted{Files: r.Files, Bytes: r.Bytes, FilesAfter: r.FilesAfter}
 	if !deletes {
-		c.Result.Kept = r.Files
+		seen := slices.Clone(r.sql.Partitions)
+		for i, d := range batch {
+			// A name that needs an escape may match another file's too.
+			seen[i].Files = slices.DeleteFunc(written.among(d.partition), func(name string) bool { return build.Glob(name) != name })
+			result.Kept += d.Files - int64(len(seen[i].Files))
+		}
+		r.add("", r.sql.Discard(seen)...)
 	}
-	return c
+	r.cleanUp(table, deletes)
+	return Compaction{Statements: a.statementsOf(r.step), Partitions: int64(len(batch)), ID: r.sql.ID, Deletes: deletes, Kept: r.Kept, Result: result}
 }
 
 // statementsOf returns a step with the settings that it needs in front.
@@ -152,7 +155,7 @@ func Resume(w *warehouse.Warehouse, id string, deletes bool) Resumption {
 	case isSwapping(table.Leftovers[at]):
 		directories := a.directoriesOf(table)
 		chooseGlobs(table, directories)
-		undo := a.undoSwap(stoppedSwap{table.Leftovers[at], table, copyName(id)}, directories)
+		undo := a.undoSwap(stoppedSwap{table.Leftovers[at], table, copyName(id), true}, directories)
 		return Resumption{Statements: a.statementsOf(undo), Undoes: true, Stuck: len(undo.Statements) == 0}
 	case keepsOriginals(table.Leftovers[at]) && !deletes:
 		return Resumption{Statements: append(sql.DropTables(), sql.RemoveWork())}

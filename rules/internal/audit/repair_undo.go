@@ -32,6 +32,8 @@ type stoppedSwap struct {
 	table *warehouse.Table
 	// copyName matches the end of the name of a file of its copy.
 	copyName *regexp.Regexp
+	// besideWriters is true for a compaction, whose partitions are being appended to.
+	besideWriters bool
 }
 
 // undoStopped returns the steps that take each directory which holds the copy of a stopped swap back to its own files.
@@ -45,7 +47,7 @@ func (a *auditor) undoStopped(table *warehouse.Table, directories []*auditedDire
 			note := "A repair is between its moves, or was stopped there: audit the whole table"
 			a.addLeftover(table, repairOf(table, left.ID).Directory(), report.Leftover{Note: note}, slices.Concat(slices.Collect(maps.Values(left.Directories))...))
 		default:
-			if s := a.undoSwap(stoppedSwap{left, table, copyName(left.ID)}, directories); len(s.Statements) > 0 {
+			if s := a.undoSwap(stoppedSwap{left, table, copyName(left.ID), false}, directories); len(s.Statements) > 0 {
 				steps = append(steps, s)
 			}
 		}
@@ -83,7 +85,7 @@ func (a *auditor) undoSwap(swap stoppedSwap, directories []*auditedDirectory) st
 		case len(copies) > 0 && swap.mayHoldTwice(d, originals):
 			d.Skipped, known = "an earlier repair was stopped while it moved a file in the store", false
 			undecided[filesOf(p)] = report.Leftover{Note: "One has the name and size of a file in " + d.partition.Location +
-				". If the two are the same, remove this one; if not, rename it. Then audit again"}
+				", or is here under two names. If the two are the same, remove this one; if not, rename it. Then audit again"}
 		case len(copies) > 0:
 			sql.Partitions, sql.Suffix = []build.RepairPartition{p}, swap.copyName.FindString(copies[0])
 			s.add("", a.undoMoves(swap, sql, d)...)
@@ -120,12 +122,13 @@ func (s stoppedSwap) holdingOriginals() map[string]report.Leftover {
 	return found
 }
 
-// mayHoldTwice reports an original that may still be in the table too: a store moves a file by a copy and a delete.
+// mayHoldTwice reports an original that may still be in the table too, or be there under two names: a store moves a file by a copy and a delete.
 func (s stoppedSwap) mayHoldTwice(d *auditedDirectory, originals []warehouse.LeftFile) bool {
 	sizes := d.partition.Directory.Sizes()
 	return storage.CopiesToRename(s.table.Location) && slices.ContainsFunc(originals, func(file warehouse.LeftFile) bool {
 		bytes, taken := sizes[file.Name]
-		return taken && bytes == file.Bytes
+		spare := warehouse.LeftFile{Name: spareName(file.Name, s.ID), Bytes: file.Bytes}
+		return taken && bytes == file.Bytes || spare != file && slices.Contains(originals, spare)
 	})
 }
 
@@ -133,9 +136,16 @@ func (s stoppedSwap) mayHoldTwice(d *auditedDirectory, originals []warehouse.Lef
 // directory in between fails if it holds more than it did at the audit.
 func (a *auditor) undoMoves(swap stoppedSwap, sql build.Repair, d *auditedDirectory) []string {
 	p, sizes := sql.Partitions[0], d.partition.Directory.Sizes()
-	statements := []string{sql.RequireCopy()}
-	switch originals := swap.Directories[filesOf(p)]; {
-	case slices.ContainsFunc(originals, func(file warehouse.LeftFile) bool { _, taken := sizes[file.Name]; return taken }):
+	statements, originals, anyTaken := []string{sql.RequireCopy()}, swap.Directories[filesOf(p)], false
+	for _, file := range originals {
+		if spare := spareName(file.Name, swap.ID); swap.besideWriters && spare != file.Name {
+			statements, file.Name = append(statements, sql.RenameOriginal(p, file.Name, spare)), spare
+		}
+		_, taken := sizes[file.Name]
+		anyTaken = anyTaken || taken
+	}
+	switch {
+	case anyTaken:
 		statements = append(statements, a.naming(d, sql.LoadBack(p))...)
 		// Hive 4 may remove what it has loaded from.
 		statements = append(statements, sql.MakeDirectory(filesOf(p)))

@@ -148,6 +148,19 @@ func (r Repair) DeleteOriginals(skipTrash bool) []string {
 	}
 }
 
+// Discard moves some of each partition's originals into the work directory, if AssertOriginals has passed, to be deleted with that.
+func (r Repair) Discard(some []RepairPartition) []string {
+	proved := r.in(WorkDirectory, "proved")
+	statements := []string{r.gate("proved", originalsMatch, proved)}
+	for _, p := range some {
+		statements = append(statements, "dfs -mkdir "+proved+"/"+p.Key())
+		for _, files := range fileArguments(r.originals(p), p.Files) {
+			statements = append(statements, move(files, proved+"/"+p.Key()))
+		}
+	}
+	return statements
+}
+
 // RemoveOriginals deletes the originals that a step has kept. It can reach them only if the swap was finished.
 func (r Repair) RemoveOriginals() []string {
 	return []string{
@@ -188,6 +201,11 @@ func (r Repair) ReopenSwap() []string {
 // MoveBack returns a partition's originals to it, and fails on a name that is taken.
 func (r Repair) MoveBack(p RepairPartition) string {
 	return move(r.originals(p)+"/*", p.under(r.Location))
+}
+
+// RenameOriginal gives one another name where it has been set aside. Neither name may need an escape.
+func (r Repair) RenameOriginal(p RepairPartition, name, to string) string {
+	return "dfs -mv " + r.originals(p) + "/" + name + " " + r.originals(p) + "/" + to
 }
 
 // LoadBack returns them under other names where theirs are taken, at the cost of the statistics.
