@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -190,4 +191,30 @@ func TestOnHiveCompactionUnderKillsBesideASecondWriter(t *testing.T) {
 	stop := l.appendBeside()
 	l.appendUnderKills()
 	l.wantEachRowOnce(*appends + stop())
+}
+
+// Relays on two hosts share no lock.
+func TestOnHiveCompactionByTwoRelaysAtOnce(t *testing.T) {
+	l := newTwoWritersLab(t)
+	homes, told := []string{t.TempDir(), t.TempDir()}, make([]string, *appends)
+	for first := 0; first < *appends; first += len(homes) {
+		var relays sync.WaitGroup
+		for n := first; n < min(first+len(homes), *appends); n++ {
+			relays.Go(func() {
+				cmd := l.command("hiveset", "beeline", "-u", l.url(), "-n", labUser, "--compact", "-e", appendOf(200*n))
+				cmd.Env = append(cmd.Env, "HOME="+homes[n-first])
+				out, err := cmd.CombinedOutput()
+				if told[n] = string(out); err != nil {
+					t.Errorf("%v:\n%s", err, out)
+				}
+			})
+		}
+		relays.Wait()
+	}
+	all := strings.Join(told, "")
+	compactions, failed := strings.Count(all, ": compacted "), strings.Count(all, "is not compacted")
+	t.Logf("%d compactions, %d taken back, %d files at the end", compactions, failed, len(l.glob("events", eventsDay, "0*")))
+	if l.wantEachRowOnce(*appends); t.Failed() || compactions < *appends/20 || strings.Contains(all, "may be there twice") {
+		t.Errorf("want a compaction for every 20 appends, and none left unfinished:\n%s", strings.Join(regexp.MustCompile("hiveset: .*").FindAllString(all, -1), "\n"))
+	}
 }

@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -103,7 +104,7 @@ func (c compactor) compact(ctx context.Context, claim relay.Claim, table *hive.T
 		return nil // What was written is a temporary table of the same name.
 	}
 	vouched := claim.Vouched()
-	steps, skipped := audit.Compactions(w, c.goals, c.checker.config.Audit, func(partition []string, name string, bytes int64, step string) bool {
+	steps, skipped := audit.Compactions(w, c.goals, c.checker.config.Audit, rand.Text(), func(partition []string, name string, bytes int64, step string) bool {
 		return vouched[fileDigest(table, partition, name, bytes)] || step != "" && vouched[fileDigest(table, nil, step, 0)]
 	})
 	for _, reason := range skipped {

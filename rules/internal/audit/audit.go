@@ -25,6 +25,7 @@ type auditor struct {
 	overlapping map[string]bool
 	// ids are those that the script's steps have.
 	ids       map[string]bool
+	salt      string
 	leftovers []report.Leftover
 }
 

@@ -28,9 +28,11 @@ type Compaction struct {
 type Written func(partition []string, name string, bytes int64, step string) bool
 
 // Compactions plans the joining of the small files of a warehouse's one table. Skipped says why some stay.
-func Compactions(w *warehouse.Warehouse, sizes report.Goals, goals report.AuditGoals, written Written) (steps []Compaction, skipped []string) {
+// The salt keeps its steps apart from those that another host plans in the same second.
+func Compactions(w *warehouse.Warehouse, sizes report.Goals, goals report.AuditGoals, salt string, written Written) (steps []Compaction, skipped []string) {
 	goals.SkipNewerThan, goals.ArchiveOlderThan = -1, 0
 	a, whole := newAuditor(w, sizes, goals), w.Tables[0]
+	a.salt = salt
 	switch {
 	case slices.ContainsFunc(whole.Leftovers, isSwapping):
 		return nil, []string{"another repair of it is between its moves, or was stopped there: see `hiveset audit " + whole.Name + "`"}

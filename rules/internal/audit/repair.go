@@ -177,7 +177,7 @@ func (s *step) count(table *warehouse.Table, d *auditedDirectory) {
 // _copy_. Hive 2 and 3 read those as a task's number, and to name an empty bucket replace them anywhere in a path: hence the gap.
 func (a *auditor) newID(table *warehouse.Table, directories []*auditedDirectory) string {
 	const least, choices = 100_000, 900_000
-	for n := crc32.ChecksumIEEE([]byte(table.Name + "/" + directories[0].Name + a.now.String())); ; n++ {
+	for n := crc32.ChecksumIEEE([]byte(table.Name + "/" + directories[0].Name + a.now.String() + a.salt)); ; n++ {
 		digits := strconv.Itoa(least + int(n%choices))
 		id := digits[:3] + "_" + digits[3:]
 		inName := func(name string) bool {
