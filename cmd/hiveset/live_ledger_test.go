@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hiveset/hiveset/hive"
+	"github.com/hiveset/hiveset/hive/hivetest"
 )
 
 var ledgerJobs = flag.Int("ledger-jobs", 2, "compare the savings of so many recurring jobs, up to 10, with their runs as written")
@@ -77,6 +78,9 @@ func TestOnHiveTheLedgerComesNearWhatRunsAsWrittenShow(t *testing.T) {
 
 // The job waits for as long as its input says, so the test decides which runs cost more. Tez reports the time.
 func TestOnHiveTheLedgerSendsACostlierJobBackToItsOwnSettings(t *testing.T) {
+	if hivetest.Default() < hivetest.Hive4 {
+		t.Skip("in local mode, Tez 0.9 reports neither CPU nor task time")
+	}
 	l := newHoldingsLab(t)
 	l.defaults = append(l.defaults[1:], "hive.execution.engine=tez", "tez.grouping.max-size=1", "tez.grouping.min-size=1")
 	l.sql("CREATE TABLE pace (millis BIGINT)", "CREATE TABLE waited (millis BIGINT, nothing STRING)")
