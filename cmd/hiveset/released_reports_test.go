@@ -52,11 +52,22 @@ func refines(released map[string]any, path string, today any) bool {
 	return isRange && isNumber && low <= is && is <= high
 }
 
+// mended has the right value of each figure that a release got wrong. Hive runs a mapper for VALUES.
+var mended = map[string]float64{
+	"output/changes.json.scripts[0].mappers":                        66,
+	"output/changes.json.statements[0].as_written.mappers.low":      1,
+	"output/changes.json.statements[0].as_written.mappers.expected": 1,
+	"output/changes.json.statements[0].as_written.mappers.high":     1,
+}
+
 func TestReleasedInputsGiveTheSameFigures(t *testing.T) {
 	forEachRelease(t, releasedCommand.printsJSON, func(t *testing.T, commands []releasedCommand) {
 		for _, c := range commands {
 			released, today := jsonLeaves(t, fileText(t, c.output)), jsonLeaves(t, hiveset(t, c.args...).finished(t))
 			for _, path := range slices.Sorted(maps.Keys(released)) {
+				if right, wrong := mended[c.output+path]; wrong {
+					released[path] = right
+				}
 				if got, ok := today[path]; !advice.MatchString(path) && (!ok || got != released[path] && !refines(released, path, got)) {
 					t.Errorf("%s: %s is %v, and was %v", c.output, path, got, released[path])
 				}

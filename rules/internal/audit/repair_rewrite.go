@@ -149,7 +149,7 @@ func (a *auditor) rewriteStep(table *warehouse.Table, batch []*auditedDirectory)
 	r.add("", r.sql.FinishSwap()...)
 	r.add("Fails, and the originals stay, if the copy is no longer in the table or a line of it holds a zero byte", r.sql.AssertCopyInPlace(r.digest))
 	if r.cleanUp(table, byLines(table)); r.Kept != "" {
-		r.Undo = a.undoFinished(table, r.sql, batch)
+		r.Undo = a.undoFinished(table, build.Undo{Repair: r.sql}, batch)
 	}
 	r.add("Bring the statistics up to date", a.recount(table, r.sql, batch)...)
 	return r.step

@@ -14,13 +14,13 @@ import (
 )
 
 // undoFinished returns the statements that put a step's kept originals back in the place of its copy.
-func (a *auditor) undoFinished(table *warehouse.Table, sql build.Repair, batch []*auditedDirectory) []string {
+func (a *auditor) undoFinished(table *warehouse.Table, sql build.Undo, batch []*auditedDirectory) []string {
 	statements := append([]string{sql.RequireCopy()}, sql.ReopenSwap()...)
 	for _, p := range sql.Partitions {
 		statements = append(statements, sql.MoveBack(p), sql.RemoveEmpty(filesOf(p), slotOf(p)))
 		statements = append(statements, sql.Withdraw(p)...)
 	}
-	return slices.Concat(statements, []string{sql.RemoveEmpty(build.SwapMarker)}, a.recount(table, sql, batch))
+	return slices.Concat(statements, []string{sql.RemoveEmpty(build.SwapMarker)}, a.recount(table, sql.Repair, batch))
 }
 
 func slotOf(p build.RepairPartition) string  { return build.OriginalsDirectory + "/" + p.Key() }
@@ -67,7 +67,7 @@ func copyName(id string) *regexp.Regexp {
 var loading = []wish{{checkBucketedLoads, "false"}, {checkFileFormat, "false"}}
 
 func (a *auditor) undoSwap(swap stoppedSwap, directories []*auditedDirectory) step {
-	s, sql := step{RepairStep: newRepairStep(swap.table, report.Undo)}, repairOf(swap.table, swap.ID)
+	s, sql := step{RepairStep: newRepairStep(swap.table, report.Undo)}, build.Undo{Repair: repairOf(swap.table, swap.ID)}
 	undecided := swap.holdingOriginals()
 	// Without its work directory a step that is still running moves no more.
 	s.add("A repair was stopped between its moves. This takes them back, and deletes no file of the table's: audit again afterwards", sql.RemoveWork())
@@ -134,7 +134,7 @@ func (s stoppedSwap) mayHoldTwice(d *auditedDirectory, originals []warehouse.Lef
 
 // undoMoves puts the originals back before it takes the copy away. Removing their
 // directory in between fails if it holds more than it did at the audit.
-func (a *auditor) undoMoves(swap stoppedSwap, sql build.Repair, d *auditedDirectory) []string {
+func (a *auditor) undoMoves(swap stoppedSwap, sql build.Undo, d *auditedDirectory) []string {
 	p, sizes := sql.Partitions[0], d.partition.Directory.Sizes()
 	statements, originals, anyTaken := []string{sql.RequireCopy()}, swap.Directories[filesOf(p)], false
 	for _, file := range originals {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/warehouse"
 )
 
@@ -191,30 +190,4 @@ func (r Repair) RequireCopy() string {
 		copies = append(copies, r.copyUnder(r.Location, p))
 	}
 	return require(copies...)
-}
-
-// ReopenSwap marks a finished swap as one to undo, so that an audit takes up an undo that is stopped.
-func (r Repair) ReopenSwap() []string {
-	return []string{move(r.in(FinishedDirectory, SwapMarker), r.Directory()), r.RemoveEmpty(FinishedDirectory)}
-}
-
-// MoveBack returns a partition's originals to it, and fails on a name that is taken.
-func (r Repair) MoveBack(p RepairPartition) string {
-	return move(r.originals(p)+"/*", p.under(r.Location))
-}
-
-// RenameOriginal gives one another name where it has been set aside. Neither name may need an escape.
-func (r Repair) RenameOriginal(p RepairPartition, name, to string) string {
-	return "dfs -mv " + r.originals(p) + "/" + name + " " + r.originals(p) + "/" + to
-}
-
-// LoadBack returns them under other names where theirs are taken, at the cost of the statistics.
-func (r Repair) LoadBack(p RepairPartition) string {
-	return "LOAD DATA INPATH '" + r.originals(p) + "' INTO TABLE " + hive.QuoteTable(r.Table) + r.clause(p)
-}
-
-// Withdraw moves a partition's copy out of it, and deletes nothing.
-func (r Repair) Withdraw(p RepairPartition) []string {
-	withdrawn := WithdrawnDirectory + "/" + p.Key()
-	return []string{r.MakeDirectory(withdrawn), move(r.copyUnder(r.Location, p), r.in(withdrawn))}
 }

@@ -25,7 +25,7 @@ func (s *simulation) mapStage(at int) (mappers span) {
 			sides = append(sides, stageResult{tasks: mappers.scaled(share).each(math.Floor).atLeast(exactly(1)), read: s.shape.scanBytes[scan]})
 		}
 	}
-	if s.readsOneRow(stage) {
+	if readsOneRow(s.job.Plan, stage) {
 		mappers, result.tasks = mappers.plus(exactly(1)), result.tasks.plus(exactly(1))
 	}
 	tables := len(sides)
@@ -42,8 +42,8 @@ func (s *simulation) mapStage(at int) (mappers span) {
 }
 
 // readsOneRow reports whether a stage has VALUES or a SELECT without FROM, for which Hive gives a task a file of its own making.
-func (s *simulation) readsOneRow(stage hive.Stage) bool {
-	return len(stage.Scans)+len(stage.Spills) == 0 || slices.ContainsFunc(stage.Scans, func(scan int) bool { return s.job.Plan.Scans[scan].OneRow })
+func readsOneRow(plan *hive.Plan, stage hive.Stage) bool {
+	return len(stage.Scans)+len(stage.Spills) == 0 || slices.ContainsFunc(stage.Scans, func(scan int) bool { return plan.Scans[scan].OneRow })
 }
 
 // reread returns the tasks that read an earlier job's scratch files.
