@@ -181,17 +181,22 @@ func TestOnHiveARowWithoutATableTakesAMapper(t *testing.T) {
 	}
 }
 
-func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
+func newTransactionalLab(t *testing.T) *lab {
 	if hivetest.Default() == hivetest.Hive2 {
 		t.Skip("Hive 2 writes an update as one delta, and has no table without buckets")
 	}
 	l := newHoldingsLab(t)
 	l.defaults = append(l.defaults, "hive.support.concurrency=true", "hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager", "hive.execution.engine=tez")[1:]
-	l.sql("CREATE TABLE feed (id INT, k INT)")
-	l.writeLines(l.stored("feed"), 6)
 	for _, setting := range l.defaults {
 		l.sql("SET " + setting)
 	}
+	return l
+}
+
+func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
+	l := newTransactionalLab(t)
+	l.sql("CREATE TABLE feed (id INT, k INT)")
+	l.writeLines(l.stored("feed"), 6)
 	l.sql("ANALYZE TABLE feed COMPUTE STATISTICS FOR COLUMNS")
 	for table, buckets := range map[string]string{"plain": "", "bucketed": "CLUSTERED BY (id) INTO 2 BUCKETS "} {
 		l.sql("CREATE TABLE "+table+" (id INT, n INT) PARTITIONED BY (k INT) "+buckets+"STORED AS ORC TBLPROPERTIES ('transactional'='true')",
@@ -201,7 +206,6 @@ func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
 		l.sql(merge)
 		l.wantExpected("files of the merge into "+table, predicted, int64(len(l.visibleFiles(l.stored(table)))-before))
 	}
-	l.wantWideMergeCounted()
 	told := ""
 	for range 2 {
 		told = l.hiveset(0, "beeline", "--compact", "-e", strings.Repeat("UPDATE plain SET n = n + 1 WHERE k = 0;", 2)).stderr
@@ -210,8 +214,9 @@ func TestOnHiveTheDeltasOfAMergeAreCounted(t *testing.T) {
 	l.wantWarnings("INSERT INTO plain PARTITION (k=0) VALUES (1, 1);", nil, "in its base and deltas", "no worker has taken any")
 }
 
-// wantWideMergeCounted merges into 20 partitions of 4 buckets, each of which gets a delete, an update and an insert.
-func (l *lab) wantWideMergeCounted() {
+// Each of 4 buckets in 20 partitions gets a delete, an update and an insert.
+func TestOnHiveTheDeltasOfAWideMergeAreCounted(t *testing.T) {
+	l := newTransactionalLab(t)
 	l.sql("CREATE TABLE changes AS SELECT n AS id, n % 20 AS k FROM (SELECT posexplode(split(space(7999), ' ')) AS (n, x)) g",
 		"ANALYZE TABLE changes COMPUTE STATISTICS FOR COLUMNS",
 		"CREATE TABLE wide (id INT, n INT) PARTITIONED BY (k INT) CLUSTERED BY (id) INTO 4 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
