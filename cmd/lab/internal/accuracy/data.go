@@ -166,7 +166,7 @@ var (
 	files embed.FS
 
 	scaledDown = scale{draw.Cards[job](files, "jobs.hql"), settings("scaled site"), settings("scaled recipe"), localGoals}
-	fullSize   = scale{draw.Cards[job](files, "yarn_jobs.hql"), "", bench.Sets(bench.Recipe), yarnGoals}
+	fullSize   = scale{draw.Cards[job](files, "yarn_jobs.hql"), "", bench.Sets(bench.Recipe...), yarnGoals}
 
 	setLine = regexp.MustCompile(`(?m)^SET (\S+?)=(.*);\n`)
 )

@@ -1,7 +1,5 @@
 package bench
 
-import "strings"
-
 // Recipe is the fixed recipe of hand tuning, with its oversized merge size as it is handed down.
 // DISTRIBUTE BY rand() after a dynamic insert completes it.
 var Recipe = []string{
@@ -14,13 +12,4 @@ var Recipe = []string{
 	"hive.merge.smallfiles.avgsize=16000000",
 	"hive.merge.size.per.task=25610001000",
 	"hive.exec.reducers.bytes.per.reducer=5120000000",
-}
-
-// Sets returns the statements for settings of the form key=value.
-func Sets(settings []string) string {
-	var script strings.Builder
-	for _, setting := range settings {
-		script.WriteString("SET " + setting + ";\n")
-	}
-	return script.String()
 }

@@ -135,3 +135,12 @@ func (b *Bench) Fill(text, database string) string {
 func WriteFile(path, content string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(content), 0o600))
 }
+
+// Sets returns the statements for settings of the form key=value.
+func Sets(settings ...string) string {
+	var script strings.Builder
+	for _, setting := range settings {
+		script.WriteString("SET " + setting + ";\n")
+	}
+	return script.String()
+}

@@ -30,9 +30,9 @@ func (w way) with(settings ...string) way {
 
 func (w way) script(l load) string {
 	if w.Scattered {
-		return bench.Sets(w.Settings) + l.Clause() + " DISTRIBUTE BY rand();\n"
+		return bench.Sets(w.Settings...) + l.Clause() + " DISTRIBUTE BY rand();\n"
 	}
-	return bench.Sets(w.Settings) + l.Script
+	return bench.Sets(w.Settings...) + l.Script
 }
 
 func (l load) recipe() way {

@@ -65,7 +65,7 @@ func (l lab) compare(ctx context.Context, c comparison) (result, error) {
 		return result{verdict: improved}, err
 	}
 	// Hive's own merge damages some values. It gives them whole on a day when one task writes them, and so may tuning.
-	if unmerged, err := l.afresh(ctx, c, append([]string{sets(noMerge) + c.scripts[0]}, c.scripts[1:]...)); err == nil && len(want.differences(unmerged)) > 0 {
+	if unmerged, err := l.afresh(ctx, c, append([]string{bench.Sets(noMerge) + c.scripts[0]}, c.scripts[1:]...)); err == nil && len(want.differences(unmerged)) > 0 {
 		if again, err := l.rerun(ctx, c, tuned, unmerged); err != nil || len(again) == 0 {
 			return result{verdict: spared, note: strings.Join(differences, "; ")}, err
 		}

@@ -91,7 +91,7 @@ func (h harm) show(t *testing.T, l lab) {
 	start := append([]string{"hive.execution.engine=mr", hiveInputFormat, noMerge}, h.Start...)
 	c := comparison{Job: draw.Job{Tables: draw.InNewDatabase("", h.Setup)}, targets: []target{{table: "t", sorted: h.Sorted}}}
 	c.run = func(database string, scripts []string) ([][]string, error) {
-		session := "SET hivevar:source=sources.headed;\n" + fill(sets(start...))
+		session := "SET hivevar:source=sources.headed;\n" + fill(bench.Sets(start...))
 		return l.Execute(ctx, database, l.Fill(session+scripts[0], database))
 	}
 	database, err := l.Prepare(ctx, c.Job)
@@ -117,7 +117,7 @@ func (h harm) show(t *testing.T, l lab) {
 
 	want, err := l.contentsAfter(ctx, c, database, []string{h.Script})
 	must(t, err)
-	differences, err := l.rerun(ctx, c, []string{fill(sets(h.Change...)) + h.Script}, want)
+	differences, err := l.rerun(ctx, c, []string{fill(bench.Sets(h.Change...)) + h.Script}, want)
 	if must(t, err); len(differences) == 0 {
 		t.Errorf("%q does no harm", h.Change)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/cmd/lab/internal/same"
 	"github.com/hiveset/hiveset/hive/hivetest"
@@ -198,7 +199,7 @@ func (s step) render(table string) (setup, script string, targets []target) {
 
 // render returns the job, and the tables that it fills.
 func (j job) render(version hivetest.Version) (drawn draw.Job, targets []target) {
-	setup, script := "", sets("hive.execution.engine="+j.engine)+sets(j.settings...)
+	setup, script := "", bench.Sets("hive.execution.engine="+j.engine)+bench.Sets(j.settings...)
 	for i, s := range j.steps {
 		stepSetup, stepScript, stepTargets := s.render(fmt.Sprint("target", i))
 		if i == len(j.steps)-1 && len(stepTargets) > 0 {
@@ -209,13 +210,6 @@ func (j job) render(version hivetest.Version) (drawn draw.Job, targets []target)
 	}
 	drawn.Tables, drawn.Script = draw.InNewDatabase("", setup), script
 	return drawn, targets
-}
-
-func sets(settings ...string) (script string) {
-	for _, setting := range settings {
-		script += "SET " + setting + ";\n"
-	}
-	return script
 }
 
 // open returns what the last step leaves open. An order is not, where one task reads the source as written.

@@ -128,7 +128,7 @@ func (c *repairCase) undoByLines(ctx context.Context, script string) {
 // run sends statements in a session of their own until Hive refuses one, and returns that refusal or "".
 // It calls after, unless that is nil, with the place of each that ran.
 func (c *repairCase) run(ctx context.Context, statements []string, after func(at int)) (refusal string) {
-	session, err := c.Dial(ctx, "", sets("hive.execution.engine="+c.engine))
+	session, err := c.Dial(ctx, "", bench.Sets("hive.execution.engine="+c.engine))
 	if c.note(err); err != nil {
 		return ""
 	}

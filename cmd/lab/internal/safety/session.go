@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/hive"
 	"github.com/hiveset/hiveset/hive/conf"
@@ -146,7 +147,7 @@ func (s session) render(version hivetest.Version) (drawn draw.Job, scripts []str
 	if s.onStore {
 		location = " LOCATION 's3a://" + hivetest.Bucket + "/{database}'"
 	}
-	drawn.Script = sets(s.start...)
+	drawn.Script = bench.Sets(s.start...)
 	for i, p := range s.parts {
 		partSetup, script, filled := p.render(i)
 		for _, t := range filled {
@@ -162,7 +163,7 @@ func (s session) render(version hivetest.Version) (drawn draw.Job, scripts []str
 	for _, key := range conf.Tunable {
 		// Tez's keys are undefined until they are set, and the guard for S3 is meant to stay.
 		if !lasts && key != conf.StoreShortcut && !strings.HasPrefix(key.Name, "tez.") {
-			drawn.Script += sets(key.Name)
+			drawn.Script += bench.Sets(key.Name)
 		}
 	}
 	drawn.Tables = draw.InNewDatabase(location, setup)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/cmd/lab/internal/draw"
 	"github.com/hiveset/hiveset/hive/hivetest"
 )
@@ -132,9 +133,9 @@ func (f form) holds(set columnSet) bool {
 // compression returns the statements that turn the form's codec on or off.
 func (f form) compression() string {
 	if f.Codec == "" {
-		return sets("hive.exec.compress.output=false")
+		return bench.Sets("hive.exec.compress.output=false")
 	}
-	return sets("hive.exec.compress.output=true",
+	return bench.Sets("hive.exec.compress.output=true",
 		"mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress."+f.Codec)
 }
 

@@ -145,7 +145,7 @@ func (s *Survey) runAsWritten(ctx context.Context, b *bench.Bench, drawn script)
 
 func runInSession(ctx context.Context, b *bench.Bench, drawn script) error {
 	database, settings, _ := strings.Cut(drawn.urlTail, "?")
-	_, err := b.Execute(ctx, database, "SET "+strings.ReplaceAll(settings, ";", ";\nSET ")+";\n"+drawn.Script)
+	_, err := b.Execute(ctx, database, bench.Sets(strings.Split(settings, ";")...)+drawn.Script)
 	return err
 }
 

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/hiveset/hiveset/cmd/lab/internal/bench"
 	"github.com/hiveset/hiveset/hive/conf"
@@ -42,7 +41,7 @@ func (t trial) settings() []string {
 	return append([]string{conf.ExecutionEngine.Name + "=" + string(t.engine)}, t.start...)
 }
 
-func (t trial) sets() string { return "SET " + strings.Join(t.settings(), ";\nSET ") + ";\n" }
+func (t trial) sets() string { return bench.Sets(t.settings()...) }
 
 func (t trial) String() string {
 	return fmt.Sprintf("Hive %s, %s, %s", t.version, t.engine, t.statement)
@@ -149,7 +148,7 @@ func (c comparer) compare(ctx context.Context, t trial) (o outcome, err error) {
 			return o, errors.New("listing the rows that Hive may choose: " + o.widest.Failure)
 		}
 	}
-	if o.runs[underRecipe], err = c.run(ctx, t, bench.Sets(bench.Recipe)+t.distributed); err != nil || c.Untuned {
+	if o.runs[underRecipe], err = c.run(ctx, t, bench.Sets(bench.Recipe...)+t.distributed); err != nil || c.Untuned {
 		return o, err
 	}
 	o.tuning, err = saved(c.Results, c.inputs(t, c.program, t.script), func() (tuning, error) { return c.lab.tune(ctx, t) })
