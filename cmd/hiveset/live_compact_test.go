@@ -132,7 +132,9 @@ func TestOnHiveCompactionKeepsOriginalsThatItDidNotSeeWritten(t *testing.T) {
 	const one = "INSERT INTO events PARTITION (day='2026-01-31') VALUES (1, 'b')"
 	l.wantText(l.hiveset(0, "beeline", "--compact", "-e", one).stderr, "compacted 10 files", "it keeps 9 in")
 	l.same("hidden files, and rows", []int{l.hiddenFiles(), len(l.rows("SELECT id FROM events"))}, []int{9, 10})
-	for _, path := range l.glob("events", ".hiveset-repair-*", "originals", "*", "files", "*") {
+	originals := l.glob("events", ".hiveset-repair-*", "originals", "*", "files", "*")
+	l.same("originals", len(originals), 9)
+	for _, path := range originals {
 		kept, err := os.ReadFile(path)
 		l.must(err)
 		l.same(path, string(kept), wide)

@@ -21,8 +21,7 @@ var (
 )
 
 func newHoldingsLab(t *testing.T) *lab {
-	l := newStandInLab(t, "hive.execution.engine=mr", "hive.stats.column.autogather=false", "hive.exec.counters.pull.interval=50",
-		"hive.exec.dynamic.partition.mode=nonstrict")
+	l := newStandInLab(t, slices.Concat(cheapJobs, []string{"hive.exec.dynamic.partition.mode=nonstrict"})...)
 	for _, setting := range l.defaults {
 		l.sql("SET " + setting)
 	}
